@@ -1,0 +1,22 @@
+//! Direct3D's vocabulary: enums, flag sets and stage state, with the numbers that DXIL gives them.
+//!
+//! Enums are integer newtypes, so a value from a newer compiler still loads.
+//!
+//! ```
+//! use dxlens::d3d::ShaderKind;
+//!
+//! assert_eq!(ShaderKind::MESH.to_string(), "mesh");
+//! assert_eq!(ShaderKind::from(17).to_string(), "ShaderKind(17)");
+//! ```
+
+mod flags;
+mod property;
+mod resource;
+mod signature;
+mod stage;
+
+pub use flags::*;
+pub use property::*;
+pub use resource::*;
+pub use signature::*;
+pub use stage::*;

@@ -1,0 +1,23 @@
+//! Reads compiled Direct3D shaders.
+//!
+//! There are two layers. [`Shader`] is one model of what a file says, whichever compiler wrote it. Under it,
+//! [`container`], [`bitcode`] and their siblings give the records as the file stores them.
+//!
+//! Nothing here panics, whatever the input. A damaged part costs that part alone, and is reported as a
+//! [`Diagnostic`].
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs, clippy::indexing_slicing, clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+pub mod bitcode;
+pub mod container;
+pub mod d3d;
+pub mod dxil;
+mod error;
+pub mod limits;
+mod macros;
+mod reader;
+pub mod shader;
+
+pub use error::{Diagnostic, Error, ErrorKind, Result, Severity};
+pub use shader::Shader;

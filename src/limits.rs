@@ -1,0 +1,72 @@
+//! The most that dxlens reads. Past a limit it refuses at once, with an error that names the limit.
+
+use std::cell::Cell;
+
+use crate::{Error, ErrorKind, Result};
+
+/// A named maximum.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Limit {
+    /// The constant's name, as errors give it.
+    pub name: &'static str,
+    /// What is counted.
+    pub unit: &'static str,
+    /// The largest accepted value.
+    pub max: u64,
+}
+
+macro_rules! limits {
+    ($($name:ident = $max:expr, $unit:literal;)*) => {
+        $(#[doc = concat!("The most ", $unit, ".")]
+        pub const $name: Limit = Limit { name: stringify!($name), unit: $unit, max: $max };)*
+        /// Every limit.
+        pub const ALL: &[Limit] = &[$($name),*];
+    };
+}
+
+limits! {
+    SHADER_BYTES = 256 << 20, "bytes in one shader or PDB";
+    PARTS = 4096, "parts in one container";
+    NESTING = 64, "levels of nested blocks, types, metadata or containers";
+    SIGNATURE_ROWS = 1024, "elements or rows in one signature";
+    EXPANSION = 32, "bytes of expanded names, types and metadata for each byte stored";
+}
+
+impl Limit {
+    /// Refuses a value above the limit.
+    pub fn check(&self, value: u64) -> Result<()> {
+        if value > self.max { Err(self.passed()) } else { Ok(()) }
+    }
+
+    #[cold]
+    pub(crate) fn passed(&self) -> Error {
+        Error::new(ErrorKind::Limit, format!("more than {} {} (limit {})", self.max, self.unit, self.name))
+    }
+}
+
+/// The depth below `depth`, if [`NESTING`] allows it.
+pub(crate) fn deeper(depth: u32) -> Result<u32> {
+    NESTING.check(u64::from(depth) + 1).map(|()| depth + 1)
+}
+
+/// Keeps work linear where a file can refer to one thing many times.
+#[derive(Debug)]
+pub(crate) struct Budget(Cell<u64>);
+
+impl Budget {
+    /// Small files may expand to this much whatever their size.
+    const ALLOWANCE: u64 = 16 << 20;
+
+    pub fn for_input(bytes: usize) -> Self {
+        Self(Cell::new(bytes as u64 * EXPANSION.max + Self::ALLOWANCE))
+    }
+
+    /// Accounts for about `bytes` of memory or output.
+    #[inline]
+    pub fn spend(&self, bytes: usize) -> Result<()> {
+        let left = self.0.get().checked_sub(bytes as u64);
+        self.0.set(left.unwrap_or(0));
+        left.map(drop).ok_or_else(|| EXPANSION.passed())
+    }
+}

@@ -1,0 +1,137 @@
+//! Entry points and their signatures.
+
+use crate::{
+    d3d::{
+        ComponentType, Interpolation, MinPrecision, Property, ShaderFlags, ShaderKind, SignatureKind, StageState,
+        SystemValue,
+    },
+    macros::{apply, model},
+};
+
+/// A string attribute of an entry's function, such as `fp32-denorm-mode`.
+#[apply(model)]
+pub struct FunctionAttribute {
+    /// Its key.
+    pub name: String,
+    /// Its value, which may be empty.
+    pub value: String,
+}
+
+/// A function that the pipeline can run.
+#[apply(model)]
+#[derive(Default)]
+pub struct Entry {
+    /// Its name as the author wrote it. `None` where the file stores none.
+    pub name: Option<String>,
+    /// Its stored name, where that is mangled.
+    pub mangled_name: Option<String>,
+    /// Its stage. A kind that dxlens does not know is `unknown`, with its number among the properties.
+    pub stage: ShaderKind,
+    /// What it declares besides its signatures.
+    #[serde(flatten)]
+    pub state: StageState,
+    /// Its flags. In a library, those that it stores itself.
+    pub flags: Option<ShaderFlags>,
+    /// The string attributes of its function.
+    pub attributes: Vec<FunctionAttribute>,
+    /// Every property, as stored.
+    pub properties: Vec<Property>,
+    /// What it reads for each vertex, control point or pixel.
+    pub inputs: Vec<Element>,
+    /// What it writes for each.
+    pub outputs: Vec<Element>,
+    /// What a hull shader writes, or a domain shader reads, for each patch.
+    pub patch_constants: Vec<Element>,
+    /// What a mesh shader writes for each primitive.
+    pub primitives: Vec<Element>,
+}
+
+impl Entry {
+    /// The elements of one signature.
+    pub fn signature(&self, kind: SignatureKind) -> &[Element] {
+        match kind {
+            SignatureKind::Input => &self.inputs,
+            SignatureKind::Output => &self.outputs,
+            SignatureKind::PatchConstant => &self.patch_constants,
+            SignatureKind::Primitive => &self.primitives,
+        }
+    }
+
+    /// Whether the entry reads this signature. If not, it writes it.
+    pub fn reads(&self, kind: SignatureKind) -> bool {
+        kind == SignatureKind::Input || (kind == SignatureKind::PatchConstant && self.stage == ShaderKind::DOMAIN)
+    }
+}
+
+/// One value in a signature: a rectangle of registers and components.
+///
+/// In each of its masks, bit 0 is the element's own first component, wherever that is packed.
+#[apply(model)]
+#[derive(Default)]
+pub struct Element {
+    /// The number by which the code refers to it.
+    pub id: u32,
+    /// The semantic, without its index.
+    pub semantic: String,
+    /// The semantic index of each row.
+    pub indices: Vec<u32>,
+    /// The geometry shader stream.
+    pub stream: u32,
+    /// Its first register. `None` if it is not allocated.
+    pub register: Option<u32>,
+    /// Its first component, with 0 for x. `None` if it is not allocated.
+    pub column: Option<u32>,
+    /// How many registers it spans.
+    pub rows: u32,
+    /// How many components it takes in each.
+    pub columns: u32,
+    /// What it means to the pipeline.
+    pub system_value: SystemValue,
+    /// The type of each component.
+    pub component_type: ComponentType,
+    /// The minimum precision.
+    pub min_precision: MinPrecision,
+    /// The HLSL type of one row, such as `float3`.
+    pub type_name: String,
+    /// How it is interpolated.
+    pub interpolation: Interpolation,
+    /// The components that the code reads, or writes. `None` where the file does not say.
+    pub used_mask: Option<u8>,
+    /// The components whose row the code picks at run time.
+    pub dynamic_mask: u8,
+    /// Its trailing tags, as stored.
+    pub tags: Vec<Property>,
+    /// The signature part that lists it too.
+    pub part: Option<String>,
+    /// Where its first row lies in that part, from the shader's first byte.
+    pub offset: Option<usize>,
+}
+
+impl Element {
+    /// All of its components, in the form of its masks.
+    pub fn own_mask(&self) -> u8 {
+        (1 << self.columns.min(4)) - 1
+    }
+
+    /// Moves one of its masks to where the components lie in the register, with bit 0 for x.
+    pub fn in_register(&self, mask: u8) -> u8 {
+        (mask & self.own_mask()) << self.column.unwrap_or(0).min(4) & 15
+    }
+
+    /// The semantic with its indices, such as `TEXCOORD1` or `SV_TessFactor0…3`.
+    pub fn label(&self) -> String {
+        let numbered = matches!(
+            self.system_value,
+            SystemValue::NONE | SystemValue::TARGET | SystemValue::CLIP_DISTANCE | SystemValue::CULL_DISTANCE
+        );
+        match self.indices.as_slice() {
+            [] => self.semantic.clone(),
+            [0] if !numbered => self.semantic.clone(),
+            [index] => format!("{}{index}", self.semantic),
+            [first, .., last] if last.checked_sub(*first) == Some(self.indices.len() as u32 - 1) => {
+                format!("{}{first}…{last}", self.semantic)
+            }
+            indices => format!("{}{}", self.semantic, indices.iter().map(u32::to_string).collect::<Vec<_>>().join(",")),
+        }
+    }
+}

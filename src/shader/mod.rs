@@ -1,0 +1,102 @@
+//! One model of a shader, whichever compiler wrote it. Serialised, it is the body of the JSON report.
+
+mod binding;
+mod buffer;
+mod entry;
+
+pub use binding::Binding;
+pub use buffer::{BitField, Buffer, BufferKind, Field, MatrixOrder, Shape};
+pub use entry::{Element, Entry, FunctionAttribute};
+
+use crate::{
+    Diagnostic, Severity,
+    container::{Digest, ShaderHash},
+    d3d::{Features, Property, ShaderFlags, ShaderModel, Version},
+    macros::{apply, model},
+};
+
+/// What kind of file a shader is.
+#[apply(model)]
+#[derive(Copy, Default, Eq)]
+pub enum Format {
+    /// Shader Model 6: LLVM bitcode, from DXC.
+    #[default]
+    Dxil,
+    /// Shader Model 4 or 5: tokens, from FXC.
+    Dxbc,
+    /// Shader Model 1 to 3.
+    D3d9,
+    /// A root signature with no program.
+    RootSignature,
+}
+
+/// Where a part lies.
+#[apply(model)]
+pub struct PartInfo {
+    /// Its four characters.
+    pub name: String,
+    /// Where its data starts, after its 8-byte header.
+    pub offset: usize,
+    /// The size of its data.
+    pub size: usize,
+}
+
+/// Everything that a compiled shader says about itself.
+#[apply(model)]
+#[derive(Default)]
+pub struct Shader {
+    /// What kind of file it is.
+    pub format: Format,
+    /// The compiler's target, such as `ps_6_6`. `None` without a program.
+    pub profile: Option<String>,
+    /// The same, taken apart.
+    pub model: Option<ShaderModel>,
+    /// The shader's size in bytes.
+    pub size: usize,
+    /// The version of the container format. `None` without a container.
+    pub container_version: Option<Version>,
+    /// The container's digest. `None` without a container.
+    pub digest: Option<Digest>,
+    /// The container's parts.
+    pub parts: Vec<PartInfo>,
+    /// The optional hardware features that it needs, from `SFI0`.
+    pub features: Option<Features>,
+    /// DXC's hash, from `HASH`.
+    pub hash: Option<ShaderHash>,
+    /// The name of its PDB, from `ILDN`.
+    pub debug_name: Option<String>,
+    /// How the compiler named itself.
+    pub compiler: Option<String>,
+    /// The version of DXIL.
+    pub dxil_version: Option<Version>,
+    /// The version of the validator that it was built for. 0.0 means none.
+    pub validator_version: Option<Version>,
+    /// The flags of the whole module.
+    pub flags: Option<ShaderFlags>,
+    /// The space in which a library's resources without a register are placed.
+    pub auto_binding_space: Option<u32>,
+    /// A library's own properties, as stored.
+    pub properties: Vec<Property>,
+    /// Whether names and buffer layouts were kept.
+    pub reflection: bool,
+    /// One entry, or each entry point of a library.
+    pub entries: Vec<Entry>,
+    /// The resources, in the order of the compiler's listing.
+    pub bindings: Vec<Binding>,
+    /// The layouts of cbuffers, tbuffers and structured buffers' elements.
+    pub buffers: Vec<Buffer>,
+    /// What could not be read, and what is wrong with the rest.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Shader {
+    /// Whether some bytes could not be read.
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
+    }
+
+    /// The first part with this name.
+    pub fn part(&self, name: &str) -> Option<&PartInfo> {
+        self.parts.iter().find(|part| part.name == name)
+    }
+}
