@@ -17,6 +17,8 @@ mod error;
 pub mod limits;
 mod macros;
 mod reader;
+#[doc(hidden)]
+pub mod render;
 pub mod shader;
 
 pub use error::{Diagnostic, Error, ErrorKind, Result, Severity};

@@ -1,0 +1,254 @@
+//! A shader in words: what it is, whether it will load, and its stage's state.
+
+use super::{Facts, Style, Table, TableRow, Target, capitalized, counted};
+use crate::{
+    Severity, Shader,
+    container::DigestState,
+    d3d::{Property, ShaderKind, StageState, WaveSize},
+    macros::set_bits,
+    shader::{Entry, Format},
+};
+
+/// Whether the runtime will accept a file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Verdict {
+    /// `None` if nothing stands in the way.
+    pub severity: Option<Severity>,
+    pub headline: &'static str,
+    pub reason: String,
+}
+
+/// The versions of Direct3D that take this format.
+pub fn api(shader: &Shader) -> &'static str {
+    match (shader.format, shader.model.map(|model| (model.version.major, model.version.minor))) {
+        (Format::D3d9, _) => "Direct3D 9",
+        (Format::Dxbc, Some((4, _))) => "Direct3D 10 to 12",
+        (Format::Dxbc, Some((5, 0))) => "Direct3D 11 and 12",
+        _ => "Direct3D 12",
+    }
+}
+
+pub fn verdict(shader: &Shader) -> Verdict {
+    use Severity::{Error, Note, Warning};
+    let offline = shader.model.is_some_and(|model| model.kind == ShaderKind::LIBRARY && model.version.minor == 15);
+    let (severity, headline, reason) = match shader.digest.as_ref().map(|digest| digest.state) {
+        _ if shader.has_errors() => {
+            (Some(Error), "Damaged: it will not load", "Some of its bytes cannot be read. The rest is shown.")
+        }
+        _ if offline => (
+            Some(Note),
+            "For offline linking only",
+            "The runtime does not load a lib_6_x library. Link it into a shader first.",
+        ),
+        Some(DigestState::Mismatch) => (
+            Some(Error),
+            "Wrong digest: the runtime will refuse it",
+            "The file was changed after it was signed. Compile it again, or sign it again with the validator.",
+        ),
+        Some(DigestState::Unsigned) => (
+            Some(Warning),
+            "Unsigned: the runtime will refuse it",
+            "Its digest is all zeros. Compile without -Vd, and with dxil.dll beside a DXC older than 1.8.2502.",
+        ),
+        Some(DigestState::Preview) => (
+            Some(Warning),
+            "Preview: needs experimental shader models",
+            "It loads only in developer mode, with D3D12ExperimentalShaderModels enabled.",
+        ),
+        Some(DigestState::Bypass) => (
+            Some(Note),
+            "Digest bypassed",
+            "Runtimes from Agility SDK 1.615 on load it unchecked. Older ones refuse it.",
+        ),
+        None if shader.format == Format::Dxil => (
+            Some(Note),
+            "Not a loadable shader",
+            "The runtime needs a signed container, and this is only a piece of one.",
+        ),
+        Some(DigestState::Valid) => (None, "Signed", "The digest is valid."),
+        None => (None, "Readable", "This form has no digest."),
+    };
+    let needs = match (shader.model, shader.features) {
+        _ if severity.is_some() => String::new(),
+        (Some(model), Some(features)) if features.0 != 0 => {
+            format!(" {} loads it on a device with Shader Model {} and the features below.", api(shader), model.version)
+        }
+        (Some(model), _) => format!(" {} loads it on any device with Shader Model {}.", api(shader), model.version),
+        (None, _) => String::new(),
+    };
+    Verdict { severity, headline, reason: format!("{reason}{needs}") }
+}
+
+/// The stage, model and format, such as `Pixel · SM 6.6 · DXIL`.
+pub fn kind(shader: &Shader, entry: Option<&Entry>) -> String {
+    let format = match shader.format {
+        Format::Dxil => "DXIL",
+        Format::Dxbc => "DXBC",
+        Format::D3d9 => "token stream",
+        Format::RootSignature => return "Root signature".into(),
+    };
+    let (Some(model), Some(profile)) = (shader.model, &shader.profile) else { return "No program".into() };
+    let stage = capitalized(&entry.map_or(model.kind, |entry| entry.stage).to_string());
+    let in_library = if entry.is_some() && model.kind == ShaderKind::LIBRARY { " in a library" } else { "" };
+    let version = profile.split_once('_').map_or("", |pieces| pieces.1).replacen('_', ".", 1);
+    format!("{stage}{in_library} · SM {version} · {format}")
+}
+
+/// What the file holds, in one line.
+pub fn summary(shader: &Shader, entry: Option<&Entry>) -> String {
+    let mut pieces = Vec::new();
+    if shader.entries.len() > 1 {
+        pieces.push(counted(shader.entries.len(), "entry"));
+    }
+    if let Some(entry) = entry {
+        let counts = [
+            (entry.inputs.len(), "input"),
+            (entry.outputs.len(), "output"),
+            (entry.patch_constants.len(), "patch constant"),
+            (entry.primitives.len(), "primitive output"),
+        ];
+        pieces.extend(counts.into_iter().filter(|count| count.0 > 0).map(|(count, noun)| counted(count, noun)));
+    }
+    if shader.profile.is_some() {
+        pieces.push(counted(shader.bindings.len(), "binding"));
+        pieces.extend(shader.part("RTS0").map(|_| "root signature embedded".into()));
+        pieces.push(if shader.reflection { "reflection present" } else { "reflection stripped" }.into());
+    }
+    pieces.push(counted(shader.size, "byte"));
+    pieces.join(" · ")
+}
+
+pub(super) fn add_unknown_tags(facts: &mut Facts, tags: &[Property]) {
+    for property in tags.iter().filter(|property| property.name.is_none()) {
+        facts.add(&format!("Unknown tag {}", property.tag), &property.value);
+    }
+}
+
+fn add_state(facts: &mut Facts, entry: &Entry) {
+    let StageState { thread_group, geometry, hull, domain, mesh, .. } = &entry.state;
+    if let Some([x, y, z]) = *thread_group {
+        let threads = u64::from(x).saturating_mul(y.into()).saturating_mul(z.into());
+        facts.add("Thread group", format_args!("{x} × {y} × {z}, {threads} in all"));
+    }
+    if let Some(geometry) = geometry {
+        match geometry.input_primitive.control_points() {
+            Some(count) => facts.add("Takes", format_args!("a patch of {}", counted(count as usize, "control point"))),
+            None => facts.add("Takes", geometry.input_primitive),
+        }
+        facts.add("Emits", format_args!("{}, at most {} vertices", geometry.topology, geometry.max_vertices));
+        let streams: Vec<String> = set_bits(geometry.stream_mask.into()).map(|stream| stream.to_string()).collect();
+        facts.add("Streams", streams.join(", "));
+        facts.add("Instances", geometry.instances);
+    }
+    if let Some(hull) = hull {
+        facts.add(
+            "Control points",
+            format_args!("{} in, {} out", hull.input_control_points, hull.output_control_points),
+        );
+        facts.add("Domain", hull.domain);
+        facts.add("Partitioning", hull.partitioning);
+        facts.add("Emits", hull.output_primitive);
+        facts.add("Largest factor", hull.max_factor);
+        facts.maybe("Patch constants from", hull.patch_constant_function.as_ref());
+    }
+    if let Some(domain) = domain {
+        facts.add("Domain", domain.domain);
+        facts.add("Control points", format_args!("{} in", domain.input_control_points));
+    }
+    if let Some(mesh) = mesh {
+        let (vertices, primitives) = (mesh.max_vertices, mesh.max_primitives as usize);
+        facts.add(
+            "Emits",
+            format_args!("at most {vertices} vertices and {}", counted(primitives, &mesh.topology.to_string())),
+        );
+    }
+    let bytes = |size: Option<u32>| size.map(|size| counted(size as usize, "byte"));
+    facts.maybe(
+        if entry.stage == ShaderKind::CALLABLE { "Parameter" } else { "Payload" },
+        bytes(entry.state.payload_size),
+    );
+    facts.maybe("Hit attributes", bytes(entry.state.attribute_size));
+    facts.maybe("Group-shared limit", bytes(entry.state.group_shared_limit));
+    facts.maybe(
+        "Wave size",
+        entry.state.wave_size.map(|WaveSize { min, max, preferred }| match preferred {
+            _ if min == max => format!("{min} lanes"),
+            Some(preferred) => format!("{min} to {max} lanes, preferably {preferred}"),
+            None => format!("{min} to {max} lanes"),
+        }),
+    );
+}
+
+/// What an entry declares, and what the shader needs from the device.
+pub fn state(shader: &Shader, entry: Option<&Entry>) -> Facts {
+    let mut facts = Facts::default();
+    if shader.profile.is_some() {
+        let names = shader.features.unwrap_or_default().names();
+        facts.add("Needs", if names.is_empty() { "no optional features".into() } else { names.join(" · ") });
+    }
+    if let Some(entry) = entry {
+        add_state(&mut facts, entry);
+        for attribute in &entry.attributes {
+            facts.add(&attribute.name, if attribute.value.is_empty() { "set" } else { &attribute.value });
+        }
+        facts.maybe("Entry flags", entry.flags.filter(|&flags| flags.0 != 0 && Some(flags) != shader.flags));
+        facts.maybe("Auto binding space", entry.state.auto_binding_space.filter(|&space| space != 0));
+        add_unknown_tags(&mut facts, &entry.properties);
+    }
+    facts.maybe("Flags", shader.flags.filter(|flags| flags.0 != 0));
+    facts.maybe("Library's auto binding space", shader.auto_binding_space);
+    add_unknown_tags(&mut facts, &shader.properties);
+    facts
+}
+
+/// How the file was built, and the names by which tools know it.
+pub fn build(shader: &Shader, entry: Option<&Entry>) -> Facts {
+    let mut facts = Facts::default();
+    facts.maybe("Profile", shader.profile.as_ref());
+    facts.maybe("Compiler", shader.compiler.as_ref());
+    facts.maybe("DXIL", shader.dxil_version);
+    let validator = shader.validator_version;
+    facts.maybe(
+        "Validator",
+        validator.map(|version| if version.major == 0 { "none".into() } else { version.to_string() }),
+    );
+    facts.add("Parts", shader.parts.iter().map(|part| part.name.as_str()).collect::<Vec<_>>().join(" "));
+    if let Some(digest) = &shader.digest {
+        facts.exact(if digest.debug_variant { "Digest (debug)" } else { "Digest" }, Some(&digest.stored));
+        facts.exact("Computed digest", Some(digest.computed.as_str()).filter(|_| digest.state != DigestState::Valid));
+    }
+    if let Some(hash) = &shader.hash {
+        facts.exact(if hash.includes_source { "DXC hash, with source" } else { "DXC hash" }, Some(&hash.value));
+    }
+    facts.exact("PDB name", shader.debug_name.as_deref());
+    facts.exact("Mangled name", entry.and_then(|entry| entry.mangled_name.as_deref()));
+    facts
+}
+
+/// An entry's name, or its stage where it has none.
+pub fn entry_name(entry: &Entry) -> String {
+    entry.name.clone().unwrap_or_else(|| format!("{} shader", capitalized(&entry.stage.to_string())))
+}
+
+/// A library's entry points.
+pub fn entries(shader: &Shader) -> Table {
+    let row = |(index, entry): (usize, &Entry)| {
+        let mut facts = Facts::default();
+        add_state(&mut facts, entry);
+        let state: Vec<String> = facts.0.iter().map(|fact| format!("{}: {}", fact.label, fact.value)).collect();
+        let cells = vec![entry_name(entry), capitalized(&entry.stage.to_string()), state.join(" · ")];
+        TableRow { target: Some(Target::Entry(index)), cells }
+    };
+    let columns = [("Name", Style::Name), ("Stage", Style::Text), ("State", Style::Text)];
+    Table::new("Entry points", &columns, shader.entries.iter().enumerate().map(row).collect())
+}
+
+/// An entry's properties as the file stores them.
+pub fn properties(properties: &[Property]) -> Table {
+    let row = |property: &Property| TableRow {
+        target: None,
+        cells: vec![property.tag.to_string(), property.name.unwrap_or("unknown").into(), property.value.to_string()],
+    };
+    let columns = [("Tag", Style::Code), ("Meaning", Style::Text), ("Stored value", Style::Code)];
+    Table::new("Stored properties", &columns, properties.iter().map(row).collect())
+}

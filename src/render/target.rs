@@ -1,0 +1,41 @@
+//! The things in a shader that can be selected and linked to.
+
+use std::{fmt, str::FromStr};
+
+use crate::d3d::SignatureKind;
+
+/// Something to select. Its text form appears in links, so it never changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    /// An entry, by its position.
+    Entry(usize),
+    /// An element of the current entry, by its position in its signature.
+    Element(SignatureKind, usize),
+    /// A binding, by its position.
+    Binding(usize),
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Entry(index) => write!(f, "entry.{index}"),
+            Self::Element(kind, index) => write!(f, "{}.{index}", kind.name()),
+            Self::Binding(index) => write!(f, "binding.{index}"),
+        }
+    }
+}
+
+impl FromStr for Target {
+    type Err = ();
+
+    fn from_str(text: &str) -> Result<Self, ()> {
+        let mut pieces = text.split('.');
+        let kind = pieces.next().ok_or(())?;
+        let mut number = || pieces.next().and_then(|piece| piece.parse().ok()).ok_or(());
+        Ok(match kind {
+            "entry" => Self::Entry(number()?),
+            "binding" => Self::Binding(number()?),
+            _ => Self::Element(SignatureKind::ALL.into_iter().find(|known| known.name() == kind).ok_or(())?, number()?),
+        })
+    }
+}
