@@ -14,12 +14,16 @@ pub mod container;
 pub mod d3d;
 pub mod dxil;
 mod error;
+mod intake;
 pub mod limits;
 mod macros;
 mod reader;
 #[doc(hidden)]
 pub mod render;
+mod report;
 pub mod shader;
 
 pub use error::{Diagnostic, Error, ErrorKind, Result, Severity};
+pub use intake::open;
+pub use report::Report;
 pub use shader::Shader;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::{
     Error, Result,
-    bitcode::{Metadata, MetadataId, Module, Type, Value},
+    bitcode::{Metadata, MetadataId, Module, Run, Type, Value},
     limits::Budget,
 };
 
@@ -17,12 +17,12 @@ pub(crate) struct Tree<'m> {
 /// An item of metadata, or null.
 #[derive(Clone, Copy)]
 pub(crate) struct Node<'m> {
-    tree: &'m Tree<'m>,
+    pub(super) tree: &'m Tree<'m>,
     item: Option<&'m Metadata>,
 }
 
 /// About what one visited item becomes in memory.
-const ITEM_COST: usize = 32;
+pub(super) const ITEM_COST: usize = 32;
 
 impl<'m> Tree<'m> {
     pub fn new(module: &'m Module) -> Self {
@@ -36,6 +36,11 @@ impl<'m> Tree<'m> {
     /// The items of the named metadata `!name`.
     pub fn named(&'m self, name: &str) -> impl ExactSizeIterator<Item = Node<'m>> + use<'m> {
         self.module.named(name).map(|id| self.node(Some(id)))
+    }
+
+    /// A copy of one of the module's names.
+    pub fn text(&self, text: Run) -> Result<String> {
+        self.budget.spend(self.module.bytes(text).len() + ITEM_COST).map(|()| self.module.text(text).into())
     }
 
     pub fn malformed(&self, message: String) -> Error {
@@ -74,6 +79,15 @@ impl<'m> Node<'m> {
         Ok(std::array::from_fn(|_| items.next().unwrap_or(self.tree.node(None))))
     }
 
+    /// The first `N` items of a tuple of integers.
+    pub fn numbers<const N: usize>(self, what: &str) -> Result<[u32; N]> {
+        let mut numbers = [0; N];
+        for (number, node) in numbers.iter_mut().zip(self.fields::<N>(what)?) {
+            *number = node.u32(what)?;
+        }
+        Ok(numbers)
+    }
+
     /// A tuple of alternating tags and values.
     pub fn tagged(self, what: &'m str) -> Result<impl Iterator<Item = Result<(u32, Node<'m>)>> + use<'m>> {
         let mut items = self.items(what)?;
@@ -108,6 +122,21 @@ impl<'m> Node<'m> {
 
     pub fn bool(self, what: &str) -> Result<bool> {
         self.u64(what).map(|value| value != 0)
+    }
+
+    pub fn f32(self, what: &str) -> Result<f32> {
+        let value = self.value().and_then(|value| value.float(self.tree.module));
+        value.map(|value| value as f32).ok_or_else(|| self.is_not(what, "a float"))
+    }
+
+    /// The name of the global variable or function that this item is.
+    pub fn symbol(self) -> Result<Option<String>> {
+        let module = self.tree.module;
+        self.value().and_then(|value| module.symbol(value)).map(|name| self.tree.text(name)).transpose()
+    }
+
+    pub fn is_string(self) -> bool {
+        matches!(self.item, Some(Metadata::String(_)))
     }
 
     pub fn string(self, what: &str) -> Result<Cow<'m, str>> {

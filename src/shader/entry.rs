@@ -57,6 +57,15 @@ impl Entry {
         }
     }
 
+    pub(super) fn signature_mut(&mut self, kind: SignatureKind) -> &mut Vec<Element> {
+        match kind {
+            SignatureKind::Input => &mut self.inputs,
+            SignatureKind::Output => &mut self.outputs,
+            SignatureKind::PatchConstant => &mut self.patch_constants,
+            SignatureKind::Primitive => &mut self.primitives,
+        }
+    }
+
     /// Whether the entry reads this signature. If not, it writes it.
     pub fn reads(&self, kind: SignatureKind) -> bool {
         kind == SignatureKind::Input || (kind == SignatureKind::PatchConstant && self.stage == ShaderKind::DOMAIN)

@@ -2,7 +2,11 @@
 
 mod binding;
 mod buffer;
+mod dxil;
 mod entry;
+mod read;
+mod rows;
+mod type_name;
 
 pub use binding::Binding;
 pub use buffer::{BitField, Buffer, BufferKind, Field, MatrixOrder, Shape};

@@ -1,0 +1,56 @@
+//! Input and output, the same for every command.
+
+use std::{
+    error::Error,
+    fs::File,
+    io::{self, BufWriter, Read, Write},
+    path::Path,
+};
+
+use dxlens::{Shader, limits::SHADER_BYTES};
+
+use crate::Result;
+
+/// Opens the shader in a file, or in standard input for `-`.
+pub fn open(path: &Path) -> Result<Shader> {
+    let name = if is_standard_input(path) { "standard input".into() } else { path.to_string_lossy() };
+    read(path).and_then(|bytes| Ok(dxlens::open(&bytes)?)).map_err(|error| format!("{name}: {error}"))
+}
+
+fn is_standard_input(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+fn read(path: &Path) -> std::result::Result<Vec<u8>, Box<dyn Error>> {
+    let source: Box<dyn Read> = if is_standard_input(path) {
+        Box::new(io::stdin())
+    } else {
+        let file = File::open(path)?;
+        SHADER_BYTES.check(file.metadata()?.len())?;
+        Box::new(file)
+    };
+    // A pipe states no length. One byte past the limit is enough for the library to refuse it.
+    let mut bytes = Vec::new();
+    source.take(SHADER_BYTES.max + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+pub fn print(text: &str) -> Result<()> {
+    write(|out| out.write_all(text.as_bytes()))
+}
+
+pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
+    write(|out| {
+        serde_json::to_writer_pretty(&mut *out, value)?;
+        writeln!(out)
+    })
+}
+
+/// Writes to standard output. A reader that has seen enough and closed the pipe is no failure.
+fn write(content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    match content(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(format!("cannot write the output: {error}")),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,142 @@
+//! Fills the model from what any container says, then hands over to the reader of its program.
+
+use super::{Entry, Format, PartInfo, Shader, dxil, rows};
+use crate::{
+    Diagnostic, Error, Result, Severity,
+    container::{Container, DigestState, Part},
+    d3d::{ShaderKind, ShaderModel},
+};
+
+/// How much of a file to read.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Scope {
+    Everything,
+    Interface,
+}
+
+impl Shader {
+    /// Reads a container. [`open`](crate::open) also explains files that are not one.
+    ///
+    /// This fails only if the header or the part directory is unreadable. Other damage is listed under `diagnostics`.
+    pub fn read(bytes: &[u8]) -> Result<Self> {
+        let container = Container::parse(bytes)?;
+        let mut shader = Self::from_directory(&container);
+        let info =
+            |part: &Part<'_>| PartInfo { name: part.name.to_string(), offset: part.offset, size: part.data.len() };
+        shader.parts = container.parts.iter().map(info).collect();
+        shader.check_digest(&container);
+        shader.features = container.part(b"SFI0").and_then(|part| shader.salvage(part, part.features()));
+        shader.hash = container.part(b"HASH").and_then(|part| shader.salvage(part, part.shader_hash()));
+        let debug_name = container.part(b"ILDN").and_then(|part| shader.salvage(part, part.debug_name()));
+        shader.debug_name = debug_name.map(String::from);
+        shader.read_program(&container, Scope::Everything);
+        Ok(shader)
+    }
+
+    /// Reads the entries, signatures and bindings alone, for tools that go through many files.
+    ///
+    /// It decodes one module: the one with the names, if there is one. It computes no digest, lays out no buffers,
+    /// lists no parts, and does not compare the signature parts with the module.
+    pub fn read_interface(bytes: &[u8]) -> Result<Self> {
+        let container = Container::parse(bytes)?;
+        let mut shader = Self::from_directory(&container);
+        shader.read_program(&container, Scope::Interface);
+        Ok(shader)
+    }
+
+    fn from_directory(container: &Container<'_>) -> Self {
+        let damage = container.damage.iter().map(|(part, error)| match part {
+            Some(part) => Diagnostic::from(error.clone()).in_part(part),
+            None => error.clone().into(),
+        });
+        Self {
+            format: format_of(container),
+            size: container.bytes.len(),
+            container_version: Some(container.version),
+            diagnostics: damage.collect(),
+            ..Self::default()
+        }
+    }
+
+    /// Turns a failure to read a part into a diagnostic.
+    pub(super) fn salvage<T>(&mut self, part: &Part<'_>, result: Result<T>) -> Option<T> {
+        result.map_err(|error| self.diagnostics.push(Diagnostic::from(error.at(part.offset)).in_part(part.name))).ok()
+    }
+
+    /// Reports a part that is readable but contradicts another.
+    pub(super) fn warn(&mut self, part: &Part<'_>, offset: usize, message: String) {
+        self.diagnostics.push(Diagnostic::new(Severity::Warning, message, Some(offset)).in_part(part.name));
+    }
+
+    fn check_digest(&mut self, container: &Container<'_>) {
+        const DIGEST_OFFSET: usize = 4;
+        let (severity, message) = match self.digest.insert(container.verify()).state {
+            DigestState::Valid => return,
+            DigestState::Mismatch => {
+                (Severity::Warning, "the digest does not match the contents: the file was changed after it was signed")
+            }
+            DigestState::Unsigned => (Severity::Warning, "the container is unsigned: its digest is all zeros"),
+            DigestState::Bypass => (Severity::Note, "the digest is the bypass value, which only newer runtimes accept"),
+            DigestState::Preview => {
+                (Severity::Warning, "the digest is the preview value, which needs experimental shader models enabled")
+            }
+        };
+        self.diagnostics.push(Diagnostic::new(severity, message, Some(DIGEST_OFFSET)));
+    }
+
+    fn read_program(&mut self, container: &Container<'_>, scope: Scope) {
+        match self.format {
+            Format::RootSignature => return,
+            Format::Dxil => dxil::join(self, container, scope),
+            _ => {
+                if let Some(part) = token_program(container) {
+                    let token = part.reader().u32("program version");
+                    self.model = self.salvage(part, token).map(ShaderModel::from_token);
+                    let message = "dxlens reads only the signatures of Shader Model 4 and 5 programs";
+                    self.salvage::<()>(part, Err(Error::foreign(message)));
+                }
+            }
+        }
+        self.profile = self.model.map(|model| model.to_string());
+        let kind = self.model.map_or(ShaderKind::UNKNOWN, |model| model.kind);
+        if kind == ShaderKind::LIBRARY {
+            return;
+        }
+        if self.entries.is_empty() {
+            let mut entry = Entry { stage: entry_stage(kind), ..Entry::default() };
+            if rows::fill(self, container, &mut entry) || self.model.is_some() {
+                self.entries.push(entry);
+            }
+        } else if scope == Scope::Everything {
+            let mut entry = self.entries.remove(0);
+            rows::join(self, container, &mut entry);
+            self.entries.insert(0, entry);
+        }
+        if self.model.is_none() && !self.has_errors() {
+            self.diagnostics.push(Diagnostic::new(Severity::Note, "the container holds no program", None));
+        }
+    }
+}
+
+/// The stage that a report gives an entry of this kind.
+pub(super) fn entry_stage(kind: ShaderKind) -> ShaderKind {
+    if kind.is_valid() && kind != ShaderKind::LIBRARY { kind } else { ShaderKind::UNKNOWN }
+}
+
+fn token_program<'c, 'a>(container: &'c Container<'a>) -> Option<&'c Part<'a>> {
+    container.part(b"SHEX").or_else(|| container.part(b"SHDR"))
+}
+
+/// Tells the format by the parts, so that it is known when the program is missing or damaged.
+fn format_of(container: &Container<'_>) -> Format {
+    let has = |names: &[&[u8; 4]]| names.iter().any(|name| container.part(name).is_some());
+    if has(&[b"DXIL", b"ILDB"]) {
+        Format::Dxil
+    } else if token_program(container).is_some() || has(&[b"RDEF", b"ISGN", b"OSGN", b"FX10", b"LIBF"]) {
+        Format::Dxbc
+    } else if has(&[b"RTS0"]) && !has(&[b"ISG1", b"OSG1", b"PSV0", b"RDAT", b"STAT"]) {
+        Format::RootSignature
+    } else {
+        Format::Dxil
+    }
+}
