@@ -1,1 +1,63 @@
-fn main() {}
+//! Builds, serves and tests dxlens: `cargo xtask --help`.
+
+mod checks;
+mod dist;
+mod process;
+mod serve;
+mod toolchain;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Args, Parser};
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask", about)]
+enum Task {
+    /// Build the app and serve it on this machine
+    Serve {
+        /// The port to listen on; 0 takes any free one
+        #[arg(long, default_value_t = 8080)]
+        port: u16,
+        #[command(flatten)]
+        mode: Mode,
+    },
+    /// Write the static site to dist/
+    Dist(Mode),
+    /// Run the checks and tests
+    Test {
+        /// The steps to run; all of them if none is named
+        steps: Vec<checks::Step>,
+        #[command(flatten)]
+        mode: Mode,
+    },
+}
+
+/// How the WebAssembly is compiled.
+#[derive(Args, Clone, Copy)]
+struct Mode {
+    /// Build the WebAssembly quickly and incrementally, instead of small
+    #[arg(long)]
+    dev: bool,
+}
+
+fn run(task: Task) -> Result<()> {
+    // Every other path in this program is relative to the workspace.
+    let package = std::path::PathBuf::from(std::env::var("CARGO_MANIFEST_DIR")?);
+    std::env::set_current_dir(package.join(".."))?;
+    match task {
+        Task::Serve { port, mode } => serve::run(port, mode),
+        Task::Dist(mode) => dist::build(mode),
+        Task::Test { steps, mode } => checks::run(&steps, mode),
+    }
+}
+
+fn main() -> ExitCode {
+    match run(Task::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! Serves the site to this machine alone.
+
+use std::fs;
+use std::net::Ipv4Addr;
+use std::path::Path;
+
+use anyhow::{Result, anyhow};
+use tiny_http::{Header, Response, ResponseBox, Server};
+
+use crate::{Mode, dist};
+
+/// Builds the site and serves it until interrupted.
+pub fn run(port: u16, mode: Mode) -> Result<()> {
+    // Listen first, so that a port in use is reported before the build and not after it.
+    let server = Server::http((Ipv4Addr::LOCALHOST, port))
+        .map_err(|error| anyhow!("cannot listen on port {port}: {error}; choose another with --port"))?;
+    dist::build(mode)?;
+    println!("dxlens is at http://{}/ (Ctrl+C stops it)", server.server_addr());
+    for request in server.incoming_requests() {
+        let response =
+            file(request.url()).unwrap_or_else(|| Response::from_string("Not found").with_status_code(404).boxed());
+        if let Err(error) = request.respond(response) {
+            eprintln!("warning: a response was not sent: {error}");
+        }
+    }
+    Ok(())
+}
+
+fn file(url: &str) -> Option<ResponseBox> {
+    let path = Path::new(dist::FOLDER).join(site_path(url)?);
+    let content_type = match path.extension()?.to_str()? {
+        "html" => "text/html; charset=utf-8",
+        "js" => "text/javascript; charset=utf-8",
+        "svg" => "image/svg+xml",
+        "wasm" => "application/wasm",
+        _ => "application/octet-stream",
+    };
+    let response = Response::from_data(fs::read(path).ok()?)
+        .with_header(Header::from_bytes("Content-Type", content_type).ok()?)
+        .with_header(Header::from_bytes("Cache-Control", "no-store").ok()?);
+    Some(response.boxed())
+}
+
+/// The file within the site that `url` names, or `None` if it could lead outside on any system.
+fn site_path(url: &str) -> Option<&str> {
+    let path = url.split('?').next()?.strip_prefix('/')?;
+    if path.is_empty() {
+        return Some("index.html");
+    }
+    let plain = |name: &str| !name.is_empty() && !name.starts_with('.') && !name.contains(['\\', ':']);
+    path.split('/').all(plain).then_some(path)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::site_path;
+
+    #[test]
+    fn urls_name_files_of_the_site() {
+        assert_eq!(site_path("/?src=a/b.cso"), Some("index.html"));
+        assert_eq!(site_path("/samples/a.cso?v=1"), Some("samples/a.cso"));
+    }
+
+    #[test]
+    fn urls_cannot_leave_the_site() {
+        for url in ["/../Cargo.toml", "/a/../../Cargo.toml", "//Cargo.toml", r"/a\..\..\Cargo.toml", "/C:/Cargo.toml"] {
+            assert_eq!(site_path(url), None, "{url}");
+        }
+    }
+}
