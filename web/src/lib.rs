@@ -1,9 +1,13 @@
-//! The dxlens app and its JavaScript API.
+//! The dxlens app and its JavaScript API. What a shader means is decided in the `dxlens` crate; this one paints it.
 
-use wasm_bindgen::prelude::*;
+mod api;
+mod app;
+mod document;
+mod route;
+mod style;
+mod viewer;
+mod views;
+mod widgets;
 
-/// Mounts the app in `root`.
-#[wasm_bindgen(js_name = startApp)]
-pub fn start_app(root: web_sys::Element) {
-    root.set_text_content(Some("dxlens"));
-}
+pub use api::*;
+pub use app::start_app;

@@ -1,0 +1,15 @@
+//! The functions that JavaScript calls. They only translate types.
+
+use dxlens::report::Report;
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+
+fn to_js(value: &impl Serialize) -> Result<JsValue, JsError> {
+    Ok(value.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
+}
+
+/// The report of a shader.
+#[wasm_bindgen]
+pub fn inspect(bytes: &[u8]) -> Result<JsValue, JsError> {
+    to_js(&Report::new(&dxlens::open(bytes)?))
+}

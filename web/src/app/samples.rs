@@ -1,0 +1,34 @@
+//! The shaders that open in one click.
+
+use crate::document::{Document, Failure};
+
+pub struct Sample {
+    pub title: &'static str,
+    pub about: &'static str,
+    files: &'static [(&'static str, &'static [u8])],
+}
+
+macro_rules! samples {
+    ($($title:literal, $about:literal, $folder:literal [$($file:literal),*];)*) => {
+        &[$(Sample {
+            title: $title,
+            about: $about,
+            files: &[$(($file, include_bytes!(concat!("../../../tests/fixtures/", $folder, "/", $file)))),*],
+        }),*]
+    };
+}
+
+pub const SAMPLES: &[Sample] = samples! {
+    "Forward renderer", "A pixel and a vertex shader with bindless textures", "dxil" ["forward_ps.cso", "forward_vs.cso"];
+    "Tessellation", "Control points and patch constants", "dxil" ["hs_quad.cso", "ds_quad.cso"];
+    "Geometry streams", "Three output streams, each packed alone", "dxil" ["gs_streams.cso"];
+    "Meshlets", "Mesh and amplification shaders", "dxil" ["ms_meshlet.cso", "as_cull.cso"];
+    "Particles", "A compute shader with append and consume buffers", "dxil" ["cs_counters.cso"];
+    "Ray tracing", "A library with seven entry points", "dxil" ["lib_raytracing.cso"];
+};
+
+impl Sample {
+    pub fn open(&self) -> Vec<Result<Document, Failure>> {
+        self.files.iter().map(|(name, bytes)| Document::open(name, bytes)).collect()
+    }
+}

@@ -1,0 +1,111 @@
+//! The app's state, and the actions that change it.
+
+use std::rc::Rc;
+
+use yew::Reducible;
+
+use crate::{
+    document::{Document, Failure},
+    route::Route,
+};
+
+#[derive(Clone, Default, PartialEq)]
+pub struct State {
+    pub documents: Vec<Document>,
+    pub route: Route,
+    /// The files of the last drop that did not open.
+    pub failures: Vec<Failure>,
+}
+
+pub enum Action {
+    Open(Vec<Result<Document, Failure>>),
+    Close(usize),
+    Navigate(Route),
+    DismissFailures,
+}
+
+impl State {
+    /// The route to another file, in the same view.
+    pub fn route_to(&self, file: usize) -> Route {
+        Route { file, view: self.route.view, ..Route::default() }
+    }
+
+    fn open(&mut self, results: Vec<Result<Document, Failure>>) {
+        self.failures.clear();
+        let mut first = None;
+        for result in results {
+            match result {
+                Ok(document) => {
+                    // A file that is already open is shown, not listed twice.
+                    let same = |open: &Document| open.name == document.name && open.shader == document.shader;
+                    let position = self.documents.iter().position(same).unwrap_or_else(|| {
+                        self.documents.push(document);
+                        self.documents.len() - 1
+                    });
+                    first.get_or_insert(position);
+                }
+                Err(failure) => self.failures.push(failure),
+            }
+        }
+        if let Some(file) = first {
+            self.route = self.route_to(file);
+        }
+    }
+
+    fn close(&mut self, file: usize) {
+        if file >= self.documents.len() {
+            return;
+        }
+        self.documents.remove(file);
+        if file == self.route.file {
+            self.route = self.route_to(file.min(self.documents.len().saturating_sub(1)));
+        } else if file < self.route.file {
+            self.route.file -= 1;
+        }
+    }
+}
+
+impl Reducible for State {
+    type Action = Action;
+
+    fn reduce(self: Rc<Self>, action: Action) -> Rc<Self> {
+        let mut state = Rc::unwrap_or_clone(self);
+        match action {
+            Action::Open(results) => state.open(results),
+            Action::Close(file) => state.close(file),
+            Action::Navigate(route) => state.route = route,
+            Action::DismissFailures => state.failures.clear(),
+        }
+        state.into()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::samples::SAMPLES;
+
+    fn with_two_files() -> Rc<State> {
+        Rc::new(State::default()).reduce(Action::Open(SAMPLES[0].open()))
+    }
+
+    #[test]
+    fn a_bad_file_leaves_the_open_ones_alone() {
+        let before = with_two_files().reduce(Action::Navigate(Route { file: 1, ..Route::default() }));
+        let after = before.clone().reduce(Action::Open(vec![Document::open("empty.cso", &[])]));
+        assert!(after.documents == before.documents && after.route == before.route);
+        assert_eq!(after.failures[0].name, "empty.cso");
+    }
+
+    #[test]
+    fn closing_an_earlier_file_keeps_the_current_one() {
+        let before = with_two_files().reduce(Action::Navigate(Route { file: 1, ..Route::default() }));
+        let after = before.clone().reduce(Action::Close(0));
+        assert!(after.documents[after.route.file] == before.documents[1]);
+    }
+
+    #[test]
+    fn a_file_opened_twice_is_listed_once() {
+        assert_eq!(with_two_files().reduce(Action::Open(SAMPLES[0].open())).documents.len(), 2);
+    }
+}

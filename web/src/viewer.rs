@@ -1,0 +1,99 @@
+//! One shader: its heading, its tabs and the current view.
+
+use dxlens::{
+    Severity,
+    render::{capitalized, describe},
+};
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlElement, HtmlSelectElement};
+use yew::prelude::*;
+
+use crate::{
+    route::{Route, View},
+    views::{self, Scene},
+    widgets::severity_mark,
+};
+
+pub fn viewer(scene: &Scene) -> Html {
+    html! {
+        <>
+            { heading(scene) }
+            { tabs(scene) }
+            <div role="tabpanel" aria-label={capitalized(scene.route.view.name())}>{ views::show(scene) }</div>
+        </>
+    }
+}
+
+fn heading(scene: &Scene) -> Html {
+    let (shader, entry) = (scene.shader(), scene.entry());
+    let verdict = describe::verdict(shader);
+    let title = entry.and_then(|entry| entry.name.as_deref()).unwrap_or(&scene.document.name);
+    html! {
+        <div class="heading">
+            <h2>{ title }</h2>
+            <span class="chip">{ describe::kind(shader, entry) }</span>
+            <span class="chip">{ describe::api(shader) }</span>
+            <span class={classes!("chip", verdict.severity.map_or("ok", Severity::name))}>
+                { severity_mark(verdict.severity) }{ verdict.headline }
+            </span>
+            { entry_picker(scene) }
+            <p class="quiet">{ describe::summary(shader, entry) }</p>
+        </div>
+    }
+}
+
+fn entry_picker(scene: &Scene) -> Html {
+    let entries = &scene.shader().entries;
+    if entries.len() < 2 {
+        return Html::default();
+    }
+    let route = scene.route;
+    let onchange = scene.navigate.reform(move |event: Event| {
+        let entry = event.target_unchecked_into::<HtmlSelectElement>().selected_index().max(0) as usize;
+        Route { entry, selection: None, ..route }
+    });
+    let option = |(index, entry)| {
+        html! { <option selected={index == route.entry}>{ format!("{} ({})", describe::entry_name(entry), entry.stage) }</option> }
+    };
+    // The key makes a new list when the route changes, since a list that the user has touched ignores `selected`.
+    let options = entries.iter().enumerate().map(option).zip(0..).map(|(option, index): (Html, usize)| {
+        html! { <key={index * 2 + usize::from(index == route.entry)}>{ option }</> }
+    });
+    html! { <label class="picker">{ "Entry" }<select {onchange}>{ for options }</select></label> }
+}
+
+fn tabs(scene: &Scene) -> Html {
+    let tab = |&view: &View| {
+        let current = view == scene.route.view;
+        html! {
+            <button
+                type="button"
+                role="tab"
+                aria-selected={current.to_string()}
+                tabindex={if current { "0" } else { "-1" }}
+                onclick={scene.go(Route { view, ..scene.route })}
+            >
+                { capitalized(view.name()) }
+            </button>
+        }
+    };
+    html! { <div class="tabs" role="tablist" aria-label="Views" onkeydown={step_tab}>{ for View::TABS.iter().map(tab) }</div> }
+}
+
+fn step_tab(event: KeyboardEvent) {
+    let tab: HtmlElement = event.target_unchecked_into();
+    let Some(list) = tab.parent_element() else { return };
+    let next = match event.key().as_str() {
+        "ArrowRight" => tab.next_element_sibling().or_else(|| list.first_element_child()),
+        "ArrowLeft" => tab.previous_element_sibling().or_else(|| list.last_element_child()),
+        "Home" => list.first_element_child(),
+        "End" => list.last_element_child(),
+        _ => return,
+    };
+    event.prevent_default();
+    event.stop_propagation();
+    if let Some(next) = next.map(JsCast::unchecked_into::<HtmlElement>) {
+        let _ = next.focus();
+        next.click();
+    }
+}

@@ -1,0 +1,32 @@
+//! The table of bindings, and the map of the registers that they take.
+
+use dxlens::render::{Target, bindings, counted};
+use yew::prelude::*;
+
+use super::Scene;
+use crate::widgets::{self, card};
+
+pub fn view(scene: &Scene) -> Html {
+    let shader = scene.shader();
+    if shader.bindings.is_empty() {
+        return widgets::empty(bindings::why_empty(shader));
+    }
+    html! {
+        <div class="stack">
+            { table_card(scene, true) }
+            { card("Registers taken", "by class and space", widgets::strips(&bindings::register_map(shader), &scene.selection())) }
+        </div>
+    }
+}
+
+pub fn table_card(scene: &Scene, filter: bool) -> Html {
+    let shader = scene.shader();
+    let selected = match scene.route.selection {
+        Some(Target::Binding(index)) => shader.bindings.get(index),
+        _ => None,
+    };
+    let details = selected.map(|binding| widgets::details(&binding.label(), &bindings::facts(binding), Html::default()));
+    let table = widgets::table(bindings::table(shader), scene.selection(), filter, details.unwrap_or_default());
+    let stripped = if shader.reflection { "" } else { " · names stripped" };
+    card("Bindings", &(counted(shader.bindings.len(), "binding") + stripped), table)
+}

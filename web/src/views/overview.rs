@@ -1,0 +1,73 @@
+//! What the shader is, whether it will load, its state, its packing and its bindings.
+
+use dxlens::{
+    Severity,
+    render::{Target, counted, describe, packing, text},
+};
+use yew::prelude::*;
+
+use super::{Scene, bindings, signatures};
+use crate::widgets::{self, Selection, card, severity_mark};
+
+pub fn view(scene: &Scene) -> Html {
+    let (shader, entry) = (scene.shader(), scene.entry());
+    let verdict = describe::verdict(shader);
+    let sections = entry.map(packing::sections).unwrap_or_default();
+    let properties = entry.map(|entry| describe::properties(&entry.properties)).filter(|table| !table.rows.is_empty());
+    html! {
+        <div class="stack">
+            <section class="card status" aria-label="Status">
+                <p class={classes!("verdict", verdict.severity.map_or("ok", Severity::name))}>
+                    <strong>{ severity_mark(verdict.severity) }{ verdict.headline }{ ". " }</strong>{ verdict.reason }
+                </p>
+                { diagnostics(scene) }
+                { widgets::facts(&describe::state(shader, entry)) }
+            </section>
+            { entries(scene) }
+            if !sections.is_empty() {
+                <div class="columns">{ for sections.iter().map(|section| signatures::diagram_card(scene, section)) }</div>
+            }
+            if !shader.bindings.is_empty() {
+                { bindings::table_card(scene, false) }
+            }
+            { card("Build", "", html! {
+                <>
+                    { widgets::facts(&describe::build(shader, entry)) }
+                    if let Some(table) = properties {
+                        <details>
+                            <summary>{ table.title.clone() }</summary>
+                            { widgets::table(table, scene.selection(), false, Html::default()) }
+                        </details>
+                    }
+                </>
+            }) }
+        </div>
+    }
+}
+
+fn diagnostics(scene: &Scene) -> Html {
+    const MOST_SHOWN: usize = 50;
+    // The verdict above already explains the digest, which lies at byte 4.
+    let mut all = scene.shader().diagnostics.iter().filter(|found| found.offset != Some(4) || found.severity == Severity::Error);
+    let items = all.by_ref().take(MOST_SHOWN).map(|found| widgets::message(found.severity, text::diagnostic(found).into()));
+    let items: Vec<Html> = items.collect();
+    let more = all.count();
+    html! {
+        if !items.is_empty() {
+            <ul class="messages">
+                { for items }
+                if more > 0 { <li class="quiet">{ format!("and {more} more, in the JSON report") }</li> }
+            </ul>
+        }
+    }
+}
+
+fn entries(scene: &Scene) -> Html {
+    let count = scene.shader().entries.len();
+    if count < 2 {
+        return Html::default();
+    }
+    let selection = Selection { current: Some(Target::Entry(scene.route.entry)), ..scene.selection() };
+    let table = widgets::table(describe::entries(scene.shader()), selection, false, Html::default());
+    card("Entry points", &counted(count, "entry"), table)
+}

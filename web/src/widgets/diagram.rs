@@ -1,0 +1,108 @@
+//! Paints grids and strips as buttons.
+
+use dxlens::render::{Cell, CellKind, Grid, Strip};
+use yew::prelude::*;
+
+use super::Selection;
+
+/// More cells than this in one strip are left to the table beside it.
+const MOST_STRIP_CELLS: usize = 300;
+
+pub fn grid(grid: &Grid, selection: &Selection) -> Html {
+    let parts = grid.subdivisions;
+    // The first line holds the headings, and the first column the rows' labels.
+    let area = |row: u32, column: u32, rows: u32, columns: u32| format!("grid-area:{}/{}/span {rows}/span {columns}", row + 1, column + 1);
+    let text = |class: &'static str, text: &str, css: String| html! { <span {class} data-css={css}>{ text }</span> };
+    let headings = (0..).zip(Grid::HEADINGS).map(|(index, name)| text("axis", name, area(0, 1 + index * parts, 1, parts)));
+    let mut cells = grid.cells.iter().peekable();
+    let mut items: Vec<Html> = headings.collect();
+    for (number, row) in (0..).zip(&grid.rows) {
+        items.push(text("row-label", &row.label, area(number + 1, 0, 1, 1)));
+        while let Some(found) = cells.next_if(|found| found.row == number) {
+            items.push(cell(found, area(number + 1, found.column + 1, found.rows, found.columns), selection));
+        }
+        if !row.note.is_empty() {
+            items.push(text("row-note", &row.note, area(number + 1, 1 + 4 * parts, 1, 1)));
+        }
+    }
+    html! {
+        <>
+            if !grid.rows.is_empty() {
+                <div class="grid" role="group" aria-label={grid.title.clone()} data-css={format!("--columns:{}", 4 * parts)}>{ for items }</div>
+            }
+            if !grid.beside.is_empty() {
+                { strip("No register", &grid.beside, selection) }
+            }
+            <p class="legend">{ grid.legend() }</p>
+        </>
+    }
+}
+
+pub fn strips(strips: &[Strip], selection: &Selection) -> Html {
+    html! { <div class="strips">{ for strips.iter().take(MOST_STRIP_CELLS).map(|found| strip(&found.label, &found.cells, selection)) }</div> }
+}
+
+fn strip(label: &str, cells: &[Cell], selection: &Selection) -> Html {
+    let shown = cells.iter().take(MOST_STRIP_CELLS).map(|found| cell(found, format!("--width:{}", found.columns), selection));
+    html! {
+        <div class="strip" role="group" aria-label={label.to_owned()}>
+            <span class="row-label">{ label }</span>
+            <div>
+                { for shown }
+                if cells.len() > MOST_STRIP_CELLS {
+                    <span class="quiet">{ format!("and {} more", cells.len() - MOST_STRIP_CELLS) }</span>
+                }
+            </div>
+        </div>
+    }
+}
+
+fn cell(cell: &Cell, place: String, selection: &Selection) -> Html {
+    let class = classes!(
+        "cell",
+        match cell.kind {
+            CellKind::Value => None,
+            CellKind::SystemValue => Some("system"),
+            CellKind::Free => Some("free"),
+        },
+        cell.fault.as_ref().map(|_| "faulty"),
+    );
+    let lane = |column: u32| {
+        let marked = |mask: u8| mask >> column & 1 != 0;
+        html! { <i class={classes!(marked(cell.unused).then_some("unused"), marked(cell.dynamic).then_some("dynamic"))} /> }
+    };
+    let body = html! {
+        <>
+            if cell.unused | cell.dynamic != 0 {
+                <span class="lanes">{ for (0..cell.columns.min(8)).map(lane) }</span>
+            }
+            <b>{ breakable(&cell.label) }</b>
+            <small>{ &cell.detail }</small>
+            if let Some(fault) = &cell.fault { <small class="fault">{ "✕ " }{ fault }</small> }
+        </>
+    };
+    let css = format!("{place};--hue:{}", cell.hue);
+    match cell.target {
+        Some(target) => html! {
+            <button type="button" {class} data-css={css} aria-pressed={(selection.current == Some(target)).to_string()} onclick={selection.on_click(target)}>
+                { body }
+            </button>
+        },
+        None => html! { <div {class} data-css={css}>{ body }</div> },
+    }
+}
+
+/// Lets a name wrap between its words before it wraps anywhere.
+fn breakable(name: &str) -> Html {
+    let mut pieces = Vec::new();
+    let (mut start, mut previous) = (0, ' ');
+    for (index, character) in name.char_indices().take(256) {
+        if matches!(previous, '_' | '.') || (previous.is_lowercase() && character.is_uppercase()) {
+            pieces.extend([name[start..index].into(), html! { <wbr /> }]);
+            start = index;
+        }
+        previous = character;
+    }
+    pieces.push(name[start..].into());
+    pieces.into_iter().collect()
+}

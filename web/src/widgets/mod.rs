@@ -1,0 +1,92 @@
+//! Painters for the shapes of `dxlens::render`, and the small pieces that every view uses.
+
+mod copy;
+mod diagram;
+mod table;
+
+use dxlens::{
+    Severity,
+    render::{Fact, Facts, Target},
+};
+use yew::prelude::*;
+
+pub use copy::CopyButton;
+pub use diagram::{grid, strips};
+pub use table::table;
+
+/// What is selected, and how to select something else.
+#[derive(Clone, PartialEq)]
+pub struct Selection {
+    pub current: Option<Target>,
+    pub select: Callback<Target>,
+}
+
+impl Selection {
+    fn on_click(&self, target: Target) -> Callback<MouseEvent> {
+        self.select.reform(move |_| target)
+    }
+}
+
+pub fn card(title: &str, note: &str, body: Html) -> Html {
+    html! {
+        <section class="card" data-title={title.to_owned()}>
+            <div class="card-head"><h3>{ title }</h3><span class="quiet">{ note }</span></div>
+            { body }
+        </section>
+    }
+}
+
+/// Says why a view has nothing to show.
+pub fn empty(reason: &str) -> Html {
+    html! { <p class="card empty">{ reason }</p> }
+}
+
+/// A sign that tells severities apart without colour. `None` means that all is well.
+pub fn severity_mark(severity: Option<Severity>) -> Html {
+    let mark = match severity {
+        Some(Severity::Error) => "✕",
+        Some(Severity::Warning) => "▲",
+        Some(_) => "●",
+        None => "✓",
+    };
+    html! { <span class="mark" aria-hidden="true">{ mark }</span> }
+}
+
+/// One item in a list of class `messages`.
+pub fn message(severity: Severity, body: Html) -> Html {
+    html! {
+        <li class={severity.name()}>
+            <strong>{ severity_mark(Some(severity)) }{ dxlens::render::capitalized(severity.name()) }</strong>
+            <div>{ body }</div>
+        </li>
+    }
+}
+
+pub fn facts(facts: &Facts) -> Html {
+    let fact = |Fact { label, value, exact }: &Fact| {
+        let shown = dxlens::render::text::printable(value).into_owned();
+        html! {
+            <div class={classes!((value.len() > 90).then_some("long"))}>
+                <dt>{ label }</dt>
+                <dd>
+                    if *exact {
+                        <code>{ shown }</code><CopyButton text={value.clone()} what={label.clone()} />
+                    } else {
+                        { shown }
+                    }
+                </dd>
+            </div>
+        }
+    };
+    html! { if !facts.0.is_empty() { <dl class="facts">{ for facts.0.iter().map(fact) }</dl> } }
+}
+
+/// The facts of the selected thing, and links to where else it appears.
+pub fn details(title: &str, about: &Facts, links: Html) -> Html {
+    html! {
+        <div class="details" role="status">
+            <p><strong>{ title }</strong>{ links }</p>
+            { facts(about) }
+        </div>
+    }
+}
