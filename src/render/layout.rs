@@ -92,7 +92,7 @@ pub struct Strip {
 pub fn hue(name: &str, index: u32) -> u32 {
     let hash = name.bytes().fold(7u32, |hash, byte| hash.wrapping_mul(33) ^ u32::from(byte.to_ascii_uppercase()));
     // Neighbouring indices land far apart.
-    (hash % 24 + index % 24 * 7) % 24 * 15
+    (hash % 359 + index % 360 * 107) % 360
 }
 
 /// How a table's column is set.

@@ -1,6 +1,6 @@
 //! The functions that JavaScript calls. They only translate types.
 
-use dxlens::report::Report;
+use dxlens::Report;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 

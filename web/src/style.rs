@@ -32,7 +32,8 @@ impl Styling {
                 }
                 for added in nodes(&record.added_nodes()) {
                     apply(&added);
-                    let inside = added.dyn_ref::<Element>().and_then(|found| found.query_selector_all("[data-css]").ok());
+                    let inside =
+                        added.dyn_ref::<Element>().and_then(|found| found.query_selector_all("[data-css]").ok());
                     inside.iter().flat_map(nodes).for_each(|node| apply(&node));
                 }
             }

@@ -59,7 +59,7 @@ fn entry_picker(scene: &Scene) -> Html {
     let options = entries.iter().enumerate().map(option).zip(0..).map(|(option, index): (Html, usize)| {
         html! { <key={index * 2 + usize::from(index == route.entry)}>{ option }</> }
     });
-    html! { <label class="picker">{ "Entry" }<select {onchange}>{ for options }</select></label> }
+    html! { <label class="picker">{ "Entry" }<select aria-label="Entry" {onchange}>{ for options }</select></label> }
 }
 
 fn tabs(scene: &Scene) -> Html {

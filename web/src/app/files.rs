@@ -14,12 +14,14 @@ async fn read(file: &File) -> Result<Document, Failure> {
     let failure = |message: String| Failure { name: file.name(), message };
     dxlens::limits::SHADER_BYTES.check(file.size() as u64).map_err(|error| failure(error.to_string()))?;
     let buffer = JsFuture::from(file.array_buffer()).await;
-    let buffer = buffer.map_err(|_| failure("the browser could not read it; it may be a folder, or have moved".into()))?;
+    let buffer =
+        buffer.map_err(|_| failure("the browser could not read it; it may be a folder, or have moved".into()))?;
     Document::open(&file.name(), &Uint8Array::new(&buffer).to_vec())
 }
 
 pub fn open_files(list: Option<FileList>, dispatcher: UseReducerDispatcher<State>) {
-    let files: Vec<File> = list.iter().flat_map(|list| (0..list.length()).filter_map(|index| list.get(index))).collect();
+    let files: Vec<File> =
+        list.iter().flat_map(|list| (0..list.length()).filter_map(|index| list.get(index))).collect();
     spawn_local(async move {
         let mut results = Vec::new();
         for file in &files {
@@ -38,17 +40,23 @@ pub fn use_drop(dispatcher: UseReducerDispatcher<State>) -> bool {
         let window = web_sys::window().expect("the app runs in a window");
         let listeners = ["dragenter", "dragover", "dragleave", "drop"].map(|name| {
             let (setter, dispatcher) = (setter.clone(), dispatcher.clone());
-            EventListener::new_with_options(&window, name, EventListenerOptions::enable_prevent_default(), move |event| {
-                let event: &DragEvent = event.unchecked_ref();
-                let Some(data) = event.data_transfer().filter(|data| data.types().includes(&"Files".into(), 0)) else {
-                    return;
-                };
-                event.prevent_default();
-                setter.set(name != "drop" && (name != "dragleave" || event.related_target().is_some()));
-                if name == "drop" {
-                    open_files(data.files(), dispatcher.clone());
-                }
-            })
+            EventListener::new_with_options(
+                &window,
+                name,
+                EventListenerOptions::enable_prevent_default(),
+                move |event| {
+                    let event: &DragEvent = event.unchecked_ref();
+                    let Some(data) = event.data_transfer().filter(|data| data.types().includes(&"Files".into(), 0))
+                    else {
+                        return;
+                    };
+                    event.prevent_default();
+                    setter.set(name != "drop" && (name != "dragleave" || event.related_target().is_some()));
+                    if name == "drop" {
+                        open_files(data.files(), dispatcher.clone());
+                    }
+                },
+            )
         });
         move || drop(listeners)
     });

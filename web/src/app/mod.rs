@@ -43,7 +43,8 @@ fn App() -> Html {
     let dragging = files::use_drop(store.dispatcher());
     let dispatcher = store.dispatcher();
     let navigate = Callback::from(move |route| dispatcher.dispatch(Action::Navigate(route)));
-    let scene = store.documents.get(store.route.file).cloned().map(|document| Scene { document, route: store.route, navigate });
+    let scene =
+        store.documents.get(store.route.file).cloned().map(|document| Scene { document, route: store.route, navigate });
     html! {
         <div class={classes!("app", dragging.then_some("dragging"))}>
             { bar(&store) }

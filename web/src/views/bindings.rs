@@ -25,7 +25,8 @@ pub fn table_card(scene: &Scene, filter: bool) -> Html {
         Some(Target::Binding(index)) => shader.bindings.get(index),
         _ => None,
     };
-    let details = selected.map(|binding| widgets::details(&binding.label(), &bindings::facts(binding), Html::default()));
+    let details =
+        selected.map(|binding| widgets::details(&binding.label(), &bindings::facts(binding), Html::default()));
     let table = widgets::table(bindings::table(shader), scene.selection(), filter, details.unwrap_or_default());
     let stripped = if shader.reflection { "" } else { " · names stripped" };
     card("Bindings", &(counted(shader.bindings.len(), "binding") + stripped), table)

@@ -38,7 +38,10 @@ impl Scene {
     /// Selecting things within the current view.
     pub fn selection(&self) -> Selection {
         let route = self.route;
-        Selection { current: route.selection, select: self.navigate.reform(move |target: Target| route.toggled(target)) }
+        Selection {
+            current: route.selection,
+            select: self.navigate.reform(move |target: Target| route.toggled(target)),
+        }
     }
 }
 

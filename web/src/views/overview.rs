@@ -48,8 +48,10 @@ pub fn view(scene: &Scene) -> Html {
 fn diagnostics(scene: &Scene) -> Html {
     const MOST_SHOWN: usize = 50;
     // The verdict above already explains the digest, which lies at byte 4.
-    let mut all = scene.shader().diagnostics.iter().filter(|found| found.offset != Some(4) || found.severity == Severity::Error);
-    let items = all.by_ref().take(MOST_SHOWN).map(|found| widgets::message(found.severity, text::diagnostic(found).into()));
+    let mut all =
+        scene.shader().diagnostics.iter().filter(|found| found.offset != Some(4) || found.severity == Severity::Error);
+    let items =
+        all.by_ref().take(MOST_SHOWN).map(|found| widgets::message(found.severity, text::diagnostic(found).into()));
     let items: Vec<Html> = items.collect();
     let more = all.count();
     html! {

@@ -11,9 +11,12 @@ const MOST_STRIP_CELLS: usize = 300;
 pub fn grid(grid: &Grid, selection: &Selection) -> Html {
     let parts = grid.subdivisions;
     // The first line holds the headings, and the first column the rows' labels.
-    let area = |row: u32, column: u32, rows: u32, columns: u32| format!("grid-area:{}/{}/span {rows}/span {columns}", row + 1, column + 1);
+    let area = |row: u32, column: u32, rows: u32, columns: u32| {
+        format!("grid-area:{}/{}/span {rows}/span {columns}", row + 1, column + 1)
+    };
     let text = |class: &'static str, text: &str, css: String| html! { <span {class} data-css={css}>{ text }</span> };
-    let headings = (0..).zip(Grid::HEADINGS).map(|(index, name)| text("axis", name, area(0, 1 + index * parts, 1, parts)));
+    let headings =
+        (0..).zip(Grid::HEADINGS).map(|(index, name)| text("axis", name, area(0, 1 + index * parts, 1, parts)));
     let mut cells = grid.cells.iter().peekable();
     let mut items: Vec<Html> = headings.collect();
     for (number, row) in (0..).zip(&grid.rows) {
@@ -43,7 +46,8 @@ pub fn strips(strips: &[Strip], selection: &Selection) -> Html {
 }
 
 fn strip(label: &str, cells: &[Cell], selection: &Selection) -> Html {
-    let shown = cells.iter().take(MOST_STRIP_CELLS).map(|found| cell(found, format!("--width:{}", found.columns), selection));
+    let shown =
+        cells.iter().take(MOST_STRIP_CELLS).map(|found| cell(found, format!("--width:{}", found.columns), selection));
     html! {
         <div class="strip" role="group" aria-label={label.to_owned()}>
             <span class="row-label">{ label }</span>

@@ -37,7 +37,9 @@ impl Arrangement {
     fn rows<'a>(&self, table: &'a Table) -> Vec<&'a TableRow> {
         let query = self.query.to_ascii_lowercase();
         let matches = |row: &&TableRow| {
-            query.split_ascii_whitespace().all(|word| row.cells.iter().any(|cell| cell.to_ascii_lowercase().contains(word)))
+            query
+                .split_ascii_whitespace()
+                .all(|word| row.cells.iter().any(|cell| cell.to_ascii_lowercase().contains(word)))
         };
         let mut rows: Vec<&TableRow> = table.rows.iter().filter(matches).collect();
         if let Some((name, descending)) = self.order
@@ -56,7 +58,8 @@ impl Arrangement {
 fn SortedTable(props: &Props) -> Html {
     let Props { table, selection, .. } = props;
     let state = use_state(Arrangement::default);
-    let arrangement = if props.filter { (*state).clone() } else { Arrangement { query: String::new(), ..(*state).clone() } };
+    let arrangement =
+        if props.filter { (*state).clone() } else { Arrangement { query: String::new(), ..(*state).clone() } };
     let set = |next: Arrangement| {
         let state = state.setter();
         Callback::from(move |_: MouseEvent| state.set(next.clone()))
@@ -121,7 +124,10 @@ fn cell(text: &str, (name, style): (&'static str, Style), row: &TableRow, select
         }
         (Style::Name, Some(target)) => {
             let pressed = (selection.current == Some(target)).to_string();
-            ("name", html! { <button type="button" class="link" aria-pressed={pressed} onclick={selection.on_click(target)}>{ text }</button> })
+            (
+                "name",
+                html! { <button type="button" class="link" aria-pressed={pressed} onclick={selection.on_click(target)}>{ text }</button> },
+            )
         }
         (Style::Code, _) => ("code", text.into()),
         _ => ("text", text.into()),
