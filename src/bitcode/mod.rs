@@ -17,6 +17,7 @@
 
 mod attributes;
 mod constants;
+mod data_layout;
 mod metadata;
 mod module;
 mod stream;
@@ -24,6 +25,7 @@ mod types;
 
 pub use attributes::{Attribute, AttributeGroup};
 pub use constants::{Constant, Value, ValueKind};
+pub(crate) use data_layout::{DataLayout, align};
 pub use metadata::Metadata;
 pub use module::{Function, GlobalVariable, Module};
 pub use types::Type;

@@ -13,6 +13,7 @@
 //! # Ok(()) }
 //! ```
 
+mod annotations;
 mod demangle;
 mod entry;
 mod node;
@@ -20,6 +21,7 @@ mod property;
 mod resource;
 mod signature;
 
+pub use annotations::*;
 pub use demangle::demangle;
 pub use entry::EntryPoint;
 pub(crate) use node::{Node, Tree};

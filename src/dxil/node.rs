@@ -139,9 +139,14 @@ impl<'m> Node<'m> {
         matches!(self.item, Some(Metadata::String(_)))
     }
 
-    pub fn string(self, what: &str) -> Result<Cow<'m, str>> {
+    /// A string, left in the module.
+    pub fn run(self, what: &str) -> Result<Run> {
         let Some(Metadata::String(run)) = self.item else { return Err(self.is_not(what, "a string")) };
-        let text = self.tree.module.text(*run);
+        Ok(*run)
+    }
+
+    pub fn string(self, what: &str) -> Result<Cow<'m, str>> {
+        let text = self.tree.module.text(self.run(what)?);
         self.tree.budget.spend(text.len()).map(|()| text)
     }
 }

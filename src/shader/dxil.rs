@@ -7,6 +7,7 @@ use std::mem::take;
 
 use super::{
     Binding, Element, Entry, FunctionAttribute, Shader,
+    dxil_buffers::Buffers,
     read::{Scope, entry_stage},
     rows::third_signature,
     type_name,
@@ -58,7 +59,8 @@ pub(super) fn join(shader: &mut Shader, container: &Container<'_>, scope: Scope)
     let tree = Tree::new(&named.module);
     let variables = read_bindings(shader, &program, resources, declared);
     let described = describe_types(shader, &tree, &variables);
-    shader.salvage(&named.part, described);
+    let outcome = described.and(read_buffers(shader, &tree, &variables));
+    shader.salvage(&named.part, outcome);
 }
 
 fn read_entries(shader: &mut Shader, program: &mut Source<'_>) {
@@ -74,11 +76,10 @@ fn read_entries(shader: &mut Shader, program: &mut Source<'_>) {
     shader.flags = Some(flags);
 
     let is_library = records.model.kind == ShaderKind::LIBRARY;
-    let tracks_usage = |version| version == Version::new(0, 0) || version >= Version::new(1, 5);
     let context = Context {
         kind: records.model.kind,
         native_16_bit: has_native_16_bit(shader),
-        usage_is_stored: !is_library && records.validator_version.is_some_and(tracks_usage),
+        usage_is_stored: !is_library && tracks_usage(shader),
     };
     for mut point in take(&mut records.entry_points) {
         if is_library && point.function.is_none() && point.name.is_empty() {
@@ -91,6 +92,11 @@ fn read_entries(shader: &mut Shader, program: &mut Source<'_>) {
         }
         shader.entries.push(context.entry(point));
     }
+}
+
+/// Whether the compiler recorded which components and variables the code uses.
+fn tracks_usage(shader: &Shader) -> bool {
+    shader.validator_version.is_some_and(|version| version == Version::new(0, 0) || version >= Version::new(1, 5))
 }
 
 fn has_native_16_bit(shader: &Shader) -> bool {
@@ -211,6 +217,19 @@ fn describe_types(shader: &mut Shader, tree: &Tree<'_>, variables: &[Option<Type
         let variable = variable.map_err(|error| outcome = Err(error)).unwrap_or_default();
         binding.type_name = type_name::of(&binding.resource, &variable, native_16_bit);
         binding.variable_type = variable.name;
+    }
+    outcome
+}
+
+/// Lays out every binding that is a buffer. One that cannot be laid out is left out.
+fn read_buffers(shader: &mut Shader, tree: &Tree<'_>, variables: &[Option<TypeId>]) -> Result<()> {
+    let buffers = Buffers::new(tree, tracks_usage(shader))?;
+    let mut outcome = Ok(());
+    for (index, (binding, variable)) in shader.bindings.iter().zip(variables).enumerate() {
+        match variable.map_or(Ok(None), |variable| buffers.of(index, binding, variable)) {
+            Ok(buffer) => shader.buffers.extend(buffer),
+            Err(error) => outcome = Err(error),
+        }
     }
     outcome
 }

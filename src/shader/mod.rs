@@ -3,6 +3,7 @@
 mod binding;
 mod buffer;
 mod dxil;
+mod dxil_buffers;
 mod entry;
 mod read;
 mod rows;

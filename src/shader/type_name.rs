@@ -86,7 +86,7 @@ pub(super) fn of(resource: &ResourceType, variable: &Variable, native_16_bit: bo
 }
 
 /// A struct's name without the prefixes that DXC adds, and the number by which LLVM keeps names apart.
-fn undecorated(mut name: &str) -> &str {
+pub(super) fn undecorated(mut name: &str) -> &str {
     for prefix in ["hostlayout.", "dx.alignment.legacy.", "class.", "struct."] {
         name = name.strip_prefix(prefix).unwrap_or(name);
     }
@@ -94,7 +94,7 @@ fn undecorated(mut name: &str) -> &str {
 }
 
 /// Respells Clang's types: `vector<unsigned int, 2>` gives `uint2`, and `matrix<float, 3, 4>` gives `float3x4`.
-fn tidy(mut rest: &str) -> String {
+pub(super) fn tidy(mut rest: &str) -> String {
     let mut out = String::with_capacity(rest.len());
     while !rest.is_empty() {
         if let Some(after) = shorthand(rest, &mut out) {

@@ -1,0 +1,122 @@
+//! The `dxlens` program: its report, its exit statuses and standard input.
+
+use std::{
+    io::Write,
+    process::{Command, Output, Stdio},
+};
+
+use serde_json::{Value, json};
+
+use crate::support::{bytes, path, program};
+
+/// Runs the program in the fixtures' folder.
+fn run(arguments: &[&str], input: &[u8]) -> Output {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_dxlens"));
+    command.args(arguments).current_dir(path("")).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    child.stdin.take().unwrap().write_all(input).unwrap();
+    child.wait_with_output().unwrap()
+}
+
+fn report(file: &str) -> Value {
+    let output = run(&["inspect", "--json", file], b"");
+    assert_eq!(output.status.code(), Some(0), "{output:?}");
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
+/// Asserts that an object has these keys with these values, and perhaps others.
+#[track_caller]
+fn assert_has(object: &Value, expected: Value) {
+    for (key, value) in expected.as_object().unwrap() {
+        assert_eq!(object.get(key), Some(value), "{key}");
+    }
+}
+
+fn find<'a>(list: &'a Value, key: &str, value: &str) -> &'a Value {
+    list.as_array().unwrap().iter().find(|item| item[key] == value).expect(value)
+}
+
+#[test]
+fn the_report_has_its_fixed_keys() {
+    let report = report("dxil/forward_ps.cso");
+    assert_has(&report, json!({ "schema": 1, "format": "dxil", "profile": "ps_6_6", "diagnostics": [] }));
+    assert_has(&report["digest"], json!({ "state": "valid" }));
+    assert!(report.get("rootSignature").is_some() && report.get("program").is_none());
+    let file = bytes("dxil/forward_ps.cso");
+    for part in report["parts"].as_array().unwrap() {
+        let header = &file[part["offset"].as_u64().unwrap() as usize - 8..];
+        let size = u32::from_le_bytes(header[4..8].try_into().unwrap());
+        assert_has(part, json!({ "name": str::from_utf8(&header[..4]).unwrap(), "size": size }));
+    }
+    let entry =
+        json!({ "name": "ForwardPS", "stage": "pixel", "threadGroup": null, "patchConstants": [], "primitives": [] });
+    assert_has(&report["entries"][0], entry);
+    let target = json!({ "semantic": "SV_Target", "indices": [0], "stream": 0, "register": 0, "column": 0, "rows": 1, "columns": 4 });
+    assert_has(&report["entries"][0]["outputs"][0], target);
+    assert_has(
+        find(&report["bindings"], "name", "Textures"),
+        json!({ "class": "srv", "space": 1, "register": 0, "count": null }),
+    );
+    let buffer = find(&report["buffers"], "name", "PerObject");
+    assert_has(buffer, json!({ "size": 128 }));
+    assert_has(&buffer["fields"][0], json!({ "name": "world", "offset": 0, "fields": [] }));
+}
+
+#[test]
+fn what_the_file_lacks_is_null() {
+    assert_has(
+        &report("dxil/rootsig_empty.cso"),
+        json!({ "format": "root-signature", "profile": null, "entries": [] }),
+    );
+    assert_has(&report("dxil/ps_strip_reflect.cso")["bindings"][0], json!({ "name": null, "class": "cbv" }));
+    assert_has(&report("dxil/lib_offline.cso")["bindings"][0], json!({ "name": "Settings", "register": null }));
+    let outputs = &report("dxil/ps_system_values.cso")["entries"][0]["outputs"];
+    assert_has(find(outputs, "semantic", "SV_Depth"), json!({ "register": null, "column": null }));
+}
+
+#[test]
+fn standard_input_gives_the_same_report() {
+    let output = run(&["inspect", "--json", "-"], &bytes("dxil/ms_meshlet.cso"));
+    let (piped, named) = (serde_json::from_slice::<Value>(&output.stdout).unwrap(), report("dxil/ms_meshlet.cso"));
+    assert_has(&piped["entries"][0], json!({ "stage": "mesh", "threadGroup": [128, 1, 1] }));
+    assert_has(
+        &piped,
+        json!({ "entries": named["entries"], "bindings": named["bindings"], "digest": named["digest"] }),
+    );
+}
+
+#[test]
+fn the_text_names_the_entry_its_semantics_and_its_bindings() {
+    let text = String::from_utf8(run(&["inspect", "dxil/forward_ps.cso"], b"").stdout).unwrap();
+    for word in ["ps_6_6", "ForwardPS", "TEXCOORD", "Textures", "PerObject"] {
+        assert!(text.contains(word), "{word} is not in:\n{text}");
+    }
+}
+
+#[test]
+fn a_damaged_part_exits_1_and_prints_the_rest() {
+    let mut file = bytes("dxil/forward_ps.cso");
+    let offset = program("forward_ps").shader.part("ISG1").unwrap().offset;
+    file[offset..offset + 8].fill(0xff);
+    let output = run(&["inspect", "--json", "-"], &file);
+    assert_eq!(output.status.code(), Some(1));
+    let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_has(&report["entries"][0], json!({ "name": "ForwardPS" }));
+    let error = find(&report["diagnostics"], "severity", "error");
+    assert!(error["message"].as_str().unwrap().contains("ISG1") && error["offset"].is_u64(), "{error}");
+}
+
+#[test]
+fn unreadable_input_and_bad_usage_exit_2() {
+    let cases: [(&[&str], &str); 4] = [
+        (&["inspect", "-"], "empty"),
+        (&["inspect", "missing.cso"], "missing.cso"),
+        (&["inspect"], "Usage"),
+        (&["inspect", "--sideways", "dxil/cs_empty.cso"], "--sideways"),
+    ];
+    for (arguments, cause) in cases {
+        let output = run(arguments, b"");
+        assert_eq!((output.status.code(), output.stdout.len()), (Some(2), 0), "{output:?}");
+        assert!(String::from_utf8_lossy(&output.stderr).contains(cause), "{output:?}");
+    }
+}

@@ -1,0 +1,33 @@
+//! Shaders from elsewhere, in the folder that `DXLENS_CORPUS` names.
+
+use std::{env, fs, path::Path};
+
+use dxlens::{Severity, Shader};
+
+use crate::support::{Comparison, files_under};
+
+/// Whether the file is one whole container with a `DXIL` part, judged without the reader under test.
+fn is_bare_dxil(bytes: &[u8]) -> bool {
+    let word =
+        |at: usize| bytes.get(at..at + 4).map_or(0, |word| u32::from_le_bytes(word.try_into().unwrap()) as usize);
+    let is_program = |part: usize| bytes.get(word(32 + 4 * part)..).is_some_and(|part| part.starts_with(b"DXIL"));
+    bytes.starts_with(b"DXBC") && word(24) == bytes.len() && (0..word(28).min(64)).any(is_program)
+}
+
+#[test]
+fn bare_dxil_containers_open_without_errors() {
+    let Some(folder) = env::var_os("DXLENS_CORPUS") else { return eprintln!("skipped: DXLENS_CORPUS is not set") };
+    let mut compare = Comparison::default();
+    let mut opened = 0;
+    for path in files_under(Path::new(&folder)) {
+        let bytes = fs::read(&path).unwrap();
+        if is_bare_dxil(&bytes) {
+            let mut errors = Shader::read(&bytes).map_or_else(|error| vec![error.into()], |shader| shader.diagnostics);
+            errors.retain(|diagnostic| diagnostic.severity == Severity::Error);
+            compare.equal(path.display(), errors, Vec::new());
+            opened += 1;
+        }
+    }
+    eprintln!("read {opened} containers");
+    compare.finish(1);
+}

@@ -1,0 +1,12 @@
+//! The library and the command line, checked against what the compilers themselves say about each fixture.
+
+mod bad_input;
+mod bindings;
+mod buffers;
+#[cfg(feature = "cli")]
+mod cli;
+mod container;
+mod corpus;
+mod entries;
+mod signatures;
+mod support;

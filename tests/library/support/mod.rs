@@ -1,0 +1,98 @@
+//! The fixtures, and readers for the compiler's dumps beside them.
+
+pub mod dump;
+pub mod metadata;
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    sync::LazyLock,
+};
+
+use dxlens::Shader;
+
+/// The path of a fixture, such as `dxil/forward_ps.cso`.
+pub fn path(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
+}
+
+pub fn bytes(name: &str) -> Vec<u8> {
+    fs::read(path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+}
+
+pub fn read(bytes: &[u8]) -> Shader {
+    Shader::read(bytes).unwrap()
+}
+
+/// Every file under a folder, in order.
+pub fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths.into_iter().flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
+}
+
+/// A compiled program, with the compiler's listing of it.
+pub struct Program {
+    /// The file's name without `.cso`.
+    pub name: String,
+    pub shader: Shader,
+    /// What `dxc -dumpbin` prints. For a very large program, only the comments at its top.
+    pub listing: String,
+}
+
+impl Program {
+    /// The dump beside it, such as `psv` or `reflect`.
+    pub fn dump(&self, kind: &str) -> Option<String> {
+        dump_of(&self.name, kind)
+    }
+}
+
+fn dump_of(name: &str, kind: &str) -> Option<String> {
+    fs::read_to_string(path(&format!("dxil/{name}.{kind}.txt"))).ok()
+}
+
+/// Every DXIL fixture that holds a program.
+pub fn programs() -> &'static [Program] {
+    static PROGRAMS: LazyLock<Vec<Program>> = LazyLock::new(|| {
+        let program = |file: PathBuf| {
+            let name = file.file_name()?.to_str()?.strip_suffix(".cso").filter(|name| !name.starts_with("rootsig_"))?;
+            let listing = dump_of(name, "listing").or_else(|| dump_of(name, "header")).expect(name);
+            Some(Program { name: name.into(), shader: read(&fs::read(&file).unwrap()), listing })
+        };
+        files_under(&path("dxil")).into_iter().filter_map(program).collect()
+    });
+    &PROGRAMS
+}
+
+pub fn program(name: &str) -> &'static Program {
+    programs().iter().find(|program| program.name == name).expect(name)
+}
+
+/// Comparisons over many files, so that one run shows every difference.
+#[derive(Default)]
+pub struct Comparison {
+    made: usize,
+    differences: Vec<String>,
+}
+
+impl Comparison {
+    pub fn equal<T: PartialEq + std::fmt::Debug>(&mut self, place: impl std::fmt::Display, ours: T, theirs: T) {
+        self.made += 1;
+        if ours != theirs {
+            self.differences.push(format!("{place}\n    ours: {ours:?}\n  theirs: {theirs:?}"));
+        }
+    }
+
+    /// Fails on any difference, and if so little was compared that the dumps cannot have been understood.
+    #[track_caller]
+    pub fn finish(self, at_least: usize) {
+        assert!(
+            self.differences.is_empty(),
+            "{} of {} differ:\n{}",
+            self.differences.len(),
+            self.made,
+            self.differences.join("\n")
+        );
+        assert!(self.made >= at_least, "only {} comparisons were made", self.made);
+    }
+}
