@@ -8,9 +8,11 @@ mod layout;
 pub mod packing;
 mod target;
 pub mod text;
+mod view;
 
 pub use layout::*;
 pub use target::Target;
+pub use view::View;
 
 /// A number with its noun, such as `1 input` or `12 inputs`.
 pub fn counted(count: usize, noun: &str) -> String {

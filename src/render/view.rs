@@ -1,0 +1,36 @@
+//! The ways of looking at a shader.
+
+use std::str::FromStr;
+
+/// A view. Its name appears in links, attributes and flags, so it never changes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum View {
+    #[default]
+    Overview,
+    Signatures,
+    Bindings,
+}
+
+impl View {
+    /// Every view, in the order of their tabs.
+    pub const ALL: &[Self] = &[Self::Overview, Self::Signatures, Self::Bindings];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Overview => "overview",
+            Self::Signatures => "signatures",
+            Self::Bindings => "bindings",
+        }
+    }
+}
+
+impl FromStr for View {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        Self::ALL.iter().copied().find(|view| view.name().eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
+            let names: Vec<&str> = Self::ALL.iter().map(|view| view.name()).collect();
+            format!("there is no view \"{name}\"; the views are {}", names.join(", "))
+        })
+    }
+}
