@@ -94,12 +94,14 @@ impl<'m> Buffers<'m> {
             annotation.fields.iter().map(|field| field.offset.unwrap_or(0)).collect()
         };
         let says_use = self.records_use && place.kind == BufferKind::Cbuffer && place.depth == 0;
+        // DXC does not mark a cbuffer's only variable: unread, the whole cbuffer would have been dropped.
+        let is_alone = annotation.fields.len() == 1;
         let members = self.tree.module.fields(ty).zip(&annotation.fields).zip(offsets);
         members
             .map(|((ty, annotation), offset)| {
                 let field =
                     self.field(ty, annotation, Place { offset: place.offset.saturating_add(offset), depth, ..place })?;
-                Ok(Field { used: says_use.then_some(annotation.used), ..field })
+                Ok(Field { used: says_use.then_some(annotation.used || is_alone), ..field })
             })
             .collect()
     }

@@ -104,8 +104,7 @@ fn compare_members(compare: &mut Comparison, place: &str, field: &Field, reflect
         let theirs = ["Rows", "Columns", "Elements"].map(|key| reflected.number(key).unwrap());
         compare.equal(place, [shape.rows, shape.columns, elements], theirs);
     }
-    // Reflection leaves out empty structs.
-    for (ours, theirs) in field.fields.iter().filter(|member| member.size != 0).zip(members) {
+    for (ours, theirs) in field.fields.iter().zip(members) {
         compare_members(compare, &format!("{place}.{}", ours.name), ours, theirs);
     }
 }
@@ -119,7 +118,7 @@ fn sizes_shapes_and_use_match_the_reflection() {
         // A library's dump lists each buffer under every function that uses it, with the whole library's flags.
         for reflected in dump.all("ID3D12ShaderReflectionConstantBuffer") {
             let is_it = |buffer: &&Buffer| Some(buffer.name.as_str()) == reflected.name().split('[').next();
-            let buffer = program.shader.buffers.iter().find(is_it).expect(reflected.name());
+            let buffer = program.shader.buffers.iter().find(is_it).expect(&program.name);
             if buffer.kind == BufferKind::Structured {
                 continue;
             }

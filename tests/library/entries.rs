@@ -141,7 +141,10 @@ fn state_matches_the_pipeline_state() {
             (entry.state.hull.as_ref(), entry.state.domain.as_ref(), entry.state.geometry.as_ref());
         let input_points =
             hull.map(|hull| hull.input_control_points).or(domain.map(|domain| domain.input_control_points));
-        compare.equal(&program.name, dump.all(" Shader")[0].line.to_lowercase(), format!("{} shader", entry.stage));
+        // Validator 1.0 stores no stage there.
+        for stage in dump.all(" Shader") {
+            compare.equal(&program.name, stage.line.to_lowercase(), format!("{} shader", entry.stage));
+        }
         let facts = [
             ("EntryFunctionName", entry.name.clone()),
             ("NumThreads", entry.state.thread_group.map(|[x, y, z]| format!("({x},{y},{z})"))),
