@@ -45,6 +45,11 @@ impl ShaderKind {
         Self::PREFIXES.iter().find(|row| row.0 == self).map(|row| row.1)
     }
 
+    /// Whether this is one of the six ray tracing stages.
+    pub fn is_ray_tracing(self) -> bool {
+        (Self::RAY_GENERATION..=Self::CALLABLE).contains(&self)
+    }
+
     pub(crate) fn from_prefix(prefix: &str) -> Self {
         Self::PREFIXES.iter().find(|row| row.1 == prefix).map_or(Self::UNKNOWN, |row| row.0)
     }

@@ -2,7 +2,7 @@
 
 mod foreign;
 
-use crate::{Error, Result, Shader, container, limits};
+use crate::{Error, Result, Shader, limits};
 
 /// Reads a file as a user holds it. If it is not a compiled shader, the error says what it is and what to do.
 ///
@@ -12,5 +12,5 @@ use crate::{Error, Result, Shader, container, limits};
 /// ```
 pub fn open(bytes: &[u8]) -> Result<Shader> {
     limits::SHADER_BYTES.check(bytes.len() as u64)?;
-    if bytes.starts_with(container::MAGIC) { Shader::read(bytes) } else { Err(Error::foreign(foreign::explain(bytes))) }
+    if Shader::is_bare(bytes) { Shader::read(bytes) } else { Err(Error::foreign(foreign::explain(bytes))) }
 }

@@ -73,7 +73,7 @@ pub fn verdict(shader: &Shader) -> Verdict {
         (Some(model), Some(features)) if features.0 != 0 => {
             format!(" {} loads it on a device with Shader Model {} and the features below.", api(shader), model.version)
         }
-        (Some(model), _) => format!(" {} loads it on any device with Shader Model {}.", api(shader), model.version),
+        (Some(model), _) => format!(" {} loads it on a device with Shader Model {}.", api(shader), model.version),
         (None, _) => String::new(),
     };
     Verdict { severity, headline, reason: format!("{reason}{needs}") }
@@ -183,7 +183,12 @@ fn add_state(facts: &mut Facts, entry: &Entry) {
 pub fn state(shader: &Shader, entry: Option<&Entry>) -> Facts {
     let mut facts = Facts::default();
     if shader.profile.is_some() {
-        let names = shader.features.unwrap_or_default().names();
+        let mut names = shader.features.unwrap_or_default().names();
+        names.extend(entry.and_then(|entry| match entry.stage {
+            ShaderKind::MESH | ShaderKind::AMPLIFICATION => Some("Mesh shaders".into()),
+            ShaderKind::NODE => Some("Work graphs".into()),
+            stage => stage.is_ray_tracing().then(|| "Ray tracing".into()),
+        }));
         facts.add("Needs", if names.is_empty() { "no optional features".into() } else { names.join(" · ") });
     }
     if let Some(entry) = entry {
@@ -221,7 +226,10 @@ pub fn build(shader: &Shader, entry: Option<&Entry>) -> Facts {
         facts.exact(if hash.includes_source { "DXC hash, with source" } else { "DXC hash" }, Some(&hash.value));
     }
     facts.exact("PDB name", shader.debug_name.as_deref());
-    facts.exact("Mangled name", entry.and_then(|entry| entry.mangled_name.as_deref()));
+    facts.exact(
+        "Mangled name",
+        entry.and_then(|entry| entry.mangled_name.as_deref()).map(|name| name.trim_start_matches('\u{1}')),
+    );
     facts
 }
 

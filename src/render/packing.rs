@@ -39,7 +39,7 @@ pub fn why_empty(entry: Option<&Entry>) -> &'static str {
             "This stage has no signatures. Its thread ids come from the dispatch and take no registers."
         }
         Some(ShaderKind::NODE) => "A node has no signatures. It passes records to other nodes.",
-        Some(stage) if (ShaderKind::RAY_GENERATION..=ShaderKind::CALLABLE).contains(&stage) => {
+        Some(stage) if stage.is_ray_tracing() => {
             "Ray tracing stages have no signatures. They pass payloads and attributes."
         }
         Some(_) => "This entry declares no inputs and no outputs.",

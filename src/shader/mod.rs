@@ -100,6 +100,22 @@ impl Shader {
         self.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
     }
 
+    /// The position of the entry with this name or mangled name. A number is a position too.
+    pub fn find_entry(&self, name: &str) -> crate::Result<usize> {
+        let named =
+            |entry: &Entry| [&entry.name, &entry.mangled_name].iter().any(|known| known.as_deref() == Some(name));
+        let numbered = || name.parse().ok().filter(|&position| position < self.entries.len());
+        self.entries.iter().position(named).or_else(numbered).ok_or_else(|| {
+            let names: Vec<&str> = self.entries.iter().filter_map(|entry| entry.name.as_deref()).take(20).collect();
+            let known = if names.is_empty() {
+                "the file names none".into()
+            } else {
+                format!("the file has {}", names.join(", "))
+            };
+            crate::Error::foreign(format!("there is no entry \"{name}\"; {known}"))
+        })
+    }
+
     /// The first part with this name.
     pub fn part(&self, name: &str) -> Option<&PartInfo> {
         self.parts.iter().find(|part| part.name == name)

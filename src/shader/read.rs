@@ -33,6 +33,11 @@ impl Shader {
         Ok(shader)
     }
 
+    /// Whether a file that starts with these bytes is one for [`read`](Self::read). Eight bytes are enough to tell.
+    pub fn is_bare(start: &[u8]) -> bool {
+        start.starts_with(crate::container::MAGIC)
+    }
+
     /// Reads the entries, signatures and bindings alone, for tools that go through many files.
     ///
     /// It decodes one module: the one with the names, if there is one. It computes no digest, lays out no buffers,

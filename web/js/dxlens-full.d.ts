@@ -1,7 +1,15 @@
 // The module that `cargo xtask dist` generates around the WebAssembly.
 
+/** A view in a `<dx-lens>` element. */
+export interface Lens {
+  free(): void;
+}
+
 /** What the `dxlens-web` crate exports. */
 export interface Exports {
+  Lens: new (root: Element, settings: object, onRoute: (link: string, needsFullBuild: boolean) => void) => Lens;
+  needsFullBuild(settings: object): boolean;
+  // The small build has only the above.
   startApp(root: Element): void;
   inspect(bytes: Uint8Array, options?: object): object;
 }

@@ -10,6 +10,9 @@ pub struct Document(Rc<Contents>);
 
 pub struct Contents {
     pub name: String,
+    /// Where it was fetched from.
+    pub url: Option<String>,
+    pub bytes: Vec<u8>,
     pub shader: Shader,
 }
 
@@ -21,10 +24,19 @@ pub struct Failure {
 }
 
 impl Document {
+    /// Whether this build can open a file that starts with these bytes. The small one reads only bare shaders.
+    pub fn can_open(start: &[u8]) -> bool {
+        cfg!(feature = "full") || Shader::is_bare(start)
+    }
+
+    pub fn open(name: &str, bytes: Vec<u8>) -> Result<Self, Failure> {
+        Self::fetched(name, None, bytes)
+    }
+
     /// The one loading path, wherever the bytes came from.
-    pub fn open(name: &str, bytes: &[u8]) -> Result<Self, Failure> {
-        match dxlens::open(bytes) {
-            Ok(shader) => Ok(Self(Rc::new(Contents { name: name.into(), shader }))),
+    pub fn fetched(name: &str, url: Option<String>, bytes: Vec<u8>) -> Result<Self, Failure> {
+        match if cfg!(feature = "full") { dxlens::open(&bytes) } else { Shader::read(&bytes) } {
+            Ok(shader) => Ok(Self(Rc::new(Contents { name: name.into(), url, bytes, shader }))),
             Err(error) => Err(Failure { name: name.into(), message: error.to_string() }),
         }
     }

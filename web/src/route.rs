@@ -1,28 +1,6 @@
-//! What is on screen: which file, entry, view and selection.
+//! What is on screen, and how a link says so.
 
-use dxlens::render::Target;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum View {
-    #[default]
-    Overview,
-    Signatures,
-    Bindings,
-}
-
-impl View {
-    /// The views of one shader, in the order of their tabs.
-    pub const TABS: &[Self] = &[Self::Overview, Self::Signatures, Self::Bindings];
-
-    /// The name in links and attributes.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Overview => "overview",
-            Self::Signatures => "signatures",
-            Self::Bindings => "bindings",
-        }
-    }
-}
+use dxlens::render::{Target, View};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Route {
@@ -41,5 +19,52 @@ impl Route {
             Target::Entry(entry) => Self { entry, selection: None, ..self },
             _ => Self { selection: Some(target).filter(|_| self.selection != Some(target)), ..self },
         }
+    }
+
+    /// The fragment of a link, without its `#`. Users store these, so the keys never change.
+    pub fn link(&self) -> String {
+        let mut link = format!("view={}", self.view.name());
+        for (key, number) in [("file", self.file), ("entry", self.entry)] {
+            if number != 0 {
+                link += &format!("&{key}={number}");
+            }
+        }
+        link + &self.selection.map(|target| format!("&select={target}")).unwrap_or_default()
+    }
+
+    /// Reads a fragment, and passes over what it does not know. A view's bare name is one too.
+    pub fn from_link(link: &str) -> Self {
+        let mut route = Self::default();
+        for piece in link.trim_start_matches('#').split('&') {
+            match piece.split_once('=').unwrap_or(("view", piece)) {
+                ("view", name) => route.view = name.parse().unwrap_or(route.view),
+                ("file", number) => route.file = number.parse().unwrap_or(0),
+                ("entry", number) => route.entry = number.parse().unwrap_or(0),
+                ("select", target) => route.selection = target.parse().ok(),
+                _ => {}
+            }
+        }
+        route
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use dxlens::d3d::SignatureKind;
+
+    use super::*;
+
+    #[test]
+    fn a_stored_link_gives_its_route() {
+        let link = "view=signatures&file=1&entry=2&select=patch-constant.3";
+        let selection = Some(Target::Element(SignatureKind::PatchConstant, 3));
+        let route = Route { file: 1, entry: 2, view: View::Signatures, selection };
+        assert_eq!(Route::from_link(link), route);
+        assert_eq!(route.link(), link);
+    }
+
+    #[test]
+    fn unknown_pieces_are_passed_over() {
+        assert_eq!(Route::from_link("#bindings&file=x&new=1"), Route { view: View::Bindings, ..Route::default() });
     }
 }

@@ -2,14 +2,15 @@
 
 use dxlens::{
     Severity,
-    render::{capitalized, describe},
+    render::{View, capitalized, describe},
 };
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, HtmlSelectElement};
 use yew::prelude::*;
 
 use crate::{
-    route::{Route, View},
+    document::Document,
+    route::Route,
     views::{self, Scene},
     widgets::severity_mark,
 };
@@ -21,6 +22,23 @@ pub fn viewer(scene: &Scene) -> Html {
             { tabs(scene) }
             <div role="tabpanel" aria-label={capitalized(scene.route.view.name())}>{ views::show(scene) }</div>
         </>
+    }
+}
+
+/// In another page: one view with nothing around it, or all with their tabs.
+pub fn embedded(scene: Scene, tabs: bool) -> Html {
+    let file = |(file, document): (usize, &Document)| {
+        let route = Route { file, view: scene.route.view, ..Route::default() };
+        let pressed = (file == scene.route.file).to_string();
+        html! { <button type="button" class="chip" aria-pressed={pressed} onclick={scene.go(route)}>{ &document.name }</button> }
+    };
+    html! {
+        <div class={classes!(tabs.then_some("framed"))}>
+            if scene.documents.len() > scene.shown().len() {
+                <p class="toolbar files">{ for scene.documents.iter().enumerate().map(file) }</p>
+            }
+            { if tabs { viewer(&scene) } else { views::show(&Scene { alone: true, ..scene.clone() }) } }
+        </div>
     }
 }
 
@@ -77,7 +95,7 @@ fn tabs(scene: &Scene) -> Html {
             </button>
         }
     };
-    html! { <div class="tabs" role="tablist" aria-label="Views" onkeydown={step_tab}>{ for View::TABS.iter().map(tab) }</div> }
+    html! { <div class="tabs" role="tablist" aria-label="Views" onkeydown={step_tab}>{ for View::ALL.iter().map(tab) }</div> }
 }
 
 fn step_tab(event: KeyboardEvent) {

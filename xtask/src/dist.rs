@@ -22,10 +22,13 @@ struct Build {
     feature_flags: &'static str,
 }
 
-const BUILDS: &[Build] = &[Build { name: "dxlens-full", profile: "web-full", feature_flags: "" }];
+const BUILDS: &[Build] = &[
+    Build { name: "dxlens-full", profile: "web-full", feature_flags: "" },
+    Build { name: "dxlens-core", profile: "web-core", feature_flags: "--no-default-features" },
+];
 
 /// Files that go into the site as they are.
-const COPIED: &[&str] = &["index.html", "web/favicon.svg", "web/js/app.js", "web/js/api.js"];
+const COPIED: &[&str] = &["index.html", "web/favicon.svg", "web/js/app.js", "web/js/api.js", "web/js/dx-lens.js"];
 
 /// Builds the site. The previous one stays until everything has compiled.
 pub fn build(mode: Mode) -> Result<()> {

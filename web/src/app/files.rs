@@ -1,13 +1,17 @@
-//! Gets bytes from the user: files dropped anywhere on the page, or picked.
+//! Gets bytes from the user: files dropped anywhere on the page, picked, or named in its address.
 
 use gloo_events::{EventListener, EventListenerOptions};
 use js_sys::Uint8Array;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
-use web_sys::{File, FileList};
+use web_sys::{File, FileList, RequestCredentials, RequestInit, Response};
 use yew::prelude::*;
 
-use super::state::{Action, State};
+use super::{
+    address,
+    state::{Action, State},
+    window,
+};
 use crate::document::{Document, Failure};
 
 async fn read(file: &File) -> Result<Document, Failure> {
@@ -16,7 +20,41 @@ async fn read(file: &File) -> Result<Document, Failure> {
     let buffer = JsFuture::from(file.array_buffer()).await;
     let buffer =
         buffer.map_err(|_| failure("the browser could not read it; it may be a folder, or have moved".into()))?;
-    Document::open(&file.name(), &Uint8Array::new(&buffer).to_vec())
+    Document::open(&file.name(), Uint8Array::new(&buffer).to_vec())
+}
+
+async fn download(url: &str) -> Result<Vec<u8>, String> {
+    let options = RequestInit::new();
+    options.set_credentials(RequestCredentials::Omit);
+    let refused = |_| "it could not be fetched. The network failed, or its host does not allow it (CORS)";
+    let response: Response = window().fetch_with_str_and_init(url, &options).await.map_err(refused)?.unchecked_into();
+    if !response.ok() {
+        return Err(format!("the server gave HTTP status {}", response.status()));
+    }
+    let within_limit = |size: u64| dxlens::limits::SHADER_BYTES.check(size).map_err(|error| error.to_string());
+    let stated = response.headers().get("Content-Length").ok().flatten();
+    within_limit(stated.and_then(|length| length.parse().ok()).unwrap_or(0))?;
+    let bytes = Uint8Array::new(&response.array_buffer().map_err(refused)?.await.map_err(refused)?);
+    within_limit(bytes.length().into()).map(|()| bytes.to_vec())
+}
+
+async fn fetch(source: &str) -> Result<Document, Failure> {
+    let failure = |message: String| Failure { name: source.into(), message };
+    let url = address::web_url(source).ok_or_else(|| failure("only http and https addresses are fetched".into()))?;
+    let bytes = download(&url.href()).await.map_err(failure)?;
+    let path = url.pathname();
+    let name = path.rsplit('/').next().unwrap_or_default();
+    Document::fetched(&js_sys::decode_uri_component(name).map_or(name.into(), String::from), Some(url.href()), bytes)
+}
+
+pub fn open_urls(sources: Vec<String>, dispatcher: UseReducerDispatcher<State>) {
+    spawn_local(async move {
+        let mut results = Vec::new();
+        for source in &sources {
+            results.push(fetch(source).await);
+        }
+        dispatcher.dispatch(Action::Fetched(results));
+    });
 }
 
 pub fn open_files(list: Option<FileList>, dispatcher: UseReducerDispatcher<State>) {
@@ -37,7 +75,7 @@ pub fn use_drop(dispatcher: UseReducerDispatcher<State>) -> bool {
     let dragging = use_state_eq(|| false);
     let setter = dragging.setter();
     use_effect_with((), move |()| {
-        let window = web_sys::window().expect("the app runs in a window");
+        let window = window();
         let listeners = ["dragenter", "dragover", "dragleave", "drop"].map(|name| {
             let (setter, dispatcher) = (setter.clone(), dispatcher.clone());
             EventListener::new_with_options(

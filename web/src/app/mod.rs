@@ -1,5 +1,7 @@
 //! The app: a bar, the list of open files, and the viewer.
 
+mod address;
+mod embed;
 mod files;
 mod samples;
 mod state;
@@ -15,8 +17,9 @@ use self::{
 };
 use crate::{
     document::{Document, Failure},
+    route::Route,
     style::Styling,
-    viewer::viewer,
+    viewer::{self, viewer},
     views::Scene,
     widgets,
 };
@@ -25,8 +28,15 @@ use crate::{
 #[wasm_bindgen(js_name = startApp)]
 pub fn start_app(root: web_sys::Element) -> Result<(), JsValue> {
     std::mem::forget(Styling::attach(&root, include_str!("../../css/app.css"))?);
+    if let Some(theme) = address::parameter("theme") {
+        root.set_attribute("data-theme", &theme)?;
+    }
     yew::Renderer::<App>::with_root(root).render();
     Ok(())
+}
+
+fn window() -> web_sys::Window {
+    web_sys::window().expect("the app runs in a window")
 }
 
 type Store = UseReducerHandle<State>;
@@ -39,20 +49,41 @@ fn act(store: &Store, action: impl Fn() -> Action + 'static) -> Callback<MouseEv
 
 #[component]
 fn App() -> Html {
-    let store = use_reducer(State::default);
+    let store = use_reducer(|| State {
+        route: Route::from_link(&address::fragment()),
+        fetching: !address::sources().is_empty(),
+        ..State::default()
+    });
+    let embedded = *use_memo((), |()| address::parameter("embed").is_some());
+    // An iframe whose link names no view has them all.
+    let tabs = *use_memo((), |()| address::fragment().is_empty());
     let dragging = files::use_drop(store.dispatcher());
+    address::use_fragment(&store, embedded);
+    let dispatcher = store.dispatcher();
+    use_effect_with(store.fetching, move |&fetching| {
+        if fetching {
+            files::open_urls(address::sources(), dispatcher);
+        }
+    });
+
     let dispatcher = store.dispatcher();
     let navigate = Callback::from(move |route| dispatcher.dispatch(Action::Navigate(route)));
-    let scene =
-        store.documents.get(store.route.file).cloned().map(|document| Scene { document, route: store.route, navigate });
+    let scene = Scene::new(&store.documents, store.route, navigate);
+    let content = match scene.clone() {
+        Some(scene) if embedded => viewer::embedded(scene, tabs),
+        Some(scene) => viewer(&scene),
+        None if store.fetching => widgets::empty("Fetching…"),
+        None if embedded => Html::default(),
+        None => welcome(&store),
+    };
+    if embedded {
+        return html! { <main class="embedded">{ failures(&store) }{ content }</main> };
+    }
     html! {
         <div class={classes!("app", dragging.then_some("dragging"))}>
-            { bar(&store) }
-            if !store.documents.is_empty() { { sidebar(&store) } }
-            <main>
-                { failures(&store) }
-                { scene.as_ref().map_or_else(|| welcome(&store), viewer) }
-            </main>
+            { bar(&store, scene.as_ref()) }
+            if let Some(scene) = &scene { { sidebar(&store, scene.route) } }
+            <main>{ failures(&store) }{ content }</main>
         </div>
     }
 }
@@ -67,7 +98,7 @@ fn menu(id: &'static str, label: &'static str, panel: Html) -> Html {
     }
 }
 
-fn bar(store: &Store) -> Html {
+fn bar(store: &Store, scene: Option<&Scene>) -> Html {
     let dispatcher = store.dispatcher();
     let onchange = move |event: Event| {
         let input: HtmlInputElement = event.target_unchecked_into();
@@ -81,6 +112,9 @@ fn bar(store: &Store) -> Html {
             <p class="quiet">{ "Drop shaders anywhere. They never leave this browser." }</p>
             <label class="link open">{ "Open…" }<input id="open" type="file" multiple=true {onchange} /></label>
             { menu("samples", "Samples", sample_buttons(store)) }
+            if let Some(scene) = scene {
+                { menu("embed", "Embed", html! { <embed::EmbedPanel ..scene.clone() /> }) }
+            }
         </header>
     }
 }
@@ -110,12 +144,12 @@ fn welcome(store: &Store) -> Html {
     }
 }
 
-fn sidebar(store: &Store) -> Html {
+fn sidebar(store: &Store, current: Route) -> Html {
     let item = |(file, document): (usize, &Document)| {
         let route = store.route_to(file);
         html! {
             <li>
-                <button type="button" class="file" aria-current={(file == store.route.file).then_some("true")} onclick={act(store, move || Action::Navigate(route))}>
+                <button type="button" class="file" aria-current={(file == current.file).then_some("true")} onclick={act(store, move || Action::Navigate(route))}>
                     <span>{ &document.name }</span>
                     <code>{ document.shader.profile.as_deref().unwrap_or_default() }</code>
                 </button>

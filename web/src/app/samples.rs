@@ -29,6 +29,6 @@ pub const SAMPLES: &[Sample] = samples! {
 
 impl Sample {
     pub fn open(&self) -> Vec<Result<Document, Failure>> {
-        self.files.iter().map(|(name, bytes)| Document::open(name, bytes)).collect()
+        self.files.iter().map(|(name, bytes)| Document::open(name, bytes.to_vec())).collect()
     }
 }

@@ -15,10 +15,14 @@ pub struct State {
     pub route: Route,
     /// The files of the last drop that did not open.
     pub failures: Vec<Failure>,
+    /// Whether the files of `?src=` are on their way.
+    pub fetching: bool,
 }
 
 pub enum Action {
     Open(Vec<Result<Document, Failure>>),
+    /// The files of `?src=` have arrived. The link says which to show.
+    Fetched(Vec<Result<Document, Failure>>),
     Close(usize),
     Navigate(Route),
     DismissFailures,
@@ -37,7 +41,7 @@ impl State {
             match result {
                 Ok(document) => {
                     // A file that is already open is shown, not listed twice.
-                    let same = |open: &Document| open.name == document.name && open.shader == document.shader;
+                    let same = |open: &Document| open.name == document.name && open.bytes == document.bytes;
                     let position = self.documents.iter().position(same).unwrap_or_else(|| {
                         self.documents.push(document);
                         self.documents.len() - 1
@@ -72,6 +76,11 @@ impl Reducible for State {
         let mut state = Rc::unwrap_or_clone(self);
         match action {
             Action::Open(results) => state.open(results),
+            Action::Fetched(results) => {
+                let route = state.route;
+                state.open(results);
+                (state.route, state.fetching) = (route, false);
+            }
             Action::Close(file) => state.close(file),
             Action::Navigate(route) => state.route = route,
             Action::DismissFailures => state.failures.clear(),
@@ -92,7 +101,7 @@ mod tests {
     #[test]
     fn a_bad_file_leaves_the_open_ones_alone() {
         let before = with_two_files().reduce(Action::Navigate(Route { file: 1, ..Route::default() }));
-        let after = before.clone().reduce(Action::Open(vec![Document::open("empty.cso", &[])]));
+        let after = before.clone().reduce(Action::Open(vec![Document::open("empty.cso", Vec::new())]));
         assert!(after.documents == before.documents && after.route == before.route);
         assert_eq!(after.failures[0].name, "empty.cso");
     }

@@ -4,24 +4,46 @@ mod bindings;
 mod overview;
 mod signatures;
 
-use dxlens::{Shader, render::Target, shader::Entry};
+use dxlens::{
+    Shader,
+    render::{Target, View},
+    shader::Entry,
+};
 use yew::prelude::*;
 
-use crate::{
-    document::Document,
-    route::{Route, View},
-    widgets::Selection,
-};
+use crate::{document::Document, route::Route, widgets::Selection};
 
 /// What a view shows, and how it goes elsewhere.
 #[derive(Clone, PartialEq, Properties)]
 pub struct Scene {
+    /// Every open file.
+    pub documents: Vec<Document>,
+    /// The one that the route names.
     pub document: Document,
     pub route: Route,
     pub navigate: Callback<Route>,
+    /// Whether this view is shown alone, so that nothing may link to another.
+    pub alone: bool,
 }
 
 impl Scene {
+    /// `None` if no file is open. A route to a file or an entry that is not there leads to the first.
+    pub fn new(documents: &[Document], mut route: Route, navigate: Callback<Route>) -> Option<Self> {
+        if route.file >= documents.len() {
+            route.file = 0;
+        }
+        let document = documents.get(route.file)?.clone();
+        if route.entry >= document.shader.entries.len() {
+            route.entry = 0;
+        }
+        Some(Self { documents: documents.to_vec(), document, route, navigate, alone: false })
+    }
+
+    /// The files that the current view shows.
+    pub fn shown(&self) -> &[Document] {
+        std::slice::from_ref(&self.document)
+    }
+
     pub fn shader(&self) -> &Shader {
         &self.document.shader
     }
@@ -43,6 +65,11 @@ impl Scene {
             select: self.navigate.reform(move |target: Target| route.toggled(target)),
         }
     }
+}
+
+/// Whether this build has a view.
+pub fn is_built_in(view: View) -> bool {
+    cfg!(feature = "full") || matches!(view, View::Overview | View::Signatures | View::Bindings)
 }
 
 pub fn show(scene: &Scene) -> Html {

@@ -22,7 +22,7 @@ pub fn view(scene: &Scene) -> Html {
     html! {
         <div class="stack">
             <div class="columns">{ for sections.iter().map(|section| diagram_card(scene, section)) }</div>
-            { for sections.iter().map(table) }
+            if !scene.alone { { for sections.iter().map(table) } }
         </div>
     }
 }

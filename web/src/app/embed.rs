@@ -1,0 +1,89 @@
+//! The Embed menu: the tag, or the iframe, for what is on screen.
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use dxlens::render::{capitalized, describe, text::printable};
+use yew::prelude::*;
+
+use super::address;
+use crate::{route::Route, views::Scene, widgets::CopyButton};
+
+/// The largest shader that is offered inline.
+const MOST_INLINE_BYTES: usize = 64 << 10;
+
+fn attribute(name: &str, value: &str) -> String {
+    format!(" {name}=\"{}\"", printable(value).replace('&', "&amp;").replace('"', "&quot;").replace('<', "&lt;"))
+}
+
+fn encoded(text: &str) -> String {
+    js_sys::encode_uri_component(text).into()
+}
+
+/// The address of one of the app's files. The single-file app has none, so its user supplies the folder.
+fn hosted(file: &str) -> String {
+    address::web_url(file).map_or_else(|| format!("dxlens/{file}"), |url| url.href())
+}
+
+/// Where the shaders on screen are, or else the names under which the user would host them.
+fn urls(scene: &Scene) -> Vec<String> {
+    scene.shown().iter().map(|document| document.url.clone().unwrap_or_else(|| encoded(&document.name))).collect()
+}
+
+fn tag(scene: &Scene, inline: bool) -> String {
+    let mut attributes = attribute("view", scene.route.view.name());
+    if let Some(entry) = scene.entry().filter(|_| scene.shader().entries.len() > 1) {
+        // Overloads share a name, so one that does not lead back here gives way to the position.
+        let name =
+            Some(describe::entry_name(entry)).filter(|name| scene.shader().find_entry(name) == Ok(scene.route.entry));
+        attributes += &attribute("entry", &name.unwrap_or_else(|| scene.route.entry.to_string()));
+    }
+    attributes.extend(scene.route.selection.map(|target| attribute("select", &target.to_string())));
+    let source = if inline {
+        attribute("data", &BASE64_STANDARD.encode(&scene.document.bytes))
+    } else {
+        attribute("src", &urls(scene).join(" "))
+    };
+    format!(
+        "<script{} defer></script>\n<dx-lens{attributes}{source}></dx-lens>",
+        attribute("src", &hosted("dx-lens.js"))
+    )
+}
+
+fn iframe(scene: &Scene) -> String {
+    let query: String = urls(scene).iter().map(|url| format!("src={}&", encoded(url))).collect();
+    let url = format!("{}?{query}embed#{}", hosted("index.html"), Route { file: 0, ..scene.route }.link());
+    let title = format!("{} of {}", capitalized(scene.route.view.name()), scene.document.name);
+    format!(
+        "<iframe{}{} width=\"100%\" height=\"560\" loading=\"lazy\"></iframe>",
+        attribute("src", &url),
+        attribute("title", &title)
+    )
+}
+
+#[component]
+pub fn EmbedPanel(scene: &Scene) -> Html {
+    let chosen = use_state_eq(|| None);
+    let is_hosted = scene.shown().iter().all(|document| document.url.is_some());
+    let can_inline = matches!(scene.shown(), [only] if only.bytes.len() <= MOST_INLINE_BYTES);
+    let inline = can_inline && chosen.unwrap_or(!is_hosted);
+    let snippet = |title: &'static str, text: String| {
+        html! {
+            <>
+                <p><b>{ title }</b><CopyButton text={text.clone()} what={title} /></p>
+                <textarea readonly=true rows="4" aria-label={title} value={text} />
+            </>
+        }
+    };
+    html! {
+        <div class="snippets">
+            { snippet("Element", tag(scene, inline)) }
+            <label>
+                <input type="checkbox" checked={inline} disabled={!can_inline} onchange={move |_| chosen.set(Some(!inline))} />
+                { if can_inline { " Put the shader in the tag" } else { " Only one shader of up to 64 KiB fits in a tag" } }
+            </label>
+            { snippet("Iframe", iframe(scene)) }
+            if !is_hosted {
+                <p class="quiet">{ "This file is on your machine. Where a snippet names it, host it and give its address." }</p>
+            }
+        </div>
+    }
+}
