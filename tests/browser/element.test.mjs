@@ -3,6 +3,7 @@ import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 import { card, facts, listedCells, openTab, paintedCells, tableRows } from "./diagrams.mjs";
 import { events, openHost } from "./host.mjs";
+import { startServer } from "./support-server.mjs";
 import { fixture } from "./support.mjs";
 
 const PS = "/fixtures/dxil/forward_ps.cso";
@@ -122,3 +123,12 @@ for (const [cause, attributes, message] of [
     assert.match(await page.getByRole("alert").textContent(), message);
   });
 }
+
+test("a CORS refusal gives a message and an error event", async (t) => {
+  const other = await startServer();
+  t.after(other.close);
+  const prepare = (page) => page.route(`${other.origin}/**`, (route) => route.continue());
+  const { page } = await openHost(t, lens(`src="${other.origin}${PS}"`), { prepare, strict: false });
+  assert.match((await events(page, 1))[0], /^error: .*CORS/);
+  assert.match(await page.getByRole("alert").textContent(), /CORS/);
+});

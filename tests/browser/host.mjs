@@ -4,11 +4,11 @@ import { APP_PATH } from "./support-server.mjs";
 import { openApp } from "./support.mjs";
 
 /** Opens a page with the script and `body`. `prepare` gets the page first. Gives the page and the URLs that it asks for. */
-export async function openHost(t, body, { prepare, ...options } = {}) {
+export async function openHost(t, body, { prepare, strict = true, ...options } = {}) {
   const page = await openApp(t, options);
   const url = new URL("/docs/page.html", page.url()).href;
   await page.route(url, async (route) => {
-    const headers = (await route.fetch({ url: page.url() })).headers();
+    const headers = strict ? (await route.fetch({ url: page.url() })).headers() : { "content-type": "text/html" };
     const head = `<!doctype html><html lang="en"><title>Host</title><script src="${APP_PATH}dx-lens.js" defer></script>`;
     await route.fulfill({ headers, body: `${head}<main>${body}</main>` });
   });

@@ -20,7 +20,7 @@ test("a link restores the file, the view and the selection, and Back works", asy
 test("only http and https are fetched, and without credentials", async (t) => {
   const page = await openApp(t);
   await page.context().addCookies([{ name: "secret", value: "1", url: new URL(page.url()).origin }]);
-  const request = page.waitForRequest("**/cs_empty.cso");
+  const request = page.waitForRequest((request) => new URL(request.url()).pathname.endsWith("cs_empty.cso"));
   await page.goto(`${page.url()}?src=data:,DXBC&src=/fixtures/none.cso&src=/fixtures/dxil/cs_empty.cso`);
   assert.equal(await (await request).headerValue("cookie"), null);
   assert.match(await page.getByRole("alert").textContent(), /only http and https.*none\.cso.*status 404/);

@@ -11,6 +11,9 @@ use web_sys::{CssStyleSheet, Element, HtmlElement, MutationObserver, MutationObs
 const STYLESHEET: &str =
     concat!(include_str!("../css/base.css"), include_str!("../css/widgets.css"), include_str!("../css/diagram.css"));
 
+/// For the views that only the full build has.
+const FULL_STYLESHEET: &str = if cfg!(feature = "full") { include_str!("../css/listing.css") } else { "" };
+
 /// Styles everything under `root` until it is dropped.
 pub struct Styling {
     observer: MutationObserver,
@@ -21,7 +24,7 @@ impl Styling {
     /// `extra` is CSS that only this root needs.
     pub fn attach(root: &Element, extra: &str) -> Result<Self, JsValue> {
         let sheet = CssStyleSheet::new()?;
-        sheet.replace_sync(&[STYLESHEET, extra].concat())?;
+        sheet.replace_sync(&[STYLESHEET, FULL_STYLESHEET, extra].concat())?;
         js_sys::Reflect::set(&root.get_root_node(), &"adoptedStyleSheets".into(), &Array::of1(&sheet))?;
         root.set_class_name("dxlens");
 

@@ -3,6 +3,8 @@
 mod copy;
 mod diagram;
 mod table;
+#[cfg(feature = "full")]
+mod virtual_list;
 
 use dxlens::{
     Severity,
@@ -13,6 +15,8 @@ use yew::prelude::*;
 pub use copy::CopyButton;
 pub use diagram::{grid, strips};
 pub use table::table;
+#[cfg(feature = "full")]
+pub use virtual_list::VirtualList;
 
 /// What is selected, and how to select something else.
 #[derive(Clone, PartialEq)]
