@@ -25,5 +25,6 @@ pub mod shader;
 
 pub use error::{Diagnostic, Error, ErrorKind, Result, Severity};
 pub use intake::open;
+pub use reader::StoredField;
 pub use report::Report;
 pub use shader::Shader;

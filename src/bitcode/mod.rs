@@ -20,6 +20,7 @@ mod constants;
 mod data_layout;
 mod metadata;
 mod module;
+mod outline;
 mod stream;
 mod types;
 
@@ -28,6 +29,7 @@ pub use constants::{Constant, Value, ValueKind};
 pub(crate) use data_layout::{DataLayout, align};
 pub use metadata::Metadata;
 pub use module::{Function, GlobalVariable, Module};
+pub(crate) use outline::outline;
 pub use types::Type;
 
 pub(crate) const MAGIC: &[u8; 4] = b"BC\xc0\xde";

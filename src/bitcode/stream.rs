@@ -113,6 +113,13 @@ pub(super) struct Block {
     abbreviations: Vec<Abbreviation>,
 }
 
+impl Block {
+    /// The bit after its contents.
+    pub fn end(&self) -> usize {
+        self.header.end
+    }
+}
+
 pub(super) enum Entry {
     End,
     Block(BlockHeader),
@@ -154,6 +161,16 @@ impl<'a> Stream<'a> {
     pub fn top(&self) -> Block {
         let header = BlockHeader { id: u32::MAX, width: 2, start: 32, end: self.bits.data.len() * 8 };
         Block { header, abbreviations: Vec::new() }
+    }
+
+    /// The next bit to be read.
+    pub fn position(&self) -> usize {
+        self.bits.position
+    }
+
+    /// Skips the rest of a block.
+    pub fn leave(&mut self, block: &Block) {
+        self.bits.position = block.end();
     }
 
     /// Places an error at the last entry.

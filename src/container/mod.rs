@@ -63,6 +63,11 @@ impl<'a> Part<'a> {
         Self { name: PartName(name), offset, data, trace: None }
     }
 
+    /// The same part, which records in `trace` every field that is read from it.
+    pub(crate) fn traced(self, trace: &'a Trace) -> Self {
+        Self { trace: Some(trace), ..self }
+    }
+
     pub(crate) fn reader(&self) -> Reader<'a> {
         Reader::new(self.data, self.offset).traced(self.trace)
     }

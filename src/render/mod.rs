@@ -3,6 +3,7 @@
 //! The app in `web/` is built on this module. It changes with the app and is not part of the stable API.
 
 pub mod bindings;
+pub mod container;
 pub mod describe;
 mod layout;
 pub mod packing;

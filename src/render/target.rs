@@ -13,6 +13,8 @@ pub enum Target {
     Element(SignatureKind, usize),
     /// A binding, by its position.
     Binding(usize),
+    /// Some of the shader's bytes: the offset of the first, and how many.
+    Bytes(usize, usize),
 }
 
 impl fmt::Display for Target {
@@ -20,6 +22,7 @@ impl fmt::Display for Target {
         match self {
             Self::Entry(index) => write!(f, "entry.{index}"),
             Self::Element(kind, index) => write!(f, "{}.{index}", kind.name()),
+            Self::Bytes(offset, length) => write!(f, "bytes.{offset}.{length}"),
             Self::Binding(index) => write!(f, "binding.{index}"),
         }
     }
@@ -34,6 +37,7 @@ impl FromStr for Target {
         let mut number = || pieces.next().and_then(|piece| piece.parse().ok()).ok_or(());
         Ok(match kind {
             "entry" => Self::Entry(number()?),
+            "bytes" => Self::Bytes(number()?, number().unwrap_or(1)),
             "binding" => Self::Binding(number()?),
             _ => Self::Element(SignatureKind::ALL.into_iter().find(|known| known.name() == kind).ok_or(())?, number()?),
         })

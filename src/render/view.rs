@@ -9,17 +9,19 @@ pub enum View {
     Overview,
     Signatures,
     Bindings,
+    Container,
 }
 
 impl View {
     /// Every view, in the order of their tabs.
-    pub const ALL: &[Self] = &[Self::Overview, Self::Signatures, Self::Bindings];
+    pub const ALL: &[Self] = &[Self::Overview, Self::Signatures, Self::Bindings, Self::Container];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Overview => "overview",
             Self::Signatures => "signatures",
             Self::Bindings => "bindings",
+            Self::Container => "container",
         }
     }
 }

@@ -7,6 +7,7 @@ mod dxil_buffers;
 mod entry;
 mod read;
 mod rows;
+mod stored;
 mod type_name;
 
 pub use binding::Binding;

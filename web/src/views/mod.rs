@@ -1,6 +1,8 @@
 //! The views. Each is a function from a [`Scene`] to markup.
 
 mod bindings;
+#[cfg(feature = "full")]
+mod container;
 mod overview;
 mod signatures;
 
@@ -57,6 +59,16 @@ impl Scene {
         self.navigate.reform(move |_| route)
     }
 
+    /// A link to something in another view. A view that stands alone has none.
+    pub fn link(&self, label: &str, view: View, target: Target) -> Html {
+        let route = Route { view, selection: Some(target), ..self.route };
+        html! {
+            if !self.alone || view == self.route.view {
+                <button type="button" class="link" onclick={self.go(route)}>{ label }</button>
+            }
+        }
+    }
+
     /// Selecting things within the current view.
     pub fn selection(&self) -> Selection {
         let route = self.route;
@@ -77,5 +89,9 @@ pub fn show(scene: &Scene) -> Html {
         View::Overview => overview::view(scene),
         View::Signatures => signatures::view(scene),
         View::Bindings => bindings::view(scene),
+        #[cfg(feature = "full")]
+        View::Container => container::view(scene),
+        #[cfg(not(feature = "full"))]
+        _ => crate::widgets::empty("Loading…"),
     }
 }

@@ -2,7 +2,7 @@
 
 use dxlens::{
     Severity,
-    render::{Target, counted, describe, packing, text},
+    render::{Target, View, counted, describe, packing, text},
 };
 use yew::prelude::*;
 
@@ -45,14 +45,16 @@ pub fn view(scene: &Scene) -> Html {
     }
 }
 
-fn diagnostics(scene: &Scene) -> Html {
+pub fn diagnostics(scene: &Scene) -> Html {
     const MOST_SHOWN: usize = 50;
     // The verdict above already explains the digest, which lies at byte 4.
     let mut all =
         scene.shader().diagnostics.iter().filter(|found| found.offset != Some(4) || found.severity == Severity::Error);
-    let items =
-        all.by_ref().take(MOST_SHOWN).map(|found| widgets::message(found.severity, text::diagnostic(found).into()));
-    let items: Vec<Html> = items.collect();
+    let item = |found: &dxlens::Diagnostic| {
+        let link = found.offset.map(|offset| scene.link("Show the byte", View::Container, Target::Bytes(offset, 1)));
+        widgets::message(found.severity, html! { <>{ text::diagnostic(found) }{ " " }{ link }</> })
+    };
+    let items: Vec<Html> = all.by_ref().take(MOST_SHOWN).map(item).collect();
     let more = all.count();
     html! {
         if !items.is_empty() {

@@ -1,10 +1,16 @@
 //! The packing diagram of each signature, and the same data as a table.
 
-use dxlens::render::packing::{self, Section};
+use dxlens::render::{
+    Target, View,
+    packing::{self, Section},
+};
 use yew::prelude::*;
 
 use super::Scene;
 use crate::widgets::{self, card};
+
+/// The least that a row of a signature part takes.
+const ROW_BYTES: usize = 24;
 
 pub fn view(scene: &Scene) -> Html {
     let sections = scene.entry().map(packing::sections).unwrap_or_default();
@@ -30,6 +36,12 @@ pub fn view(scene: &Scene) -> Html {
 pub fn diagram_card(scene: &Scene, section: &Section) -> Html {
     let grid = section.grid();
     let selected = section.selected(scene.route.selection);
-    let details = selected.map(|element| widgets::details(&element.label(), &section.facts(element), Html::default()));
+    let details = selected.map(|element| {
+        let stored = element.part.as_ref().zip(element.offset);
+        let bytes = stored.map(|(part, offset)| {
+            scene.link(&format!("bytes in {part}"), View::Container, Target::Bytes(offset, ROW_BYTES))
+        });
+        widgets::details(&element.label(), &section.facts(element), bytes.unwrap_or_default())
+    });
     card(&grid.title, &grid.note, html! { <>{ widgets::grid(&grid, &scene.selection()) }{ details }</> })
 }

@@ -50,7 +50,7 @@ fn strip(label: &str, cells: &[Cell], selection: &Selection) -> Html {
         cells.iter().take(MOST_STRIP_CELLS).map(|found| cell(found, format!("--width:{}", found.columns), selection));
     html! {
         <div class="strip" role="group" aria-label={label.to_owned()}>
-            <span class="row-label">{ label }</span>
+            if !label.is_empty() { <span class="row-label">{ label }</span> }
             <div>
                 { for shown }
                 if cells.len() > MOST_STRIP_CELLS {

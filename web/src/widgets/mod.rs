@@ -2,6 +2,7 @@
 
 mod copy;
 mod diagram;
+mod save;
 mod table;
 #[cfg(feature = "full")]
 mod virtual_list;
@@ -14,6 +15,7 @@ use yew::prelude::*;
 
 pub use copy::CopyButton;
 pub use diagram::{grid, strips};
+pub use save::save;
 pub use table::table;
 #[cfg(feature = "full")]
 pub use virtual_list::VirtualList;

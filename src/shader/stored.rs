@@ -1,0 +1,73 @@
+//! A shader's records as the file stores them, field by field.
+//!
+//! Nothing is described a second time here. Each part is read by its usual parser, with a trace attached.
+
+use super::{PartInfo, Shader};
+use crate::{
+    Result, bitcode,
+    container::{self, Container, Part},
+    limits,
+    reader::{StoredField, Trace},
+};
+
+impl Shader {
+    /// The tree of fields in one of [`parts`](Self::parts), or with `None` in the header and the part directory.
+    ///
+    /// `bytes` are those that the shader was read from. A field that cannot be read ends the list, with the cause.
+    pub fn stored_fields(&self, bytes: &[u8], part: Option<&PartInfo>) -> Vec<StoredField> {
+        let trace = Trace::default();
+        let result = match part {
+            Some(PartInfo { name, offset, size }) => {
+                let data = bytes.get(*offset..).and_then(|tail| tail.get(..*size)).unwrap_or_default();
+                let name = name.as_bytes().try_into().unwrap_or_default();
+                read_part(Part::new(name, *offset, data), &trace, 0)
+            }
+            None if bytes.starts_with(container::MAGIC) => Container::read(bytes, 0, Some(&trace)).map(drop),
+            None => Ok(()),
+        };
+        if let Err(error) = result {
+            let offset = error.offset().or(part.map(|part| part.offset)).unwrap_or(0);
+            trace.push("unreadable".into(), offset..offset + 1, None);
+            trace.explain(&error.message());
+        }
+        trace.into_fields()
+    }
+}
+
+fn read_part(part: Part<'_>, trace: &Trace, depth: u32) -> Result<()> {
+    let part = part.traced(trace);
+    match &part.name.0 {
+        b"SFI0" => part.features().map(drop),
+        b"HASH" => part.shader_hash().map(drop),
+        b"ILDN" => part.debug_name().map(drop),
+        b"ISG1" | b"OSG1" | b"PSG1" | b"ISGN" | b"OSGN" | b"OSG5" | b"PCSG" => part.signature().map(drop),
+        _ if part.holds_module() || part.name.0 == *b"DXIL" => {
+            let program = part.program()?;
+            bitcode::outline(program.bitcode, program.bitcode_offset, trace)
+        }
+        _ if part.data.starts_with(bitcode::MAGIC) => bitcode::outline(part.data, part.offset, trace),
+        _ if part.data.starts_with(container::MAGIC) => read_nested(part.data, part.offset, trace, depth),
+        _ => {
+            part.reader().remainder("data");
+            Ok(())
+        }
+    }
+}
+
+/// A container inside a part.
+fn read_nested(bytes: &[u8], offset: usize, trace: &Trace, depth: u32) -> Result<()> {
+    let depth = limits::deeper(depth)?;
+    let mut end_of_last = 0;
+    for part in Container::read(bytes, offset, Some(trace))?.parts {
+        // Parts that overlap could list the same bytes without end.
+        if part.offset >= end_of_last {
+            end_of_last = part.offset + part.data.len();
+            let group = trace.open("part", None, part.offset);
+            trace.explain(&part.name);
+            let result = read_part(part, trace, depth);
+            trace.close(group, end_of_last);
+            result?;
+        }
+    }
+    Ok(())
+}
