@@ -77,7 +77,7 @@ impl Outline<'_> {
                 _ if self.records > MOST_RECORDS && (depth > 1 || self.records > 2 * MOST_RECORDS) => {
                     self.trace.push(
                         "further records, not listed".into(),
-                        bytes.start..self.offset + block.end() / 8,
+                        bytes.start..self.offset + block.header.end / 8,
                         None,
                     );
                     self.stream.leave(&block);
@@ -85,7 +85,7 @@ impl Outline<'_> {
                 }
                 Entry::Record(code) => {
                     self.trace.push(name_of(names, code).unwrap_or("record").into(), bytes, Some(code.into()));
-                    self.trace.explain(&operands(self.stream.operands()));
+                    self.trace.explain(&operands(block.header.id, code, self.stream.operands()));
                 }
                 Entry::Block(header) => {
                     let known = BLOCKS.iter().find(|row| row.0 == header.id);
@@ -108,12 +108,14 @@ impl Outline<'_> {
     }
 }
 
-/// Operands as numbers, or as text where all but the first are printable characters.
-fn operands(operands: &[u64]) -> String {
-    let is_character = |&operand: &u64| (32..127).contains(&operand) || [9, 10, 13].contains(&operand);
-    let numbers = operands.iter().rposition(|operand| !is_character(operand)).map_or(0, |last| last + 1);
-    let (numbers, text) =
-        operands.split_at(if numbers <= 2 && operands.len() >= numbers + 4 { numbers } else { operands.len() });
+/// A record's operands, as numbers and then as text where they are characters.
+fn operands(block: u32, code: u32, operands: &[u64]) -> String {
+    let numbers = match (block, code) {
+        (block::MODULE, 2 | 3) | (block::METADATA, 1 | 4) | (block::TYPES, 19) | (block::CONSTANTS, 8 | 9) => 0,
+        (block::SYMBOLS, _) | (block::METADATA, 6) => 1,
+        _ => operands.len(),
+    };
+    let (numbers, text) = operands.split_at(numbers.min(operands.len()));
     let mut pieces: Vec<String> = numbers.iter().take(MOST_OPERANDS).map(u64::to_string).collect();
     if !text.is_empty() {
         pieces.push(format!(

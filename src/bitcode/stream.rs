@@ -109,15 +109,8 @@ pub(super) struct BlockHeader {
 
 /// A block that is being read.
 pub(super) struct Block {
-    header: BlockHeader,
+    pub header: BlockHeader,
     abbreviations: Vec<Abbreviation>,
-}
-
-impl Block {
-    /// The bit after its contents.
-    pub fn end(&self) -> usize {
-        self.header.end
-    }
 }
 
 pub(super) enum Entry {
@@ -170,7 +163,7 @@ impl<'a> Stream<'a> {
 
     /// Skips the rest of a block.
     pub fn leave(&mut self, block: &Block) {
-        self.bits.position = block.end();
+        self.bits.position = block.header.end;
     }
 
     /// Places an error at the last entry.
