@@ -3,10 +3,12 @@
 //! The app in `web/` is built on this module. It changes with the app and is not part of the stable API.
 
 pub mod bindings;
+pub mod buffers;
 pub mod container;
 pub mod describe;
 mod layout;
 pub mod packing;
+pub mod structs;
 mod target;
 pub mod text;
 mod view;

@@ -13,6 +13,10 @@ pub enum Target {
     Element(SignatureKind, usize),
     /// A binding, by its position.
     Binding(usize),
+    /// A buffer, by its position.
+    Buffer(usize),
+    /// A buffer, and a field by its position when each struct is counted before its members.
+    Field(usize, usize),
     /// Some of the shader's bytes: the offset of the first, and how many.
     Bytes(usize, usize),
 }
@@ -24,6 +28,8 @@ impl fmt::Display for Target {
             Self::Element(kind, index) => write!(f, "{}.{index}", kind.name()),
             Self::Bytes(offset, length) => write!(f, "bytes.{offset}.{length}"),
             Self::Binding(index) => write!(f, "binding.{index}"),
+            Self::Buffer(index) => write!(f, "buffer.{index}"),
+            Self::Field(buffer, index) => write!(f, "field.{buffer}.{index}"),
         }
     }
 }
@@ -39,6 +45,8 @@ impl FromStr for Target {
             "entry" => Self::Entry(number()?),
             "bytes" => Self::Bytes(number()?, number().unwrap_or(1)),
             "binding" => Self::Binding(number()?),
+            "buffer" => Self::Buffer(number()?),
+            "field" => Self::Field(number()?, number()?),
             _ => Self::Element(SignatureKind::ALL.into_iter().find(|known| known.name() == kind).ok_or(())?, number()?),
         })
     }

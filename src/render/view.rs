@@ -9,18 +9,20 @@ pub enum View {
     Overview,
     Signatures,
     Bindings,
+    Buffers,
     Container,
 }
 
 impl View {
     /// Every view, in the order of their tabs.
-    pub const ALL: &[Self] = &[Self::Overview, Self::Signatures, Self::Bindings, Self::Container];
+    pub const ALL: &[Self] = &[Self::Overview, Self::Signatures, Self::Bindings, Self::Buffers, Self::Container];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Overview => "overview",
             Self::Signatures => "signatures",
             Self::Bindings => "bindings",
+            Self::Buffers => "buffers",
             Self::Container => "container",
         }
     }

@@ -62,6 +62,16 @@ pub struct Shape {
     pub order: Option<MatrixOrder>,
 }
 
+impl Shape {
+    /// How many vectors it is stored as, and the components in each.
+    pub fn vectors(self) -> (u32, u32) {
+        match self.order {
+            Some(MatrixOrder::ColumnMajor) => (self.columns, self.rows),
+            _ => (self.rows, self.columns),
+        }
+    }
+}
+
 /// Some bits of an integer field.
 #[apply(model)]
 pub struct BitField {

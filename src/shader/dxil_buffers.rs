@@ -5,7 +5,7 @@
 
 use super::{
     Binding, BitField, Buffer, BufferKind, Field, MatrixOrder, Shape,
-    type_name::{tidy, undecorated},
+    type_name::{spelled_arguments, tidy, undecorated},
 };
 use crate::{
     Result,
@@ -126,17 +126,14 @@ impl<'m> Buffers<'m> {
             field.type_name = self.type_name(inner)?;
             if annotation.resource_properties.is_none() {
                 field.fields = self.members(inner, place)?;
-                field.template_arguments = self.template_arguments(inner)?;
+                field.template_arguments = self.template_arguments(inner, &field.type_name)?;
             }
             let end = field.fields.iter().map(|member| member.offset.saturating_add(member.size)).max();
             let size = end.map_or(0, |end| end.saturating_sub(place.offset));
             (size, if structured { self.layout.room(inner, 0)?.size } else { align(size, ROW) })
         } else {
             let shape = self.shape(inner, annotation, structured)?;
-            let (vectors, length) = match shape.order {
-                Some(MatrixOrder::ColumnMajor) => (shape.columns, shape.rows),
-                _ => (shape.rows, shape.columns),
-            };
+            let (vectors, length) = shape.vectors();
             if !is_struct && vectors > 1 {
                 // The innermost array is the matrix itself.
                 field.dimensions.pop();
@@ -214,11 +211,18 @@ impl<'m> Buffers<'m> {
         annotation.bit_fields.iter().map(bit_field).collect()
     }
 
-    fn template_arguments(&self, ty: TypeId) -> Result<Vec<String>> {
-        let arguments = self.annotations.structs.get(&ty).into_iter().flat_map(|of| &of.template_arguments);
+    /// LLVM's types have no sign and no matrix shape, so a type is taken from the struct's name where that spells it.
+    fn template_arguments(&self, ty: TypeId, name: &str) -> Result<Vec<String>> {
+        let arguments = self.annotations.structs.get(&ty).map_or(&[][..], |of| &of.template_arguments);
+        let spelled =
+            Some(spelled_arguments(name)).filter(|spelled| spelled.len() == arguments.len()).unwrap_or_default();
         arguments
-            .map(|argument| match *argument {
-                TemplateArgument::Type(ty) => self.type_name(ty),
+            .iter()
+            .enumerate()
+            .map(|(index, argument)| match *argument {
+                TemplateArgument::Type(ty) => {
+                    spelled.get(index).map_or_else(|| self.type_name(ty), |name| self.text(name))
+                }
                 TemplateArgument::Integer(value) => self.text(&value.to_string()),
                 TemplateArgument::Unknown => self.text("?"),
             })

@@ -109,6 +109,20 @@ pub(super) fn tidy(mut rest: &str) -> String {
     out
 }
 
+/// The template arguments that a name ends in: `Ring<Pair<uint, int>, 2>` gives `Pair<uint, int>` and `2`.
+pub(super) fn spelled_arguments(name: &str) -> Vec<&str> {
+    let (mut arguments, mut depth, mut start) = (Vec::new(), 0usize, 0);
+    for (at, mark) in name.match_indices(['<', '>', ',']) {
+        match (mark, depth) {
+            ("<", 0) => (arguments, start) = (Vec::new(), at + 1),
+            ("," | ">", 1) => arguments.extend(name.get(std::mem::replace(&mut start, at + 1)..at).map(str::trim)),
+            _ => {}
+        }
+        depth = (depth + usize::from(mark == "<")).saturating_sub(usize::from(mark == ">"));
+    }
+    arguments
+}
+
 /// Writes the vector or matrix that `text` starts with, if HLSL has a short name for it. Returns what follows.
 fn shorthand<'t>(text: &'t str, out: &mut String) -> Option<&'t str> {
     let inside = text.strip_prefix("vector<").or_else(|| text.strip_prefix("matrix<"))?;
@@ -130,5 +144,16 @@ fn scalar(name: &str) -> &str {
         "long long" | "long" => "int64_t",
         "unsigned long long" | "unsigned long" => "uint64_t",
         _ => name,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn template_arguments_keep_their_sign() {
+        let name = tidy("Outer<int>::Ring<unsigned int, Pair<vector<unsigned int, 2>, int>, 3>");
+        assert_eq!(spelled_arguments(&name), ["uint", "Pair<uint2, int>", "3"]);
     }
 }

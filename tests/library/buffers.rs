@@ -29,7 +29,7 @@ fn describe(fields: &[Field], lines: &mut Vec<String>) {
 }
 
 /// The title, the size and the members' lines of each buffer in a listing.
-fn listed(listing: &str) -> Vec<(String, u32, Vec<String>)> {
+pub fn listed(listing: &str) -> Vec<(String, u32, Vec<String>)> {
     let section = listing.split_once("; Buffer Definitions:").unwrap().1.split_once("; Resource Bindings:").unwrap().0;
     let mut buffers: Vec<(String, u32, Vec<String>)> = Vec::new();
     for line in section.lines().filter_map(|line| line.strip_prefix("; ")) {

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod bindings;
+mod buffer_diagrams;
 mod buffers;
 #[cfg(feature = "cli")]
 mod cli;
@@ -9,4 +10,5 @@ mod container;
 mod corpus;
 mod entries;
 mod signatures;
+mod structs;
 mod support;

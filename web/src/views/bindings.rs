@@ -1,10 +1,13 @@
 //! The table of bindings, and the map of the registers that they take.
 
-use dxlens::render::{Target, bindings, counted};
+use dxlens::render::{Target, View, bindings, counted};
 use yew::prelude::*;
 
 use super::Scene;
-use crate::widgets::{self, card};
+use crate::{
+    route::Route,
+    widgets::{self, card},
+};
 
 pub fn view(scene: &Scene) -> Html {
     let shader = scene.shader();
@@ -26,8 +29,18 @@ pub fn table_card(scene: &Scene, filter: bool) -> Html {
         _ => None,
     };
     let details =
-        selected.map(|binding| widgets::details(&binding.label(), &bindings::facts(binding), Html::default()));
+        selected.map(|binding| widgets::details(&binding.label(), &bindings::facts(binding), buffer_link(scene)));
     let table = widgets::table(bindings::table(shader), scene.selection(), filter, details.unwrap_or_default());
     let stripped = if shader.reflection { "" } else { " · names stripped" };
     card("Bindings", &(counted(shader.bindings.len(), "binding") + stripped), table)
+}
+
+/// Leads from the selected binding to its layout.
+fn buffer_link(scene: &Scene) -> Html {
+    let mut bindings = scene.shader().buffers.iter().map(|buffer| buffer.binding.map(Target::Binding));
+    let Some(index) = bindings.position(|binding| binding == scene.route.selection).filter(|_| !scene.alone) else {
+        return Html::default();
+    };
+    let route = Route { view: View::Buffers, selection: Some(Target::Buffer(index)), ..scene.route };
+    html! { <button type="button" class="link" onclick={scene.go(route)}>{ "Show its layout" }</button> }
 }

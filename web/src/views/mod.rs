@@ -1,6 +1,7 @@
 //! The views. Each is a function from a [`Scene`] to markup.
 
 mod bindings;
+mod buffers;
 #[cfg(feature = "full")]
 mod container;
 mod overview;
@@ -81,7 +82,7 @@ impl Scene {
 
 /// Whether this build has a view.
 pub fn is_built_in(view: View) -> bool {
-    cfg!(feature = "full") || matches!(view, View::Overview | View::Signatures | View::Bindings)
+    cfg!(feature = "full") || matches!(view, View::Overview | View::Signatures | View::Bindings | View::Buffers)
 }
 
 pub fn show(scene: &Scene) -> Html {
@@ -89,6 +90,7 @@ pub fn show(scene: &Scene) -> Html {
         View::Overview => overview::view(scene),
         View::Signatures => signatures::view(scene),
         View::Bindings => bindings::view(scene),
+        View::Buffers => buffers::view(scene),
         #[cfg(feature = "full")]
         View::Container => container::view(scene),
         #[cfg(not(feature = "full"))]

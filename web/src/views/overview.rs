@@ -2,17 +2,18 @@
 
 use dxlens::{
     Severity,
-    render::{Target, View, counted, describe, packing, text},
+    render::{Target, View, buffers::small_cbuffer, counted, describe, packing, text},
 };
 use yew::prelude::*;
 
-use super::{Scene, bindings, signatures};
+use super::{Scene, bindings, buffers, signatures};
 use crate::widgets::{self, Selection, card, severity_mark};
 
 pub fn view(scene: &Scene) -> Html {
     let (shader, entry) = (scene.shader(), scene.entry());
     let verdict = describe::verdict(shader);
     let sections = entry.map(packing::sections).unwrap_or_default();
+    let cbuffer = small_cbuffer(shader).filter(|_| sections.len() <= 2);
     let properties = entry.map(|entry| describe::properties(&entry.properties)).filter(|table| !table.rows.is_empty());
     html! {
         <div class="stack">
@@ -24,8 +25,11 @@ pub fn view(scene: &Scene) -> Html {
                 { widgets::facts(&describe::state(shader, entry)) }
             </section>
             { entries(scene) }
-            if !sections.is_empty() {
-                <div class="columns">{ for sections.iter().map(|section| signatures::diagram_card(scene, section)) }</div>
+            if !sections.is_empty() || cbuffer.is_some() {
+                <div class="columns">
+                    { for sections.iter().map(|section| signatures::diagram_card(scene, section)) }
+                    { cbuffer.map(|section| buffers::diagram_card(scene, &section, Html::default())) }
+                </div>
             }
             if !shader.bindings.is_empty() {
                 { bindings::table_card(scene, false) }

@@ -1,0 +1,274 @@
+//! Buffers: the diagram of their rows, the table, one field's facts, and how a C struct would differ.
+
+mod differences;
+mod grid;
+
+use super::{Facts, Style, Table, TableRow, Target, counted};
+use crate::{
+    Shader,
+    shader::{Buffer, BufferKind, Field, MatrixOrder, Shape},
+};
+
+/// Bytes in a row.
+pub(super) const ROW: u64 = 16;
+/// A longer path is not repeated in front of its members' names.
+const LONGEST_PREFIX: usize = 200;
+
+/// One buffer of a shader.
+#[derive(Clone, Debug)]
+pub struct Section<'a> {
+    pub shader: &'a Shader,
+    /// Its position among the shader's buffers.
+    pub index: usize,
+    pub buffer: &'a Buffer,
+    /// Its fields at every depth, each struct before its members. A position here is the number in a link.
+    pub members: Vec<Member<'a>>,
+}
+
+/// A field, and where it is among the others.
+#[derive(Clone, Debug)]
+pub struct Member<'a> {
+    pub field: &'a Field,
+    /// Such as `lamps[0].color`.
+    pub path: String,
+    /// Whether the variable that it is part of is read.
+    used: Option<bool>,
+    /// The position after its last descendant.
+    end: usize,
+}
+
+/// Every buffer of a shader.
+pub fn sections(shader: &Shader) -> impl Iterator<Item = Section<'_>> {
+    (0..).map_while(|index| Section::new(shader, index))
+}
+
+/// A cbuffer of a few rows, which fits beside the signatures.
+pub fn small_cbuffer(shader: &Shader) -> Option<Section<'_>> {
+    let is_small = |buffer: &Buffer| {
+        buffer.kind == BufferKind::Cbuffer && !buffer.fields.is_empty() && u64::from(buffer.size) <= 8 * ROW
+    };
+    Section::new(shader, shader.buffers.iter().position(is_small)?)
+}
+
+/// Why a shader has no buffer to show.
+pub fn why_empty(shader: &Shader) -> &'static str {
+    match shader.profile {
+        None => "This file has no program, so it has no buffers.",
+        _ if shader.has_errors() => "No buffer could be read from this damaged file.",
+        _ => "This shader declares no cbuffer, tbuffer or structured buffer.",
+    }
+}
+
+/// A buffer's name, or its binding's label where the name was stripped.
+pub fn title(shader: &Shader, buffer: &Buffer) -> String {
+    match buffer.binding.and_then(|index| shader.bindings.get(index)) {
+        Some(binding) if buffer.name.is_empty() => binding.label(),
+        _ => buffer.name.clone(),
+    }
+}
+
+/// A buffer's kind, registers and size.
+pub fn summary(shader: &Shader, buffer: &Buffer) -> String {
+    let binding = buffer.binding.and_then(|index| shader.bindings.get(index));
+    let (kind, each) = match buffer.kind {
+        BufferKind::Cbuffer => ("cbuffer", ""),
+        BufferKind::Tbuffer => ("tbuffer", ""),
+        BufferKind::Structured => (binding.map_or("structured buffer", |binding| &binding.type_name), " each"),
+    };
+    let registers = binding.map(|binding| binding.registers() + " · ").unwrap_or_default();
+    format!("{kind} · {registers}{}{each}", counted(buffer.size as usize, "byte"))
+}
+
+impl<'a> Section<'a> {
+    pub fn new(shader: &'a Shader, index: usize) -> Option<Self> {
+        let mut section = Self { shader, index, buffer: shader.buffers.get(index)?, members: Vec::new() };
+        section.add(&section.buffer.fields, "", None);
+        Some(section)
+    }
+
+    fn add(&mut self, fields: &'a [Field], prefix: &str, used: Option<bool>) {
+        for field in fields {
+            let (position, used) = (self.members.len(), field.used.or(used));
+            let path = [prefix, &name(field)].concat();
+            let inner = self.prefix(field, &(path.clone() + &"[0]".repeat(field.dimensions.len())));
+            self.members.push(Member { field, path, used, end: 0 });
+            self.add(&field.fields, &inner, used);
+            let end = self.members.len();
+            if let Some(member) = self.members.get_mut(position) {
+                member.end = end;
+            }
+        }
+    }
+
+    /// What goes before the names of a struct's members. The one variable of a `ConstantBuffer<T>` goes unsaid.
+    fn prefix(&self, field: &Field, path: &str) -> String {
+        match &self.buffer.fields[..] {
+            [only] if std::ptr::eq(only, field) && field.name == self.buffer.name && field.stride.is_none() => {
+                String::new()
+            }
+            _ if path.len() > LONGEST_PREFIX => "….".into(),
+            _ => [path, "."].concat(),
+        }
+    }
+
+    /// The members of one struct, given the positions of all its descendants.
+    fn children(&self, mut next: usize, end: usize) -> impl Iterator<Item = (usize, &Member<'a>)> {
+        std::iter::from_fn(move || {
+            let member = self.members.get(next).filter(|_| next < end)?;
+            Some((std::mem::replace(&mut next, member.end), member))
+        })
+    }
+
+    fn target(&self, position: usize) -> Option<Target> {
+        Some(Target::Field(self.index, position))
+    }
+
+    /// The field that a selection names, if it is one of this buffer's.
+    pub fn selected(&self, target: Option<Target>) -> Option<&Member<'a>> {
+        match target {
+            Some(Target::Field(buffer, position)) if buffer == self.index => self.members.get(position),
+            _ => None,
+        }
+    }
+
+    /// Why it has no fields, if it has none.
+    pub fn why_no_fields(&self) -> Option<&'static str> {
+        self.members.is_empty().then_some(if self.shader.reflection {
+            "The file stores this buffer's size and no fields."
+        } else {
+            "Reflection was stripped, so only the size is known. For the fields, compile without -Qstrip_reflect, \
+             or open the reflection file that -Fre writes."
+        })
+    }
+
+    /// One row for each field.
+    pub fn table(&self) -> Table {
+        let row = |(position, member): (usize, &Member)| TableRow {
+            target: self.target(position),
+            cells: vec![
+                member.path.clone(),
+                declared_type(member.field),
+                member.field.offset.to_string(),
+                member.field.size.to_string(),
+                member.field.stride.map(|stride| stride.to_string()).unwrap_or_default(),
+                self.packoffset(member.field),
+                bit_fields(member.field),
+                usage(member.field.used).into(),
+            ],
+        };
+        let columns = [
+            ("Field", Style::Name),
+            ("Type", Style::Code),
+            ("Offset", Style::Code),
+            ("Size", Style::Code),
+            ("Stride", Style::Code),
+            ("Register", Style::Code),
+            ("Bits", Style::Text),
+            ("Read", Style::Text),
+        ];
+        Table::new(title(self.shader, self.buffer), &columns, self.members.iter().enumerate().map(row).collect())
+    }
+
+    /// A field's place as `packoffset` spells it.
+    fn packoffset(&self, field: &Field) -> String {
+        let component = ["", ".y", ".z", ".w"].get(field.offset as usize % 16 / 4).unwrap_or(&"");
+        let half = if field.offset.is_multiple_of(4) { "" } else { ", high half" };
+        match self.buffer.kind {
+            BufferKind::Structured => String::new(),
+            _ => format!("c{}{component}{half}", field.offset / 16),
+        }
+    }
+
+    /// Everything that is known about one field.
+    pub fn facts(&self, member: &Member) -> Facts {
+        let field = member.field;
+        let bytes = |size: u32| counted(size as usize, "byte");
+        let mut facts = Facts::default();
+        facts.add("Type", declared_type(field));
+        facts.add("Offset", format_args!("{0} ({0:#x})", field.offset));
+        facts.add("Size", bytes(field.size));
+        facts.maybe("Stride", field.stride.map(bytes));
+        facts.add("Register", self.packoffset(field));
+        if let Some(shape) = field.shape {
+            facts.add("Component", format_args!("{}, in {}", shape.component_type, bytes(shape.component_size)));
+        }
+        facts.add("Bits", bit_fields(field));
+        facts.add(if field.used.is_some() { "Read" } else { "Its variable is read" }, usage(member.used));
+        facts.maybe("Semantic", field.semantic.as_ref());
+        facts.maybe("Interpolation", field.interpolation);
+        facts.maybe("Precise", field.precise.then_some("yes"));
+        facts.add("Template arguments", field.template_arguments.join(", "));
+        facts
+    }
+}
+
+fn usage(used: Option<bool>) -> &'static str {
+    used.map_or("", |used| if used { "yes" } else { "never" })
+}
+
+/// A field's name. An integer that holds bit fields goes by theirs.
+fn name(field: &Field) -> String {
+    let bits: Vec<&str> = field.bit_fields.iter().map(|bits| &*bits.name).filter(|name| !name.is_empty()).collect();
+    match (&*field.name, bits.is_empty()) {
+        ("", true) => "(unnamed)".into(),
+        ("", false) => format!("{{{}}}", bits.join(", ")),
+        (name, _) => name.into(),
+    }
+}
+
+/// The bit fields in an integer, such as `uint lod : 3 at bit 12`.
+pub(super) fn bit_fields(field: &Field) -> String {
+    let each = field
+        .bit_fields
+        .iter()
+        .map(|bits| format!("{} {} : {} at bit {}", bits.type_name, bits.name, bits.width, bits.bit));
+    each.collect::<Vec<_>>().join(", ")
+}
+
+/// A field's type as it would be declared, such as `row_major int3x2[2]`.
+pub(super) fn declared_type(field: &Field) -> String {
+    let order = match field.shape.and_then(|shape| shape.order) {
+        Some(MatrixOrder::RowMajor) => "row_major ",
+        Some(MatrixOrder::ColumnMajor) => "column_major ",
+        None => "",
+    };
+    field.dimensions.iter().fold([order, &field.type_name].concat(), |text, length| format!("{text}[{length}]"))
+}
+
+/// How many elements a field has. One that is not an array has 1.
+pub(super) fn elements(field: &Field) -> u64 {
+    field.dimensions.iter().fold(1, |count: u32, &length| count.saturating_mul(length)).into()
+}
+
+/// The alignment that C gives a field.
+pub(super) fn alignment(field: &Field) -> u64 {
+    let own = field.shape.map(|shape| shape.component_size.clamp(1, 8).next_power_of_two().into());
+    own.or_else(|| field.fields.iter().map(alignment).max()).unwrap_or(1)
+}
+
+/// How a scalar, a vector or a matrix lies in memory. Each number fits in 32 bits.
+#[derive(Clone, Copy)]
+pub(super) struct Vectors {
+    pub count: u64,
+    /// The bytes in each.
+    pub size: u64,
+    /// The distance from one to the next.
+    pub step: u64,
+}
+
+impl Vectors {
+    pub fn of(shape: Shape, kind: BufferKind) -> Self {
+        let (count, length) = shape.vectors();
+        let size = u64::from(length.saturating_mul(shape.component_size).min(1 << 31));
+        Self {
+            count: count.into(),
+            size,
+            step: if kind == BufferKind::Structured { size } else { size.next_multiple_of(ROW) },
+        }
+    }
+}
+
+/// What a matrix's stored vectors are called.
+fn vector_noun(shape: Shape) -> &'static str {
+    if shape.order == Some(MatrixOrder::ColumnMajor) { "column" } else { "row" }
+}
