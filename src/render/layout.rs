@@ -68,6 +68,11 @@ pub struct Grid {
 impl Grid {
     pub const HEADINGS: [&'static str; 4] = ["x", "y", "z", "w"];
 
+    /// The heading of what has no place in the grid.
+    pub fn beside_label(&self) -> &'static str {
+        if self.beside.iter().any(|cell| cell.fault.is_some()) { "Not placed" } else { "No register" }
+    }
+
     /// What the marks in this grid mean.
     pub fn legend(&self) -> String {
         let any = |test: fn(&Cell) -> bool| self.cells.iter().chain(&self.beside).any(test);

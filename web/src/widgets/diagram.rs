@@ -34,7 +34,7 @@ pub fn grid(grid: &Grid, selection: &Selection) -> Html {
                 <div class="grid" role="group" aria-label={grid.title.clone()} data-css={format!("--columns:{}", 4 * parts)}>{ for items }</div>
             }
             if !grid.beside.is_empty() {
-                { strip("No register", &grid.beside, selection) }
+                { strip(grid.beside_label(), &grid.beside, selection) }
             }
             <p class="legend">{ grid.legend() }</p>
         </>
