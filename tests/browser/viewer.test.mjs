@@ -23,7 +23,7 @@ test("a dropped pixel shader is packed and bound as DXC lists it", async (t) => 
   const page = await opened(t, "forward_ps");
   await assertPacked(page, "Inputs", "forward_ps", "Input");
   await assertPacked(page, "Outputs", "forward_ps", "Output");
-  assert.deepEqual(await page.locator(".cell:has(.unused) b").allTextContents(), ["SV_Position", "INSTANCE0"]);
+  assert.deepEqual(await card(page, "Inputs").locator(".cell:has(.unused) b").allTextContents(), ["SV_Position", "INSTANCE0"]);
 
   const rows = await tableRows(card(page, "Bindings"));
   assert.deepEqual(

@@ -9,7 +9,7 @@ use dxlens::{
 };
 
 use crate::{
-    structs::{huge, overlapping},
+    structs::{doubling, huge, overlapping},
     support::{program, programs},
 };
 
@@ -85,6 +85,13 @@ fn differences_from_c_name_their_cause() {
         "lamps | 96 | 56 | An array starts a new row. Its elements are 96 bytes apart, not 64.",
     ];
     assert_eq!(rows, expected);
+    assert_eq!(table.rows.last().unwrap().cells[3], "Minimum-precision values share a row with no others.");
     let capsules = sections(&program("cs_language2021").shader).find(|section| section.buffer.name == "Capsules");
     assert_eq!(capsules.unwrap().differences().rows, []);
+}
+
+#[test]
+fn a_diagram_of_doubling_arrays_ends_and_says_so() {
+    let grid = first(&doubling()).grid();
+    assert!(grid.note.contains("too many fields") && (1000..4000).contains(&grid.cells.len()), "{}", grid.note);
 }

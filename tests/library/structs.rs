@@ -31,7 +31,7 @@ fn awkward() -> Vec<Shader> {
         shader
     };
     let mut shaders: Vec<Shader> = names.iter().chain(&more).map(renamed).collect();
-    shaders.extend([overlapping(), huge()]);
+    shaders.extend([overlapping(), huge(), doubling()]);
     // A struct of a double and a float is 12 bytes long, and a float follows it at once.
     let mut tight = program("cs_cbuffer_doubles").shader.clone();
     let fields = &mut tight.buffers[0].fields;
@@ -59,6 +59,22 @@ pub fn huge() -> Shader {
     let buffer = &mut shader.buffers[0];
     buffer.fields.retain(|field| field.name == "scalars");
     (buffer.fields[0].dimensions, buffer.fields[0].size, buffer.size) = (vec![1 << 26], (1 << 30) - 12, (1 << 30) + 36);
+    shader
+}
+
+/// Arrays of two structs, nested 24 deep around one float.
+pub fn doubling() -> Shader {
+    let mut shader = program("ps_cbuffer_layout").shader.clone();
+    let buffer = &mut shader.buffers[0];
+    buffer.fields.truncate(1);
+    for _ in 0..24 {
+        let (mut array, size) = (Field::default(), buffer.fields[0].size);
+        let stride = size.next_multiple_of(16);
+        (array.dimensions, array.stride, array.size) = (vec![2], Some(stride), stride + size);
+        buffer.size = array.size;
+        array.fields = std::mem::take(&mut buffer.fields);
+        buffer.fields.push(array);
+    }
     shader
 }
 

@@ -36,7 +36,7 @@ impl Section<'_> {
                         let noun = vector_noun(shape);
                         reasons.push(format!("Its {noun}s are {step} bytes apart, not {size}."));
                     }
-                    if shape.component_type.bits() == 16 && shape.component_size == 4 {
+                    if is_min_precision(field) {
                         reasons.push("A minimum-precision value is stored in 4 bytes.".into());
                     } else if shape.component_type == crate::d3d::ComponentType::BOOL {
                         reasons.push("A bool takes 4 bytes, not 1. The offsets here assume a 4-byte one.".into());
@@ -77,10 +77,17 @@ impl Section<'_> {
             _ if starts_row && expected % ROW + u64::from(field.size) > ROW => {
                 "It would cross a 16-byte boundary, so it starts a new row."
             }
+            _ if starts_row && previous.is_some_and(|other| is_min_precision(other) != is_min_precision(field)) => {
+                "Minimum-precision values share a row with no others."
+            }
             _ if starts_row && previous.is_some_and(|field| field.shape.is_none()) => {
                 "It starts a new row after a struct."
             }
             _ => "It was placed here, as by packoffset or register.",
         })
     }
+}
+
+fn is_min_precision(field: &Field) -> bool {
+    field.shape.is_some_and(|shape| shape.component_type.bits() == 16 && shape.component_size == 4)
 }

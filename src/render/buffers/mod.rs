@@ -42,12 +42,14 @@ pub fn sections(shader: &Shader) -> impl Iterator<Item = Section<'_>> {
     (0..).map_while(|index| Section::new(shader, index))
 }
 
-/// A cbuffer of a few rows, which fits beside the signatures.
+/// A cbuffer of a few rows, which fits beside the signatures. Of several, the one with the most variables read.
 pub fn small_cbuffer(shader: &Shader) -> Option<Section<'_>> {
     let is_small = |buffer: &Buffer| {
         buffer.kind == BufferKind::Cbuffer && !buffer.fields.is_empty() && u64::from(buffer.size) <= 8 * ROW
     };
-    Section::new(shader, shader.buffers.iter().position(is_small)?)
+    let read = |buffer: &Buffer| buffer.fields.iter().filter(|field| field.used != Some(false)).count();
+    let small = shader.buffers.iter().enumerate().rev().filter(|pair| is_small(pair.1));
+    Section::new(shader, small.max_by_key(|pair| read(pair.1))?.0)
 }
 
 /// Why a shader has no buffer to show.

@@ -12,8 +12,6 @@ use crate::widgets::{self, Selection, card, severity_mark};
 pub fn view(scene: &Scene) -> Html {
     let (shader, entry) = (scene.shader(), scene.entry());
     let verdict = describe::verdict(shader);
-    let sections = entry.map(packing::sections).unwrap_or_default();
-    let cbuffer = small_cbuffer(shader).filter(|_| sections.len() <= 2);
     let properties = entry.map(|entry| describe::properties(&entry.properties)).filter(|table| !table.rows.is_empty());
     html! {
         <div class="stack">
@@ -25,12 +23,7 @@ pub fn view(scene: &Scene) -> Html {
                 { widgets::facts(&describe::state(shader, entry)) }
             </section>
             { entries(scene) }
-            if !sections.is_empty() || cbuffer.is_some() {
-                <div class="columns">
-                    { for sections.iter().map(|section| signatures::diagram_card(scene, section)) }
-                    { cbuffer.map(|section| buffers::diagram_card(scene, &section, Html::default())) }
-                </div>
-            }
+            { diagrams(scene) }
             if !shader.bindings.is_empty() {
                 { bindings::table_card(scene, false) }
             }
@@ -47,6 +40,19 @@ pub fn view(scene: &Scene) -> Html {
             }) }
         </div>
     }
+}
+
+/// The signatures, and a small cbuffer in the room under the second of two.
+fn diagrams(scene: &Scene) -> Html {
+    let sections = scene.entry().map(packing::sections).unwrap_or_default();
+    let mut cards: Vec<Html> = sections.iter().map(|section| signatures::diagram_card(scene, section)).collect();
+    if let Some(section) = small_cbuffer(scene.shader()).filter(|_| cards.len() <= 2) {
+        let above = cards.split_off(cards.len().min(1));
+        cards.push(
+            html! { <div class="stack">{ for above }{ buffers::diagram_card(scene, &section, Html::default()) }</div> },
+        );
+    }
+    html! { if !cards.is_empty() { <div class="columns">{ for cards }</div> } }
 }
 
 pub fn diagnostics(scene: &Scene) -> Html {

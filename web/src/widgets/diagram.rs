@@ -101,7 +101,7 @@ fn breakable(name: &str) -> Html {
     let mut pieces = Vec::new();
     let (mut start, mut previous) = (0, ' ');
     for (index, character) in name.char_indices().take(256) {
-        if matches!(previous, '_' | '.') || (previous.is_lowercase() && character.is_uppercase()) {
+        if matches!(previous, '_' | '.') || character == '[' || (previous.is_lowercase() && character.is_uppercase()) {
             pieces.extend([name[start..index].into(), html! { <wbr /> }]);
             start = index;
         }
