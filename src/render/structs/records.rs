@@ -197,6 +197,7 @@ impl Records {
             None => (elements(field), field.stride.map_or(0, u64::from)),
         };
         let bare = size.saturating_sub(count.saturating_sub(1).saturating_mul(step));
+        let on_rows = self.kind != BufferKind::Structured && field.shape.is_none();
         let mut element = |size: u64, suffix: &str| match field.shape {
             Some(shape) => Piece::vector(shape, size),
             None => self.nested(field, size, suffix),
@@ -204,7 +205,7 @@ impl Records {
         match count {
             _ if bare == 0 || (count > 1 && step == 0) => (Piece::bytes(0), None),
             1 => {
-                let aligned = bare.next_multiple_of(alignment(field));
+                let aligned = bare.next_multiple_of(if on_rows { ROW } else { alignment(field) });
                 (element(if aligned <= room { aligned } else { bare }, "").times(&lengths), None)
             }
             _ if count.saturating_mul(step) <= room => (element(step, "").times(&lengths), None),
