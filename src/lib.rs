@@ -14,6 +14,7 @@ pub mod container;
 pub mod d3d;
 pub mod dxil;
 mod error;
+pub mod export;
 mod intake;
 pub mod limits;
 mod macros;

@@ -58,6 +58,8 @@ pub struct Grid {
     pub note: String,
     /// How many columns each of x, y, z and w is divided into.
     pub subdivisions: u32,
+    /// What stands in place of x, y, z and w.
+    pub axis: Option<[&'static str; 4]>,
     pub rows: Vec<Row>,
     /// In reading order. No two overlap.
     pub cells: Vec<Cell>,
@@ -66,7 +68,9 @@ pub struct Grid {
 }
 
 impl Grid {
-    pub const HEADINGS: [&'static str; 4] = ["x", "y", "z", "w"];
+    pub fn headings(&self) -> [&'static str; 4] {
+        self.axis.unwrap_or(["x", "y", "z", "w"])
+    }
 
     /// The heading of what has no place in the grid.
     pub fn beside_label(&self) -> &'static str {

@@ -4,6 +4,8 @@ use std::str::FromStr;
 
 /// A view. Its name appears in links, attributes and flags, so it never changes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each is described in docs/views.md")]
 pub enum View {
     #[default]
     Overview,
@@ -17,6 +19,7 @@ impl View {
     /// Every view, in the order of their tabs.
     pub const ALL: &[Self] = &[Self::Overview, Self::Signatures, Self::Bindings, Self::Buffers, Self::Container];
 
+    /// The name in links, attributes and flags.
     pub fn name(self) -> &'static str {
         match self {
             Self::Overview => "overview",

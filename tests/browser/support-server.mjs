@@ -15,12 +15,15 @@ const POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
 const MOUNTS = [
   [APP_PATH, DIST],
   ["/fixtures/", FIXTURES],
+  ["/sites/", join(ROOT, "target", "sites")],
 ];
 const TYPES = {
+  ".css": "text/css",
   ".html": "text/html; charset=utf-8",
   ".js": "text/javascript; charset=utf-8",
   ".svg": "image/svg+xml",
   ".wasm": "application/wasm",
+  ".xml": "text/xml",
 };
 
 function locate(url) {
@@ -35,7 +38,8 @@ function locate(url) {
 /** Listens on a free port, and gives `{ origin, close }`. */
 export async function startServer() {
   const server = createServer(async (request, response) => {
-    response.setHeader("Content-Security-Policy", POLICY);
+    // The documentation tools' own pages have inline scripts.
+    if (!request.url.startsWith("/sites/")) response.setHeader("Content-Security-Policy", POLICY);
     try {
       const file = locate(request.url);
       const body = await readFile(file);

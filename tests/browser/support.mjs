@@ -60,7 +60,7 @@ async function watch(context, origin) {
   const faults = [];
   context.on("weberror", (event) => faults.push(`page error: ${event.error().stack}`));
   await context.route(
-    (url) => url.origin !== origin,
+    (url) => url.origin !== origin && url.protocol !== "file:",
     (route) => {
       faults.push(`request to another host: ${route.request().url()}`);
       return route.abort();

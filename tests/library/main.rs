@@ -9,6 +9,7 @@ mod cli;
 mod container;
 mod corpus;
 mod entries;
+mod export;
 mod signatures;
 mod structs;
 mod support;

@@ -1,13 +1,20 @@
 // Starts the app in index.html.
 
+/** @param {URL} url */
+async function download(url) {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`${response.url} gave HTTP status ${response.status}`);
+  return response.arrayBuffer();
+}
+
+// The single file has both pieces inline, and `cargo xtask dist` replaces the next line there.
+const load = () => Promise.all([import("./dxlens-full.js"), download(new URL("dxlens-full.wasm", import.meta.url))]);
+
 const root = /** @type {HTMLElement} */ (document.getElementById("app"));
 
 try {
-  // Imported here so that a missing script is reported like a missing module. The page preloads it.
-  const wasm = fetch(new URL("dxlens-full.wasm", import.meta.url));
-  const [{ instantiate }, response] = await Promise.all([import("./dxlens-full.js"), wasm]);
-  if (!response.ok) throw new Error(`${response.url} gave HTTP status ${response.status}`);
-  const { startApp } = await instantiate(response);
+  const [{ instantiate }, wasm] = await load();
+  const { startApp } = await instantiate(wasm);
   root.replaceChildren();
   startApp(root);
 } catch (error) {

@@ -4,12 +4,16 @@ use dxlens::Report;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-fn to_js(value: &impl Serialize) -> Result<JsValue, JsError> {
-    Ok(value.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
+fn to_js(value: &impl Serialize) -> Result<JsValue, serde_wasm_bindgen::Error> {
+    value.serialize(&serde_wasm_bindgen::Serializer::json_compatible())
 }
 
 /// The report of a shader.
 #[wasm_bindgen]
 pub fn inspect(bytes: &[u8]) -> Result<JsValue, JsError> {
-    to_js(&Report::new(&dxlens::open(bytes)?))
+    Ok(report(&dxlens::open(bytes)?)?)
+}
+
+pub(crate) fn report(shader: &dxlens::Shader) -> Result<JsValue, serde_wasm_bindgen::Error> {
+    to_js(&Report::new(shader))
 }

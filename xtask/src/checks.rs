@@ -8,7 +8,7 @@ use clap::ValueEnum;
 
 use crate::process::{self, command};
 use crate::toolchain::Toolchain;
-use crate::{Mode, dist};
+use crate::{Mode, dist, sites};
 
 /// A group of checks that can be run alone.
 #[derive(Clone, Copy, ValueEnum)]
@@ -21,6 +21,8 @@ pub enum Step {
     Js,
     /// Build the site and test it in Chromium
     Browser,
+    /// Install the npm package and the crate outside the checkout
+    Package,
 }
 
 /// Runs `steps`, or all if there are none, and stops at the first that fails.
@@ -31,6 +33,7 @@ pub fn run(steps: &[Step], mode: Mode) -> Result<()> {
         Step::Library => process::run(&mut command("cargo test --workspace --all-features")),
         Step::Js => js(),
         Step::Browser => browser(mode),
+        Step::Package => package(mode),
     })?;
     println!("Passed.");
     Ok(())
@@ -53,12 +56,24 @@ fn js() -> Result<()> {
 fn browser(mode: Mode) -> Result<()> {
     install_packages()?;
     dist::build(mode)?;
+    sites::build()?;
+    node_tests("tests/browser")
+}
+
+fn package(mode: Mode) -> Result<()> {
+    install_packages()?;
+    dist::build(mode)?;
+    dist::write_types()?;
+    node_tests("tests/package")
+}
+
+fn node_tests(folder: &str) -> Result<()> {
     let mut files = Vec::new();
-    for entry in fs::read_dir("tests/browser")? {
+    for entry in fs::read_dir(folder)? {
         files.push(entry?.path());
     }
     files.retain(|path| path.to_string_lossy().ends_with(".test.mjs"));
-    ensure!(!files.is_empty(), "tests/browser holds no *.test.mjs file");
+    ensure!(!files.is_empty(), "{folder} holds no *.test.mjs file");
     process::run(command("node --test --test-reporter=spec").args(files))
 }
 

@@ -1,15 +1,16 @@
 //! Writes the static site.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use flate2::{Compression, write::GzEncoder};
 use wasm_bindgen_cli_support::Bindgen;
 
 use crate::toolchain::{self, Toolchain};
-use crate::{Mode, process};
+use crate::{Mode, process, variants};
 
 /// Where the site goes.
 pub const FOLDER: &str = "dist";
@@ -28,38 +29,74 @@ const BUILDS: &[Build] = &[
 ];
 
 /// Files that go into the site as they are.
-const COPIED: &[&str] = &["index.html", "web/favicon.svg", "web/js/app.js", "web/js/api.js", "web/js/dx-lens.js"];
+const COPIED: &[&str] = &[
+    "index.html",
+    "web/favicon.svg",
+    "web/js/app.js",
+    "web/js/api.js",
+    "web/js/serve.js",
+    "web/js/package.d.ts",
+    "web/js/element.d.ts",
+];
+
+/// What may be downloaded at most, in gzipped bytes.
+const BUDGETS: &[(&str, &[&str], usize)] = &[
+    ("the element's loader", &["dx-lens.js"], 3_000),
+    ("a page with one diagram", &["dx-lens.js", "dxlens-core.js", "dxlens-core.wasm"], 300_000),
+];
 
 /// Builds the site. The previous one stays until everything has compiled.
 pub fn build(mode: Mode) -> Result<()> {
     let toolchain = Toolchain::find()?;
-    let mut files = Vec::new();
-    for source in COPIED.iter().map(Path::new) {
-        let bytes = fs::read(source).with_context(|| format!("cannot read {}", source.display()))?;
-        files.push((PathBuf::from(source.file_name().unwrap_or_default()), bytes));
+    let mut files = BTreeMap::new();
+    for source in COPIED {
+        let bytes = fs::read(source).with_context(|| format!("cannot read {source}"))?;
+        files.insert(source.rsplit('/').next().unwrap_or(source).to_owned(), bytes);
     }
     for build in BUILDS {
         files.extend(build.compile(&toolchain, mode)?);
     }
+    let loader = variants::compact(&fs::read_to_string("web/js/dx-lens.js")?);
+    let text = |name: &str| str::from_utf8(&files[name]);
+    let (page, app, glue) = (text("index.html")?, text("app.js")?, text("dxlens-full.js")?);
+    let single = variants::single_file(page, &files["favicon.svg"], app, glue, &files["dxlens-full.wasm"])?;
+    files.insert("dxlens.html".into(), single.into());
+    files.insert("element.js".into(), variants::element_module(&loader)?.into());
+    files.insert("dx-lens.js".into(), loader.into());
 
     let folder = Path::new(FOLDER);
     if folder.exists() {
         fs::remove_dir_all(folder).context("cannot remove the previous site")?;
     }
     fs::create_dir(folder)?;
+    for (name, bytes) in &files {
+        fs::write(folder.join(name), bytes).with_context(|| format!("cannot write {name}"))?;
+    }
+    if mode.dev { Ok(()) } else { write_types().and_then(|()| check_sizes(&files)) }
+}
+
+/// Writes the TypeScript form of the Rust types.
+pub fn write_types() -> Result<()> {
+    let mut example =
+        process::command("cargo run --quiet --no-default-features --features typescript --example typescript");
+    process::run(example.stdout(fs::File::create(Path::new(FOLDER).join("report.d.ts"))?))
+}
+
+fn check_sizes(files: &BTreeMap<String, Vec<u8>>) -> Result<()> {
     for (name, bytes) in files {
-        let path = folder.join(name);
-        fs::write(&path, &bytes).with_context(|| format!("cannot write {}", path.display()))?;
-        if !mode.dev {
-            println!("{:<24} {:>9} bytes {:>9} gzipped", path.display(), bytes.len(), gzipped_size(&bytes)?);
-        }
+        println!("{name:<24} {:>9} bytes {:>9} gzipped", bytes.len(), gzipped_size(bytes)?);
+    }
+    for (what, names, budget) in BUDGETS {
+        let size = names.iter().map(|name| gzipped_size(&files[*name])).sum::<Result<usize>>()?;
+        println!("{what}: {size} of {budget} gzipped bytes");
+        ensure!(size <= *budget, "{what} is over its budget");
     }
     Ok(())
 }
 
 impl Build {
     /// The names and contents of the build's files.
-    fn compile(&self, toolchain: &Toolchain, mode: Mode) -> Result<[(PathBuf, Vec<u8>); 2]> {
+    fn compile(&self, toolchain: &Toolchain, mode: Mode) -> Result<[(String, Vec<u8>); 2]> {
         let profile = if mode.dev { "dev" } else { self.profile };
         // Cargo does no link-time optimisation for a crate that is also built as an rlib, so ask for the cdylib alone.
         let arguments = format!("rustc -p dxlens-web --crate-type cdylib --profile {profile} {}", self.feature_flags);
@@ -72,10 +109,9 @@ impl Build {
             .remove_name_section(!mode.dev)
             .remove_producers_section(true)
             .generate_output()?;
-        let name = Path::new(self.name);
         Ok([
-            (name.with_extension("js"), factory(output.js()).into_bytes()),
-            (name.with_extension("wasm"), output.wasm_mut().emit_wasm()),
+            (format!("{}.js", self.name), factory(output.js()).into_bytes()),
+            (format!("{}.wasm", self.name), output.wasm_mut().emit_wasm()),
         ])
     }
 }

@@ -4,7 +4,9 @@ mod checks;
 mod dist;
 mod process;
 mod serve;
+mod sites;
 mod toolchain;
+mod variants;
 
 use std::process::ExitCode;
 

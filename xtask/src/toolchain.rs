@@ -55,22 +55,28 @@ pub fn artifacts(profile: &str) -> PathBuf {
     [TARGET_DIR, TARGET, if profile == "dev" { "debug" } else { profile }].iter().collect()
 }
 
-/// Installs conda-forge's Rust in the user's cache, once for all clones.
 fn conda_environment() -> Result<PathBuf> {
+    cached(&format!("rust-{CONDA_RUST}"), |prefix| {
+        let packages = format!("rust={CONDA_RUST} rust-std-{TARGET}={CONDA_RUST}");
+        run(command(&format!("micromamba create --yes --quiet -c conda-forge {packages} --prefix")).arg(prefix))
+    })
+}
+
+/// A folder in the user's cache, which `install` makes once for all clones.
+pub fn cached(name: &str, install: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
     let cache = dirs::cache_dir().context("this user has no cache folder")?.join("dxlens");
     fs::create_dir_all(&cache).with_context(|| format!("cannot create {}", cache.display()))?;
     let lock = File::create(cache.join("install.lock"))?;
     lock.lock()?;
 
-    let prefix = cache.join(format!("rust-{CONDA_RUST}"));
+    let prefix = cache.join(name);
     // Written last, so that an interrupted installation is done again.
     let complete = prefix.join("complete");
     if !complete.exists() {
         if prefix.exists() {
             fs::remove_dir_all(&prefix)?;
         }
-        let packages = format!("rust={CONDA_RUST} rust-std-{TARGET}={CONDA_RUST}");
-        run(command(&format!("micromamba create --yes --quiet -c conda-forge {packages} --prefix")).arg(&prefix))?;
+        install(&prefix)?;
         File::create(complete)?;
     }
     Ok(prefix)

@@ -7,9 +7,9 @@ use std::{
     path::Path,
 };
 
-use dxlens::{Shader, limits::SHADER_BYTES};
+use dxlens::{Severity, Shader, limits::SHADER_BYTES, render::text};
 
-use crate::Result;
+use crate::{Outcome, Result};
 
 /// Opens the shader in a file, or in standard input for `-`.
 pub fn open(path: &Path) -> Result<Shader> {
@@ -37,6 +37,26 @@ fn read(path: &Path) -> std::result::Result<Vec<u8>, Box<dyn Error>> {
 
 pub fn print(text: &str) -> Result<()> {
     write(|out| out.write_all(text.as_bytes()))
+}
+
+/// Writes to a file, or else to standard output.
+pub fn save(path: Option<&Path>, bytes: &[u8]) -> Result<()> {
+    match path.filter(|path| path.as_os_str() != "-") {
+        Some(path) => std::fs::write(path, bytes).map_err(|error| format!("cannot write {}: {error}", path.display())),
+        None => write(|out| out.write_all(bytes)),
+    }
+}
+
+/// Writes a line to standard error. With that closed, the exit status is all that can be said.
+pub fn warn(message: &str) {
+    let _ = writeln!(io::stderr(), "dxlens: {}", text::printable(message));
+}
+
+/// Says what could not be read, for a command whose output has no place for it.
+pub fn report_errors(shader: &Shader) -> Outcome {
+    let errors = shader.diagnostics.iter().filter(|found| found.severity == Severity::Error);
+    errors.for_each(|found| warn(&text::diagnostic(found)));
+    if shader.has_errors() { Outcome::Faults } else { Outcome::Fine }
 }
 
 pub fn print_json(value: &impl serde::Serialize) -> Result<()> {

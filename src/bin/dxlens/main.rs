@@ -2,10 +2,11 @@
 
 #![forbid(unsafe_code)]
 
+mod export;
 mod inspect;
 mod io;
 
-use std::{io::Write, process::ExitCode};
+use std::process::ExitCode;
 
 use clap::Parser;
 
@@ -14,6 +15,7 @@ use clap::Parser;
 #[command(version, after_help = "Exit status: 0 fine, 1 faults found, 2 input unreadable or bad usage.")]
 enum Command {
     Inspect(inspect::Arguments),
+    Export(export::Arguments),
 }
 
 /// What a command that could do its work found.
@@ -28,13 +30,13 @@ type Result<T> = std::result::Result<T, String>;
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Inspect(arguments) => inspect::run(&arguments),
+        Command::Export(arguments) => export::run(&arguments),
     };
     ExitCode::from(match outcome {
         Ok(Outcome::Fine) => 0,
         Ok(Outcome::Faults) => 1,
         Err(message) => {
-            // With standard error closed, the status is all that can be said.
-            let _ = writeln!(std::io::stderr(), "dxlens: {}", dxlens::render::text::printable(&message));
+            io::warn(&message);
             2
         }
     })

@@ -2,6 +2,7 @@
 
 mod address;
 mod embed;
+mod export;
 mod files;
 mod samples;
 mod state;
@@ -113,6 +114,7 @@ fn bar(store: &Store, scene: Option<&Scene>) -> Html {
             <label class="link open">{ "Open…" }<input id="open" type="file" multiple=true {onchange} /></label>
             { menu("samples", "Samples", sample_buttons(store)) }
             if let Some(scene) = scene {
+                { menu("export", "Export", export::panel(scene)) }
                 { menu("embed", "Embed", html! { <embed::EmbedPanel ..scene.clone() /> }) }
             }
         </header>

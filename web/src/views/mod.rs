@@ -93,7 +93,7 @@ pub fn show(scene: &Scene) -> Html {
         View::Buffers => buffers::view(scene),
         #[cfg(feature = "full")]
         View::Container => container::view(scene),
-        #[cfg(not(feature = "full"))]
+        // The element is fetching the full build.
         _ => crate::widgets::empty("Loading…"),
     }
 }

@@ -16,7 +16,7 @@ pub fn grid(grid: &Grid, selection: &Selection) -> Html {
     };
     let text = |class: &'static str, text: &str, css: String| html! { <span {class} data-css={css}>{ text }</span> };
     let headings =
-        (0..).zip(Grid::HEADINGS).map(|(index, name)| text("axis", name, area(0, 1 + index * parts, 1, parts)));
+        (0..).zip(grid.headings()).map(|(index, name)| text("axis", name, area(0, 1 + index * parts, 1, parts)));
     let mut cells = grid.cells.iter().peekable();
     let mut items: Vec<Html> = headings.collect();
     for (number, row) in (0..).zip(&grid.rows) {

@@ -1,0 +1,53 @@
+//! `dxlens export`
+
+use std::path::PathBuf;
+
+use dxlens::{
+    Report,
+    export::{self, View},
+    render::packing,
+};
+
+use crate::{Outcome, Result, io};
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Form {
+    Svg,
+    #[value(alias = "md")]
+    Markdown,
+    Json,
+}
+
+/// Write a view as a picture or as tables, or the report as JSON
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A compiled shader, or - for standard input
+    file: PathBuf,
+    /// What to write
+    #[arg(long = "as", ignore_case = true)]
+    form: Form,
+    /// The view [default: signatures or else bindings for svg, overview for markdown]
+    #[arg(long)]
+    view: Option<View>,
+    /// A library's entry point, by name or position [default: the first]
+    #[arg(long)]
+    entry: Option<String>,
+    /// The file to write [default: standard output]
+    #[arg(short, long)]
+    output: Option<PathBuf>,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Outcome> {
+    let shader = io::open(&arguments.file)?;
+    let entry =
+        arguments.entry.as_ref().map_or(Ok(0), |name| shader.find_entry(name)).map_err(|error| error.to_string())?;
+    let has_signatures = shader.entries.get(entry).is_some_and(|entry| !packing::sections(entry).is_empty());
+    let picture = if has_signatures { View::Signatures } else { View::Bindings };
+    let text = match arguments.form {
+        Form::Svg => export::svg(&shader, entry, arguments.view.unwrap_or(picture)),
+        Form::Markdown => export::markdown(&shader, entry, arguments.view.unwrap_or_default()),
+        Form::Json => serde_json::to_string_pretty(&Report::new(&shader)).map_err(|error| error.to_string())? + "\n",
+    };
+    io::save(arguments.output.as_deref(), text.as_bytes())?;
+    Ok(io::report_errors(&shader))
+}

@@ -1,0 +1,77 @@
+//! What each view shows, for the painters that are not the page.
+
+use super::{Facts, Grid, Strip, Table, View, bindings, buffers, container, describe, packing};
+use crate::Shader;
+
+/// One card of a view.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Figure {
+    Grid(Grid),
+    Strips {
+        title: String,
+        strips: Vec<Strip>,
+    },
+    Table(Table),
+    Facts {
+        title: String,
+        facts: Facts,
+    },
+    /// A sentence, such as why there is nothing to show.
+    Note(String),
+}
+
+impl Figure {
+    /// Its title, if it is a picture and not text.
+    pub fn diagram_title(&self) -> Option<&str> {
+        match self {
+            Self::Grid(Grid { title, .. }) | Self::Strips { title, .. } => Some(title),
+            _ => None,
+        }
+    }
+}
+
+/// The figures of a view. Where a diagram has the same data as a table, both are listed.
+pub fn figures(shader: &Shader, entry: usize, view: View) -> Vec<Figure> {
+    let entry = shader.entries.get(entry);
+    let sections = entry.map(packing::sections).unwrap_or_default();
+    let signatures = sections.iter().flat_map(|section| [Figure::Grid(section.grid()), Figure::Table(section.table())]);
+    let mut figures = match view {
+        View::Overview => {
+            let verdict = describe::verdict(shader);
+            let title = entry.map_or_else(|| describe::kind(shader, None), describe::entry_name);
+            let mut facts = Facts::default();
+            facts.add("Kind", describe::kind(shader, entry));
+            facts.add("Status", format_args!("{}. {}", verdict.headline, verdict.reason));
+            facts.0.extend(describe::state(shader, entry).0);
+            let mut figures = vec![Figure::Facts { title, facts }];
+            figures.extend((shader.entries.len() > 1).then(|| Figure::Table(describe::entries(shader))));
+            figures.extend(signatures);
+            figures.push(Figure::Table(bindings::table(shader)));
+            figures
+        }
+        View::Signatures if sections.is_empty() => vec![Figure::Note(packing::why_empty(entry).into())],
+        View::Signatures => signatures.collect(),
+        View::Bindings if shader.bindings.is_empty() => vec![Figure::Note(bindings::why_empty(shader).into())],
+        View::Bindings => vec![
+            Figure::Table(bindings::table(shader)),
+            Figure::Strips { title: "Registers taken".into(), strips: bindings::register_map(shader) },
+        ],
+        View::Buffers if shader.buffers.is_empty() => vec![Figure::Note(buffers::why_empty(shader).into())],
+        View::Buffers => buffers::sections(shader)
+            .flat_map(|section| match section.why_no_fields() {
+                Some(reason) => vec![Figure::Note(format!("{}: {reason}", section.grid().title))],
+                None => vec![
+                    Figure::Grid(section.grid()),
+                    Figure::Table(section.table()),
+                    Figure::Table(section.differences()),
+                ],
+            })
+            .collect(),
+        View::Container => vec![
+            Figure::Strips { title: "Parts".into(), strips: vec![container::strip(shader)] },
+            Figure::Table(container::table(shader)),
+        ],
+    };
+    figures.retain(|figure| !matches!(figure, Figure::Table(table) if table.rows.is_empty()));
+    figures
+}

@@ -1,0 +1,218 @@
+//! Figures as a standalone SVG.
+//!
+//! It has its own white card. An image cannot see its page's theme, and the system's may differ from it.
+
+mod canvas;
+
+use canvas::{Area, Canvas, FAULT, LEADING, LINE, PAPER, Pen, escaped, oklch};
+
+use super::{Cell, CellKind, Facts, Grid, Strip, Style, Table, export::Figure};
+
+const WIDTH: u32 = 760;
+const MARGIN: u32 = 18;
+const INNER: u32 = WIDTH - 2 * MARGIN;
+const GAP: u32 = 4;
+const PADDING: u32 = 8;
+const LEAST_CELL_HEIGHT: u32 = 2 * LEADING + PADDING;
+
+/// The figures, one under another. A table is left out where a grid of the same title shows its data.
+pub fn document(figures: &[Figure]) -> String {
+    let mut canvas = Canvas { y: MARGIN, ..Canvas::default() };
+    let mut titles: Vec<&str> = Vec::new();
+    for figure in figures {
+        match figure {
+            Figure::Grid(grid) => canvas.grid(grid),
+            Figure::Strips { title, strips } => {
+                canvas.heading(title, "");
+                let indent = strips.iter().map(|strip| label_width(&strip.label)).max().unwrap_or(0);
+                strips.iter().for_each(|strip| canvas.strip(strip, indent));
+            }
+            Figure::Table(table) if titles.last() == Some(&table.title.as_str()) => continue,
+            Figure::Table(table) => canvas.table(table),
+            Figure::Facts { title, facts } => canvas.facts(title, facts),
+            Figure::Note(text) => canvas.paragraph(Pen::TEXT, text),
+        }
+        titles.extend(figure.diagram_title());
+        canvas.y += MARGIN;
+    }
+    let Canvas { body, y: height } = canvas;
+    let title = if titles.is_empty() { "Shader".into() } else { escaped(&titles.join("; ")) };
+    format!(
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" viewBox="0 0 {WIDTH} {height}" role="img" font-family="Consolas, Menlo, 'DejaVu Sans Mono', monospace">
+<title>{title}</title>
+<pattern id="unused" width="10" height="10" patternUnits="userSpaceOnUse" patternTransform="rotate(45)"><rect width="5" height="10" fill="{PAPER}"/></pattern>
+<rect x="0.5" y="0.5" width="{}" height="{}" rx="10" fill="{PAPER}" stroke="{LINE}"/>
+{body}</svg>
+"#,
+        WIDTH - 1,
+        height - 1,
+    )
+}
+
+/// The room for a label beside cells. A longer one wraps.
+fn label_width(label: &str) -> u32 {
+    if label.is_empty() { 0 } else { Pen::SMALL.width(label).min(INNER / 4) + PADDING }
+}
+
+fn cell_text(cell: &Cell, width: u32) -> Vec<(Pen, String)> {
+    let width = width.saturating_sub(2 * PADDING);
+    let mut lines = (if cell.kind == CellKind::Free { Pen::SMALL } else { Pen::LABEL }).wrap(&cell.label, width);
+    lines.extend(Pen::SMALL.wrap(&cell.detail, width));
+    lines.extend(cell.fault.iter().flat_map(|fault| Pen::FAULT.wrap(&format!("× {fault}"), width)));
+    lines
+}
+
+fn cell_height(cell: &Cell, width: u32) -> u32 {
+    (cell_text(cell, width).len() as u32 * LEADING + PADDING).max(LEAST_CELL_HEIGHT)
+}
+
+impl Canvas {
+    fn paragraph(&mut self, pen: Pen, text: &str) {
+        self.y += self.lines(MARGIN, self.y, &pen.wrap(text, INNER));
+    }
+
+    fn heading(&mut self, title: &str, note: &str) {
+        let fits = Pen::TITLE.width(title) + Pen::SMALL.width(note) + PADDING <= INNER;
+        if fits {
+            self.text(WIDTH - MARGIN - Pen::SMALL.width(note), self.y + 3, Pen::SMALL, note);
+        }
+        self.paragraph(Pen::TITLE, title);
+        self.paragraph(Pen::SMALL, if fits { "" } else { note });
+        self.y += PADDING;
+    }
+
+    fn cell(&mut self, cell: &Cell, area: Area) {
+        let edge = if cell.fault.is_some() { FAULT.into() } else { oklch(0.72, 0.1, cell.hue) };
+        if cell.kind == CellKind::Free {
+            self.rectangle(area, &format!(r#"rx="5" fill="none" stroke="{LINE}" stroke-dasharray="3 3""#));
+        } else {
+            self.rectangle(area, &format!(r#"rx="5" fill="{}""#, oklch(0.94, 0.04, cell.hue)));
+            let lanes = cell.columns.clamp(1, 8);
+            for lane in 0..lanes {
+                let [x, end] = [lane, lane + 1].map(|edge| area.x + area.width * edge / lanes);
+                if cell.unused >> lane & 1 != 0 {
+                    self.rectangle(Area { x, width: end - x, ..area }, r#"fill="url(#unused)""#);
+                }
+                if cell.dynamic >> lane & 1 != 0 {
+                    self.text(end - 12, area.y + area.height - 18, Pen::LABEL, "↕");
+                }
+            }
+            self.rectangle(area, &format!(r#"rx="5" fill="none" stroke="{edge}""#));
+        }
+        if cell.kind == CellKind::SystemValue {
+            self.rectangle(Area { width: 5, ..area }, &format!(r#"rx="2" fill="{edge}""#));
+        }
+        self.lines(area.x + PADDING, area.y + PADDING / 2, &cell_text(cell, area.width));
+    }
+
+    fn grid(&mut self, grid: &Grid) {
+        self.heading(&grid.title, &grid.note);
+        let left = grid.rows.iter().map(|row| label_width(&row.label)).max().unwrap_or(0);
+        let right = grid.rows.iter().map(|row| label_width(&row.note)).max().unwrap_or(0);
+        let pitch = (INNER + GAP - left - right) / (4 * grid.subdivisions.max(1));
+        let width = |cell: &Cell| (cell.columns * pitch).saturating_sub(GAP);
+        if !grid.rows.is_empty() {
+            for (number, name) in (0..).zip(grid.headings()) {
+                let middle = MARGIN + left + (2 * number + 1) * pitch * grid.subdivisions / 2;
+                self.text(middle - Pen::SMALL.width(name) / 2, self.y, Pen::SMALL, name);
+            }
+            self.y += LEADING + GAP;
+        }
+
+        let notes: Vec<_> =
+            grid.rows.iter().map(|row| Pen::SMALL.wrap(&row.note, right.saturating_sub(PADDING))).collect();
+        let mut heights: Vec<u32> =
+            notes.iter().map(|note| (note.len() as u32 * LEADING).max(LEAST_CELL_HEIGHT)).collect();
+        for cell in &grid.cells {
+            let share = cell_height(cell, width(cell)).div_ceil(cell.rows.max(1));
+            heights
+                .iter_mut()
+                .skip(cell.row as usize)
+                .take(cell.rows as usize)
+                .for_each(|height| *height = share.max(*height));
+        }
+        let mut tops = vec![self.y];
+        for ((row, note), height) in grid.rows.iter().zip(&notes).zip(heights) {
+            self.text(MARGIN, self.y + (height - LEADING) / 2, Pen::SMALL, &row.label);
+            self.lines(WIDTH - MARGIN - right + PADDING, self.y + (height - note.len() as u32 * LEADING) / 2, note);
+            self.y += height + GAP;
+            tops.push(self.y);
+        }
+        for cell in &grid.cells {
+            if let (Some(&y), Some(&end)) = (tops.get(cell.row as usize), tops.get((cell.row + cell.rows) as usize)) {
+                let height = (end - y).saturating_sub(GAP);
+                self.cell(cell, Area { x: MARGIN + left + cell.column * pitch, y, width: width(cell), height });
+            }
+        }
+        if !grid.beside.is_empty() {
+            let strip = Strip { label: "No register".into(), cells: grid.beside.clone() };
+            self.strip(&strip, label_width(&strip.label));
+        }
+        self.y += GAP;
+        self.paragraph(Pen::SMALL, &grid.legend());
+    }
+
+    fn strip(&mut self, strip: &Strip, indent: u32) {
+        let label = Pen::SMALL.wrap(&strip.label, indent.saturating_sub(PADDING));
+        let mut height = self.lines(MARGIN, self.y + PADDING / 2, &label);
+        let mut x = indent;
+        for cell in &strip.cells {
+            let text = Pen::LABEL.width(&cell.label).max(Pen::SMALL.width(&cell.detail));
+            let width = (text + 2 * PADDING).max(40 * (cell.columns + 1)).min(INNER - indent);
+            if x + width > INNER {
+                self.y += std::mem::take(&mut height) + GAP;
+                x = indent;
+            }
+            let area = Area { x: MARGIN + x, y: self.y, width, height: cell_height(cell, width) };
+            self.cell(cell, area);
+            height = height.max(area.height);
+            x += width + GAP;
+        }
+        self.y += height + GAP;
+    }
+
+    /// Text in columns of these widths, with a rule under it.
+    fn row<'a>(&mut self, widths: &[u32], cells: impl Iterator<Item = (Pen, &'a str)>) {
+        let (mut x, mut height) = (MARGIN, LEADING);
+        for ((pen, text), width) in cells.zip(widths) {
+            height = height.max(self.lines(x, self.y + GAP, &pen.wrap(text, *width)));
+            x += width + 2 * PADDING;
+        }
+        self.y += height + 2 * GAP;
+        self.rectangle(
+            Area { x: MARGIN, y: self.y, width: INNER, height: 1 },
+            &format!(r#"fill="{LINE}" opacity="0.6""#),
+        );
+    }
+
+    fn table(&mut self, table: &Table) {
+        self.heading(&table.title, "");
+        let mut widths: Vec<u32> = table.columns.iter().map(|column| Pen::TEXT.width(column.0)).collect();
+        for row in &table.rows {
+            widths
+                .iter_mut()
+                .zip(&row.cells)
+                .for_each(|(width, cell)| *width = Pen::TEXT.width(cell).clamp(*width, INNER));
+        }
+        // The widest columns give way until all fit.
+        while widths.iter().map(|width| width + 2 * PADDING).sum::<u32>() > INNER + 2 * PADDING
+            && let Some(widest) = widths.iter_mut().max().filter(|widest| **widest > GAP)
+        {
+            *widest -= GAP;
+        }
+        self.row(&widths, table.columns.iter().map(|column| (Pen::SMALL, column.0)));
+        let pens = || table.columns.iter().map(|column| if column.1 == Style::Name { Pen::LABEL } else { Pen::TEXT });
+        for row in &table.rows {
+            self.row(&widths, pens().zip(row.cells.iter().map(String::as_str)));
+        }
+    }
+
+    fn facts(&mut self, title: &str, facts: &Facts) {
+        self.heading(title, "");
+        let left = facts.0.iter().map(|fact| label_width(&fact.label)).max().unwrap_or(0);
+        for fact in &facts.0 {
+            let cells = [(Pen::SMALL, fact.label.as_str()), (Pen::TEXT, fact.value.as_str())];
+            self.row(&[left, INNER - left - 2 * PADDING], cells.into_iter());
+        }
+    }
+}

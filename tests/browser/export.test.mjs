@@ -1,0 +1,27 @@
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { test } from "node:test";
+import { drop, openApp } from "./support.mjs";
+
+async function exported(page, name) {
+  await page.getByRole("button", { name: "Export" }).click();
+  const [download] = await Promise.all([page.waitForEvent("download"), page.locator("#export").getByRole("button", { name }).click()]);
+  return readFile(await download.path(), "utf8");
+}
+
+test("a diagram, the tables and the report are saved", async (t) => {
+  const page = await openApp(t);
+  await drop(page, "dxil/forward_ps.cso");
+  assert.equal(JSON.parse(await exported(page, /^Report/)).profile, "ps_6_6");
+  assert.match(await exported(page, /Markdown/), /\| `VIEWDEPTH0` \| `v1\.w` \|/);
+
+  const svg = await exported(page, /^Inputs/);
+  assert.ok(svg.includes("VIEWDEPTH0") && !svg.includes("SV_Target"));
+  await page.route("**/picture.svg", (route) => route.fulfill({ contentType: "image/svg+xml", body: svg }));
+  const width = await page.evaluate(async () => {
+    const image = Object.assign(new Image(), { src: "picture.svg" });
+    await image.decode();
+    return image.naturalWidth;
+  });
+  assert.equal(width, 760);
+});

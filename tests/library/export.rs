@@ -1,0 +1,59 @@
+//! SVG and Markdown.
+
+use dxlens::export::{self, View};
+
+use crate::support::{self, programs};
+
+const HOSTILE: &str = "<script>a&b</script> | `x` [l](http://e.test) \"\u{1b}\n*y*";
+
+#[test]
+fn every_view_of_every_fixture_is_well_formed_and_names_each_element() {
+    for program in programs() {
+        for &view in View::ALL {
+            let svg = export::svg(&program.shader, 0, view);
+            let document = roxmltree::Document::parse(&svg).unwrap();
+            let text: String =
+                document.descendants().filter(|node| node.is_text()).filter_map(|node| node.text()).collect();
+            if view == View::Signatures {
+                for element in program.shader.entries.iter().take(1).flat_map(|entry| &entry.inputs) {
+                    assert!(text.replace('\n', "").contains(&element.label()), "{}: {}", program.name, element.label());
+                }
+            }
+        }
+    }
+}
+
+fn with_hostile_names() -> dxlens::Shader {
+    let mut shader = support::read(&support::bytes("dxil/forward_ps.cso"));
+    shader.entries[0].name = Some(HOSTILE.into());
+    shader.entries[0].inputs[1].semantic = HOSTILE.into();
+    shader.bindings[0].name = Some(HOSTILE.into());
+    shader
+}
+
+#[test]
+fn names_stay_text_in_svg() {
+    let svg = export::svg(&with_hostile_names(), 0, View::Overview);
+    let document = roxmltree::Document::parse(&svg).unwrap();
+    assert!(!document.descendants().any(|node| node.has_tag_name("script")));
+    assert!(document.descendants().any(|node| node.text().is_some_and(|text| text.starts_with("<script>a&b"))));
+}
+
+#[test]
+fn names_stay_text_in_markdown() {
+    use pulldown_cmark::{Event, Options, Parser, Tag};
+    let markdown = export::markdown(&with_hostile_names(), 0, View::Bindings);
+    let mut cells = Vec::new();
+    for event in Parser::new_ext(&markdown, Options::ENABLE_TABLES) {
+        match event {
+            Event::Start(Tag::TableCell | Tag::Heading { .. }) => cells.push(String::new()),
+            Event::Text(text) | Event::Code(text) => cells.last_mut().unwrap().push_str(&text),
+            Event::Start(Tag::Table(_) | Tag::TableHead | Tag::TableRow) | Event::End(_) => {}
+            other => panic!("{other:?} in {markdown}"),
+        }
+    }
+    let name = cells.iter().position(|cell| cell.starts_with("<script>")).unwrap();
+    assert_eq!(cells[name].replace('\u{2060}', ""), HOSTILE.replace('\u{1b}', "\\u{1b}").replace('\n', "\\n"));
+    assert_eq!(cells[name + 1], "b0");
+    assert!(cells.iter().any(|cell| cell == "StructuredBuffer<PointLight>"));
+}

@@ -1,0 +1,15 @@
+site_name: Renderer
+# Instant navigation needs an address. It takes the host and port from the page.
+site_url: http://127.0.0.1/sites/mkdocs/site/
+extra_javascript:
+  - dxlens/dx-lens.js
+theme:
+  name: material
+  font: false
+  features:
+    - navigation.instant
+  palette:
+    - scheme: default
+      toggle: { icon: material/brightness-7, name: Go dark }
+    - scheme: slate
+      toggle: { icon: material/brightness-4, name: Go light }

@@ -1,0 +1,26 @@
+// `import "dxlens/element"` defines <dx-lens>. Outside a browser it does nothing.
+
+export interface DxLensElement extends HTMLElement {
+  /** URLs, separated by spaces. */
+  src: string | null;
+  /** The shader in base64, in place of `src`. */
+  data: string | null;
+  /** The shader, in place of `data` and `src`. */
+  bytes: Uint8Array | ArrayBuffer | null | undefined;
+  /** The one view to show. Without it, all have tabs. */
+  view: string | null;
+  /** A library's entry point, by name or position. */
+  entry: string | null;
+  /** What is selected at first, as in the app's links. */
+  select: string | null;
+  /** Without it, the element follows the page. */
+  theme: "light" | "dark" | null;
+  /** Without `eager`, nothing is fetched until the element nears the viewport. */
+  loading: "lazy" | "eager" | null;
+}
+
+declare global {
+  interface HTMLElementTagNameMap {
+    "dx-lens": DxLensElement;
+  }
+}

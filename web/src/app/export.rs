@@ -1,0 +1,62 @@
+//! The Export menu.
+
+use dxlens::render::{
+    export::{Figure, figures},
+    markdown, svg,
+};
+use wasm_bindgen::JsValue;
+use yew::prelude::*;
+
+use crate::{api, views::Scene, widgets};
+
+const SVG: (&str, &str) = ("svg", "image/svg+xml");
+const MARKDOWN: (&str, &str) = ("md", "text/markdown");
+const JSON: (&str, &str) = ("json", "application/json");
+
+/// A button that saves what `write` gives, in a file named after the shader and `title`.
+fn choice(
+    scene: &Scene,
+    title: &str,
+    about: &str,
+    form: (&'static str, &'static str),
+    write: impl Fn(&Scene) -> String + 'static,
+) -> Html {
+    let stem = scene.document.name.rsplit_once('.').map_or(scene.document.name.as_str(), |pieces| pieces.0);
+    let words: Vec<&str> =
+        title.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let name = format!("{stem}-{}.{}", words.join("-").to_lowercase(), form.0);
+    let scene = scene.clone();
+    let onclick = move |_| widgets::save(&name, form.1, write(&scene).as_bytes());
+    html! {
+        <button type="button" class="choice" popovertarget="export" popovertargetaction="hide" {onclick}>
+            <b>{ title }</b><small>{ about }</small>
+        </button>
+    }
+}
+
+fn on_screen(scene: &Scene) -> Vec<Figure> {
+    figures(scene.shader(), scene.route.entry, scene.route.view)
+}
+
+fn report(scene: &Scene) -> String {
+    let report = api::report(scene.shader()).unwrap_or_default();
+    js_sys::JSON::stringify_with_replacer_and_space(&report, &JsValue::NULL, &2.into())
+        .map(String::from)
+        .unwrap_or_default()
+}
+
+pub fn panel(scene: &Scene) -> Html {
+    let view = dxlens::render::capitalized(scene.route.view.name());
+    let diagram = |figure: Figure| {
+        let title = figure.diagram_title()?.to_owned();
+        Some(choice(scene, &title, "This diagram, as SVG", SVG, move |_| svg::document(std::slice::from_ref(&figure))))
+    };
+    html! {
+        <>
+            { choice(scene, &view, "The whole view, as SVG", SVG, |scene| svg::document(&on_screen(scene))) }
+            { for on_screen(scene).into_iter().filter_map(diagram) }
+            { choice(scene, &format!("{view} tables"), "As Markdown", MARKDOWN, |scene| markdown::document(&on_screen(scene))) }
+            { choice(scene, "Report", "All the facts, as JSON", JSON, report) }
+        </>
+    }
+}
