@@ -16,6 +16,10 @@ const themed = (page, theme) => page.locator(`.dxlens[data-theme="${theme}"]`).w
 
 async function visit(t, path) {
   const page = await openApp(t);
+  await page.route("**/sitemap.xml", async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, body: (await response.text()).replaceAll("http://127.0.0.1", new URL(page.url()).origin) });
+  });
   await page.goto(new URL(path, page.url()).href);
   return page;
 }

@@ -117,7 +117,8 @@
       for (const name of ["bytes", ...ATTRIBUTES].filter((name) => Object.hasOwn(this, name))) {
         const value = Reflect.get(this, name);
         Reflect.deleteProperty(this, name);
-        Reflect.set(this, name, value);
+        // MkDocs Material copies `src` onto itself, which reads as undefined until then.
+        if (value !== undefined) Reflect.set(this, name, value);
       }
       for (const root of [document.documentElement, document.body]) this.#host.observe(root, { attributes: true });
       systemIsDark.addEventListener("change", this.#follow);

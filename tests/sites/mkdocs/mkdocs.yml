@@ -1,5 +1,5 @@
 site_name: Renderer
-# Instant navigation needs an address. It takes the host and port from the page.
+# Instant navigation needs an address. The test adds its port.
 site_url: http://127.0.0.1/sites/mkdocs/site/
 extra_javascript:
   - dxlens/dx-lens.js

@@ -15,6 +15,7 @@ use yew::prelude::*;
 
 pub use copy::CopyButton;
 pub use diagram::{grid, strips};
+#[cfg(feature = "full")]
 pub use save::save;
 pub use table::table;
 #[cfg(feature = "full")]
