@@ -25,7 +25,7 @@ mod report;
 pub mod shader;
 
 pub use error::{Diagnostic, Error, ErrorKind, Result, Severity};
-pub use intake::open;
+pub use intake::{extract, open};
 pub use reader::StoredField;
 pub use report::Report;
 pub use shader::Shader;

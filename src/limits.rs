@@ -27,6 +27,8 @@ macro_rules! limits {
 
 limits! {
     SHADER_BYTES = 256 << 20, "bytes in one shader or PDB";
+    SOURCE_BYTES = 64 << 20, "bytes of unpacked source in one shader or PDB";
+    ARGUMENTS = 65_536, "arguments in a stored command line";
     PARTS = 4096, "parts in one container";
     NESTING = 64, "levels of nested blocks, types, metadata or containers";
     SIGNATURE_ROWS = 1024, "elements or rows in one signature";

@@ -189,6 +189,12 @@ impl<'a> Reader<'a> {
         self.bytes(name, length).map(|bytes| self.explained(until_zero(bytes)))
     }
 
+    /// Text up to and with the next zero, or else all that is left.
+    pub fn terminated(&mut self, name: &'static str) -> Cow<'a, str> {
+        let length = self.rest().iter().position(|&byte| byte == 0).map_or(self.rest().len(), |end| end + 1);
+        self.text(name, length as u64).unwrap_or_default()
+    }
+
     /// A reader at `position`, counted from the start of this one's data.
     pub fn at(&self, name: &'static str, position: u32) -> Result<Self> {
         if position as usize > self.data.len() {
@@ -263,6 +269,22 @@ pub(crate) struct Strings<'a> {
 impl<'a> Strings<'a> {
     pub fn new(data: &'a [u8]) -> Self {
         Self { data, budget: Budget::for_input(data.len()) }
+    }
+
+    /// Reads a table of `length` bytes. A trace gets each of its strings.
+    pub fn read_table(reader: &mut Reader<'a>, length: u32) -> Result<Self> {
+        let mut table = reader.take("strings", length.into())?;
+        let strings = Self::new(table.rest());
+        table.group("strings", |table| {
+            while table.trace.is_some() && !table.is_empty() {
+                let zeros = table.rest().iter().take_while(|&&byte| byte == 0).count();
+                table.bytes("zeros", zeros as u64)?;
+                if !table.is_empty() {
+                    table.terminated("string");
+                }
+            }
+            Ok(strings)
+        })
     }
 
     pub fn get(&self, name: &str, offset: u32) -> Result<Cow<'a, str>> {

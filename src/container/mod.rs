@@ -14,12 +14,23 @@
 //! ```
 
 mod digest;
+mod loose;
+mod pdb;
+mod pipeline_state;
+mod runtime_data;
 mod signature;
 mod small_parts;
+mod source;
 
 use std::fmt;
 
 pub use digest::{Digest, DigestState};
+pub(crate) use loose::is_loose;
+pub(crate) use pdb::MAGIC as PDB_MAGIC;
+pub use pdb::pdb_container;
+pub use pipeline_state::{PackedElement, PipelineResource, PipelineState, RuntimeInfo, ViewType};
+pub use runtime_data::*;
+pub use source::{CompilerFlags, CompilerVersion, Source, SourceFile};
 pub use signature::{RowComponentType, RowSystemValue, SignatureRow};
 pub use small_parts::{ProgramHeader, ShaderHash};
 

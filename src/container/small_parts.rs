@@ -63,6 +63,14 @@ impl<'a> Part<'a> {
         self.data.get(8..12) == Some(b"DXIL")
     }
 
+    /// The bitcode in a part, with or without headers in front, and where it starts.
+    pub fn bitcode(&self) -> Result<(&'a [u8], usize)> {
+        if self.data.starts_with(crate::bitcode::MAGIC) {
+            return Ok((self.data, self.offset));
+        }
+        self.program().map(|header| (header.bitcode, header.bitcode_offset))
+    }
+
     /// Reads the headers of a part that holds a module.
     pub fn program(&self) -> Result<ProgramHeader<'a>> {
         let mut reader = self.reader();

@@ -9,13 +9,18 @@
 //! assert_eq!(ShaderKind::from(17).to_string(), "ShaderKind(17)");
 //! ```
 
+mod dependency;
 mod flags;
+mod node;
 mod property;
 mod resource;
 mod signature;
 mod stage;
 
+pub(crate) use dependency::components;
+pub use dependency::{Dependencies, DependencyTable, ViewIdMask};
 pub use flags::*;
+pub use node::*;
 pub use property::*;
 pub use resource::*;
 pub use signature::*;

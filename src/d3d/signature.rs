@@ -157,6 +157,11 @@ impl SignatureKind {
     /// Every kind, in the order of display.
     pub const ALL: [Self; 4] = [Self::Input, Self::Output, Self::PatchConstant, Self::Primitive];
 
+    /// Files keep patch constants and a mesh shader's primitive outputs in the same place.
+    pub(crate) fn third(stage: super::ShaderKind) -> Self {
+        if stage == super::ShaderKind::MESH { Self::Primitive } else { Self::PatchConstant }
+    }
+
     /// The name used in reports and links.
     pub fn name(self) -> &'static str {
         match self {

@@ -277,4 +277,8 @@ pub struct StageState {
     pub auto_binding_space: Option<u32>,
     /// The most group-shared bytes that the entry allows itself.
     pub group_shared_limit: Option<u32>,
+    /// The group-shared bytes that it uses, where the file states them.
+    pub group_shared_bytes: Option<u32>,
+    /// A work graph node's state.
+    pub node: Option<super::NodeState>,
 }

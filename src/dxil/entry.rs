@@ -1,6 +1,6 @@
 //! Entry points and their properties.
 
-use super::{Node, SignatureElement, demangle, property::read_tags, signature};
+use super::{Node, SignatureElement, demangle, property::read_tags, signature, work_graph};
 use crate::{
     Result,
     bitcode::Attribute,
@@ -78,7 +78,7 @@ impl EntryPoint {
         Ok(entry)
     }
 
-    fn set(&mut self, tag: u32, value: Node<'_>, what: &str) -> Result<()> {
+    fn set(&mut self, tag: u32, value: Node<'_>, what: &'static str) -> Result<()> {
         let state = &mut self.state;
         match tag {
             0 => self.flags = Some(ShaderFlags(value.u64(what)?)),
@@ -128,6 +128,7 @@ impl EntryPoint {
                 let [lanes] = value.numbers(what)?;
                 state.wave_size = Some(WaveSize { min: lanes, max: lanes, preferred: None });
             }
+            13..=22 => work_graph::set(state.node.get_or_insert_default(), tag, value, what)?,
             23 => {
                 let [min, max, preferred] = value.numbers(what)?;
                 let (max, preferred) = (if max == 0 { min } else { max }, (preferred != 0).then_some(preferred));

@@ -20,6 +20,9 @@ mod node;
 mod property;
 mod resource;
 mod signature;
+mod source;
+mod view_id;
+mod work_graph;
 
 pub use annotations::*;
 pub use demangle::demangle;
@@ -27,6 +30,8 @@ pub use entry::EntryPoint;
 pub(crate) use node::{Node, Tree};
 pub use resource::Resource;
 pub use signature::SignatureElement;
+pub use source::source;
+pub use view_id::ViewIdState;
 
 use crate::{
     Result,

@@ -49,10 +49,6 @@ impl<'m> Tree<'m> {
 }
 
 impl<'m> Node<'m> {
-    pub fn is_null(self) -> bool {
-        self.item.is_none()
-    }
-
     pub fn is_tuple(self) -> bool {
         matches!(self.item, Some(Metadata::Tuple { .. }))
     }

@@ -1,6 +1,6 @@
 //! Names the files that are mistaken for compiled shaders, and says what to open instead.
 
-use crate::{bitcode, container, reader::Hex};
+use crate::{container, reader::Hex};
 
 /// How much of a text is searched for telling words.
 const SAMPLE_BYTES: usize = 64 << 10;
@@ -11,9 +11,6 @@ const BINARIES: &[(&[u8], &str)] = &[
     (b"\x03\x02\x23\x07", SPIR_V),
     (b"\x07\x23\x02\x03", SPIR_V),
     (b"MTLB", "this is a Metal library. Open the Direct3D build of the shader instead"),
-    (bitcode::MAGIC, "this is LLVM bitcode with no container. Open the file that dxc -Fo writes"),
-    (b"Microsoft C/C++ MSF", "this is a PDB. Open the shader that it belongs to"),
-    (b"STAT", "this is a reflection blob from dxc -Fre. Open the file that dxc -Fo writes"),
 ];
 
 const COMPRESSED: &[(&[u8], &str)] = &[

@@ -2,7 +2,21 @@
 
 mod foreign;
 
-use crate::{Error, Result, Shader, limits};
+use std::borrow::Cow;
+
+use crate::{Error, Result, Shader, container, limits};
+
+/// The bytes of the shader in a file. If there is none, the error says what the file is and what to do.
+pub fn extract(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
+    limits::SHADER_BYTES.check(bytes.len() as u64)?;
+    if Shader::is_bare(bytes) {
+        Ok(bytes.into())
+    } else if bytes.starts_with(container::PDB_MAGIC) {
+        Ok(container::pdb_container(bytes)?.0.into())
+    } else {
+        Err(Error::foreign(foreign::explain(bytes)))
+    }
+}
 
 /// Reads a file as a user holds it. If it is not a compiled shader, the error says what it is and what to do.
 ///
@@ -11,6 +25,5 @@ use crate::{Error, Result, Shader, limits};
 /// assert!(error.message().contains("HLSL source"));
 /// ```
 pub fn open(bytes: &[u8]) -> Result<Shader> {
-    limits::SHADER_BYTES.check(bytes.len() as u64)?;
-    if Shader::is_bare(bytes) { Shader::read(bytes) } else { Err(Error::foreign(foreign::explain(bytes))) }
+    Shader::read(&extract(bytes)?)
 }

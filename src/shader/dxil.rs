@@ -9,15 +9,14 @@ use super::{
     Binding, Element, Entry, FunctionAttribute, Shader,
     dxil_buffers::Buffers,
     read::{Scope, entry_stage},
-    rows::third_signature,
     type_name,
 };
 use crate::{
     Result,
     bitcode::{Module, TypeId},
     container::{Container, Part},
-    d3d::{ComponentType, MinPrecision, ShaderFlags, ShaderKind, Version},
-    dxil::{EntryPoint, Records, Resource, SignatureElement, Tree, demangle},
+    d3d::{ComponentType, MinPrecision, ShaderFlags, ShaderKind, SignatureKind, Version},
+    dxil::{EntryPoint, Records, Resource, SignatureElement, Tree, ViewIdState, demangle, source},
 };
 
 /// A module that could be read.
@@ -29,10 +28,12 @@ struct Source<'a> {
 
 impl<'a> Source<'a> {
     fn read(shader: &mut Shader, part: &Part<'a>) -> Option<Self> {
-        let header = shader.salvage(part, part.program())?;
-        shader.model.get_or_insert(header.model);
-        shader.dxil_version.get_or_insert(header.dxil_version);
-        let module = shader.salvage(part, Module::read(header.bitcode, header.bitcode_offset))?;
+        let (bitcode, offset) = shader.salvage(part, part.bitcode())?;
+        if let Ok(header) = part.program() {
+            shader.model.get_or_insert(header.model);
+            shader.dxil_version.get_or_insert(header.dxil_version);
+        }
+        let module = shader.salvage(part, Module::read(bitcode, offset))?;
         let records = shader.salvage(part, Records::read(&module))?;
         Some(Self { part: *part, module, records })
     }
@@ -42,10 +43,11 @@ impl<'a> Source<'a> {
     }
 }
 
-pub(super) fn join(shader: &mut Shader, container: &Container<'_>, scope: Scope) {
+/// Returns whether any module could be read.
+pub(super) fn join(shader: &mut Shader, container: &Container<'_>, scope: Scope) -> bool {
     let order = if scope == Scope::Interface { [b"STAT", b"DXIL", b"ILDB"] } else { [b"DXIL", b"STAT", b"ILDB"] };
     let mut parts = order.into_iter().filter_map(|name| container.part(name));
-    let Some(mut program) = parts.find_map(|part| Source::read(shader, part)) else { return };
+    let Some(mut program) = parts.find_map(|part| Source::read(shader, part)) else { return false };
     let mut reflection = None;
     if scope == Scope::Everything && program.part.name.0 == *b"DXIL" {
         reflection = parts.find_map(|part| Source::read(shader, part));
@@ -59,8 +61,25 @@ pub(super) fn join(shader: &mut Shader, container: &Container<'_>, scope: Scope)
     let tree = Tree::new(&named.module);
     let variables = read_bindings(shader, &program, resources, declared);
     let described = describe_types(shader, &tree, &variables);
-    let outcome = described.and(read_buffers(shader, &tree, &variables));
-    shader.salvage(&named.part, outcome);
+    shader.salvage(&named.part, described);
+    if scope == Scope::Everything {
+        let laid_out = read_buffers(shader, &tree, &variables);
+        shader.salvage(&named.part, laid_out);
+        read_dependencies(shader, &program);
+        // A debug module has the source, and it may not have been needed so far.
+        let debug = parts.find(|part| part.name.0 == *b"ILDB").and_then(|part| Source::read(shader, part));
+        let last = debug.as_ref().unwrap_or(named);
+        shader.source = shader.salvage(&last.part, source(&last.module)).flatten();
+    }
+    true
+}
+
+fn read_dependencies(shader: &mut Shader, program: &Source<'_>) {
+    let uses_view_id = shader.flags.is_some_and(|flags| flags.contains(ShaderFlags::VIEW_ID));
+    let state = ViewIdState::read(&program.module, program.records.model.kind, uses_view_id);
+    if let (Some(Some(state)), [entry]) = (shader.salvage(&program.part, state), shader.entries.as_mut_slice()) {
+        entry.dependencies = Some(state.dependencies);
+    }
 }
 
 fn read_entries(shader: &mut Shader, program: &mut Source<'_>) {
@@ -130,7 +149,7 @@ impl Context {
             outputs: elements(point.outputs),
             ..Entry::default()
         };
-        *entry.signature_mut(third_signature(entry.stage)) = elements(point.patch_constants_or_primitives);
+        *entry.signature_mut(SignatureKind::third(entry.stage)) = elements(point.patch_constants_or_primitives);
         entry
     }
 

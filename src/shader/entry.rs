@@ -2,7 +2,7 @@
 
 use crate::{
     d3d::{
-        ComponentType, Interpolation, MinPrecision, Property, ShaderFlags, ShaderKind, SignatureKind, StageState,
+        ComponentType, Dependencies, Features, Interpolation, Version, MinPrecision, Property, ShaderFlags, ShaderKind, SignatureKind, StageState,
         SystemValue,
     },
     macros::{apply, model},
@@ -44,6 +44,14 @@ pub struct Entry {
     pub patch_constants: Vec<Element>,
     /// What a mesh shader writes for each primitive.
     pub primitives: Vec<Element>,
+    /// What each output is computed from. `None` where the file does not say.
+    pub dependencies: Option<Dependencies>,
+    /// In a library, the positions of the bindings that it uses.
+    pub bindings: Option<Vec<usize>>,
+    /// In a library, the features that it needs.
+    pub features: Option<Features>,
+    /// In a library, the least shader model that can run it.
+    pub least_model: Option<Version>,
 }
 
 impl Entry {
@@ -64,6 +72,36 @@ impl Entry {
             SignatureKind::PatchConstant => &mut self.patch_constants,
             SignatureKind::Primitive => &mut self.primitives,
         }
+    }
+
+    /// The elements that an input feeds, or that an output is computed from, by signature and position.
+    pub fn related(&self, kind: SignatureKind, element: &Element) -> Vec<(SignatureKind, usize)> {
+        let mut related = Vec::new();
+        for table in self.dependencies.iter().flat_map(|all| &all.tables) {
+            let is_fed = |(_, outputs): &&(u32, Vec<u32>)| outputs.iter().any(|&output| element.holds(output));
+            let (other, stream, mut components): (_, _, Vec<u32>) = if table.from == kind {
+                let rows = table.feeds.iter().filter(|row| element.holds(row.0));
+                (table.to, table.stream, rows.flat_map(|row| row.1.clone()).collect())
+            } else if (table.to, table.stream) == (kind, element.stream) {
+                (table.from, 0, table.feeds.iter().filter(is_fed).map(|row| row.0).collect())
+            } else {
+                continue;
+            };
+            components.sort_unstable();
+            components.dedup();
+            let is_hit = |found: &Element| found.stream == stream && components.iter().any(|&at| found.holds(at));
+            let found = self.signature(other).iter().enumerate().filter(|pair| is_hit(pair.1));
+            related.extend(found.map(|(position, _)| (other, position)));
+        }
+        related
+    }
+
+    /// Whether an output depends on `SV_ViewID`.
+    pub fn depends_on_view(&self, kind: SignatureKind, element: &Element) -> bool {
+        let mut masks = self.dependencies.iter().flat_map(|all| &all.view_id);
+        masks.any(|mask| {
+            (mask.signature, mask.stream) == (kind, element.stream) && mask.components.iter().any(|&at| element.holds(at))
+        })
     }
 
     /// Whether the entry reads this signature. If not, it writes it.
@@ -120,6 +158,12 @@ impl Element {
     /// All of its components, in the form of its masks.
     pub fn own_mask(&self) -> u8 {
         (1 << self.columns.min(4)) - 1
+    }
+
+    /// Whether it has the component whose number is four times the register, plus the column.
+    pub fn holds(&self, component: u32) -> bool {
+        let row = self.register.and_then(|first| (component / 4).checked_sub(first));
+        row.is_some_and(|row| row < self.rows) && self.in_register(15) >> (component % 4) & 1 != 0
     }
 
     /// Moves one of its masks to where the components lie in the register, with bit 0 for x.

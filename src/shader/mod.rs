@@ -2,9 +2,12 @@
 
 mod binding;
 mod buffer;
+mod debug;
 mod dxil;
 mod dxil_buffers;
 mod entry;
+mod library;
+mod pipeline_state;
 mod read;
 mod rows;
 mod stored;
@@ -13,10 +16,11 @@ mod type_name;
 pub use binding::Binding;
 pub use buffer::{BitField, Buffer, BufferKind, Field, MatrixOrder, Shape};
 pub use entry::{Element, Entry, FunctionAttribute};
+pub use library::Function;
 
 use crate::{
     Diagnostic, Severity,
-    container::{Digest, ShaderHash},
+    container::{CompilerVersion, Digest, PipelineState, ShaderHash, Source, Subobject},
     d3d::{Features, Property, ShaderFlags, ShaderModel, Version},
     macros::{apply, model},
 };
@@ -36,6 +40,21 @@ pub enum Format {
     RootSignature,
 }
 
+/// How much of a shader a file is.
+#[apply(model)]
+#[derive(Copy, Default, Eq)]
+pub enum Form {
+    /// What the runtime loads.
+    #[default]
+    Whole,
+    /// The container in a PDB.
+    Pdb,
+    /// What `dxc -Fre` writes.
+    Reflection,
+    /// A module with no container.
+    Bitcode,
+}
+
 /// Where a part lies.
 #[apply(model)]
 pub struct PartInfo {
@@ -53,6 +72,8 @@ pub struct PartInfo {
 pub struct Shader {
     /// What kind of file it is.
     pub format: Format,
+    /// How much of a shader it is.
+    pub form: Form,
     /// The compiler's target, such as `ps_6_6`. `None` without a program.
     pub profile: Option<String>,
     /// The same, taken apart.
@@ -73,6 +94,8 @@ pub struct Shader {
     pub debug_name: Option<String>,
     /// How the compiler named itself.
     pub compiler: Option<String>,
+    /// The compiler's exact version, from `VERS`.
+    pub compiler_version: Option<CompilerVersion>,
     /// The version of DXIL.
     pub dxil_version: Option<Version>,
     /// The version of the validator that it was built for. 0.0 means none.
@@ -91,6 +114,14 @@ pub struct Shader {
     pub bindings: Vec<Binding>,
     /// The layouts of cbuffers, tbuffers and structured buffers' elements.
     pub buffers: Vec<Buffer>,
+    /// Every function of a library, from `RDAT`.
+    pub functions: Vec<Function>,
+    /// A library's subobjects.
+    pub subobjects: Vec<Subobject>,
+    /// `PSV0`, as stored.
+    pub pipeline_state: Option<PipelineState>,
+    /// The embedded source and command line.
+    pub source: Option<Source>,
     /// What could not be read, and what is wrong with the rest.
     pub diagnostics: Vec<Diagnostic>,
 }

@@ -1,9 +1,9 @@
 //! Fills the model from what any container says, then hands over to the reader of its program.
 
-use super::{Entry, Format, PartInfo, Shader, dxil, rows};
+use super::{Entry, Form, Format, PartInfo, Shader, debug, dxil, library, pipeline_state, rows};
 use crate::{
     Diagnostic, Error, Result, Severity,
-    container::{Container, DigestState, Part},
+    container::{self, Container, DigestState, Part},
     d3d::{ShaderKind, ShaderModel},
 };
 
@@ -19,23 +19,35 @@ impl Shader {
     ///
     /// This fails only if the header or the part directory is unreadable. Other damage is listed under `diagnostics`.
     pub fn read(bytes: &[u8]) -> Result<Self> {
-        let container = Container::parse(bytes)?;
-        let mut shader = Self::from_directory(&container);
+        Ok(Self::from_container(&directory(bytes)?, None))
+    }
+
+    /// Reads a container that is known to come from a PDB.
+    pub(super) fn read_as_pdb(bytes: &[u8]) -> Result<Self> {
+        Ok(Self::from_container(&Container::parse(bytes)?, Some(Form::Pdb)))
+    }
+
+    fn from_container(container: &Container<'_>, form: Option<Form>) -> Self {
+        let mut shader = Self::from_directory(container);
+        shader.form = form.unwrap_or(shader.form);
         let info =
             |part: &Part<'_>| PartInfo { name: part.name.to_string(), offset: part.offset, size: part.data.len() };
         shader.parts = container.parts.iter().map(info).collect();
-        shader.check_digest(&container);
+        if shader.form == Form::Whole {
+            shader.check_digest(container);
+        }
         shader.features = container.part(b"SFI0").and_then(|part| shader.salvage(part, part.features()));
         shader.hash = container.part(b"HASH").and_then(|part| shader.salvage(part, part.shader_hash()));
         let debug_name = container.part(b"ILDN").and_then(|part| shader.salvage(part, part.debug_name()));
         shader.debug_name = debug_name.map(String::from);
-        shader.read_program(&container, Scope::Everything);
-        Ok(shader)
+        shader.read_program(container, Scope::Everything);
+        debug::join(&mut shader, container);
+        shader
     }
 
-    /// Whether a file that starts with these bytes is one for [`read`](Self::read). Eight bytes are enough to tell.
+    /// Whether a file that starts with these bytes is one for [`read`](Self::read). Twelve bytes are enough to tell.
     pub fn is_bare(start: &[u8]) -> bool {
-        start.starts_with(crate::container::MAGIC)
+        start.starts_with(container::MAGIC) || container::is_loose(start)
     }
 
     /// Reads the entries, signatures and bindings alone, for tools that go through many files.
@@ -43,7 +55,7 @@ impl Shader {
     /// It decodes one module: the one with the names, if there is one. It computes no digest, lays out no buffers,
     /// lists no parts, and does not compare the signature parts with the module.
     pub fn read_interface(bytes: &[u8]) -> Result<Self> {
-        let container = Container::parse(bytes)?;
+        let container = directory(bytes)?;
         let mut shader = Self::from_directory(&container);
         shader.read_program(&container, Scope::Interface);
         Ok(shader)
@@ -57,7 +69,8 @@ impl Shader {
         Self {
             format: format_of(container),
             size: container.bytes.len(),
-            container_version: Some(container.version),
+            form: form_of(container),
+            container_version: container.bytes.starts_with(container::MAGIC).then_some(container.version),
             diagnostics: damage.collect(),
             ..Self::default()
         }
@@ -90,9 +103,10 @@ impl Shader {
     }
 
     fn read_program(&mut self, container: &Container<'_>, scope: Scope) {
+        let mut has_metadata = false;
         match self.format {
             Format::RootSignature => return,
-            Format::Dxil => dxil::join(self, container, scope),
+            Format::Dxil => has_metadata = dxil::join(self, container, scope),
             _ => {
                 if let Some(part) = token_program(container) {
                     let token = part.reader().u32("program version");
@@ -104,6 +118,9 @@ impl Shader {
         }
         self.profile = self.model.map(|model| model.to_string());
         let kind = self.model.map_or(ShaderKind::UNKNOWN, |model| model.kind);
+        if let Some(part) = container.part(b"RDAT").filter(|_| scope == Scope::Everything) {
+            library::join(self, part);
+        }
         if kind == ShaderKind::LIBRARY {
             return;
         }
@@ -117,9 +134,27 @@ impl Shader {
             rows::join(self, container, &mut entry);
             self.entries.insert(0, entry);
         }
+        if let Some(part) = container.part(b"PSV0").filter(|_| scope == Scope::Everything || !has_metadata) {
+            pipeline_state::join(self, part, has_metadata);
+        }
         if self.model.is_none() && !self.has_errors() {
             self.diagnostics.push(Diagnostic::new(Severity::Note, "the container holds no program", None));
         }
+    }
+}
+
+fn directory(bytes: &[u8]) -> Result<Container<'_>> {
+    let is_loose = !bytes.starts_with(container::MAGIC) && container::is_loose(bytes);
+    if is_loose { Ok(Container::of_loose(bytes)) } else { Container::parse(bytes) }
+}
+
+fn form_of(container: &Container<'_>) -> Form {
+    let has = |name| container.part(name).is_some();
+    match (container.bytes.starts_with(container::MAGIC), has(b"DXIL")) {
+        (false, true) => Form::Bitcode,
+        (false, false) => Form::Reflection,
+        (true, false) if container.damage.is_empty() && [b"ILDB", b"SRCI", b"PDBI"].into_iter().any(has) => Form::Pdb,
+        _ => Form::Whole,
     }
 }
 

@@ -14,14 +14,9 @@ fn parts<'c, 'a>(
     let names: [(_, &[_]); 3] = [
         (SignatureKind::Input, &[b"ISG1", b"ISGN"]),
         (SignatureKind::Output, &[b"OSG1", b"OSG5", b"OSGN"]),
-        (third_signature(stage), &[b"PSG1", b"PCSG"]),
+        (SignatureKind::third(stage), &[b"PSG1", b"PCSG"]),
     ];
     names.into_iter().filter_map(|(kind, names)| Some((kind, names.iter().find_map(|name| container.part(name))?)))
-}
-
-/// Files keep patch constants and a mesh shader's primitive outputs in the same place.
-pub(super) fn third_signature(stage: ShaderKind) -> SignatureKind {
-    if stage == ShaderKind::MESH { SignatureKind::Primitive } else { SignatureKind::PatchConstant }
 }
 
 /// Makes an element of each row. Returns whether any signature part could be read.

@@ -1,0 +1,95 @@
+//! A library's functions and subobjects, from `RDAT`.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::Shader;
+use crate::{
+    container::{Part, RuntimeData, RuntimeFunction},
+    d3d::{Features, ShaderKind, Version},
+    dxil::demangle,
+    macros::{apply, model},
+};
+
+/// A function that a library defines, whether or not it is an entry point.
+#[apply(model)]
+pub struct Function {
+    /// Its name as the author wrote it.
+    pub name: String,
+    /// Its symbol.
+    pub mangled_name: String,
+    /// Its stage, or `library` for a plain function.
+    pub kind: ShaderKind,
+    /// The bindings that it uses itself, by position.
+    pub bindings: Vec<usize>,
+    /// The functions that it needs from another library.
+    pub dependencies: Vec<String>,
+    /// Bytes of payload, or 0.
+    pub payload_size: u32,
+    /// Bytes of hit attributes, or 0.
+    pub attribute_size: u32,
+    /// The features that it needs.
+    pub features: Features,
+    /// The stages in which it can run.
+    pub stages: Vec<ShaderKind>,
+    /// The least shader model that can run it.
+    pub least_model: Version,
+}
+
+pub(super) fn join(shader: &mut Shader, part: &Part<'_>) {
+    let Some(mut data) = shader.salvage(part, part.runtime_data()) else { return };
+    for error in std::mem::take(&mut data.damage) {
+        shader.salvage::<()>(part, Err(error));
+    }
+    let positions = find_resources(shader, part, &data);
+    let plain = |symbol: &String| demangle(symbol).unwrap_or_else(|| symbol.clone());
+    let function = |stored: &RuntimeFunction| Function {
+        name: plain(&stored.name),
+        mangled_name: stored.name.clone(),
+        kind: stored.kind,
+        bindings: stored.resources.iter().filter_map(|&at| *positions.get(at as usize)?).collect(),
+        dependencies: stored.dependencies.iter().map(plain).collect(),
+        payload_size: stored.payload_size,
+        attribute_size: stored.attribute_size,
+        features: stored.features,
+        stages: stored.stages.clone(),
+        least_model: stored.least_target.version,
+    };
+    shader.functions = data.functions.iter().map(function).collect();
+
+    let pairs = shader.functions.iter().zip(&data.functions);
+    let by_symbol: BTreeMap<&str, _> = pairs.map(|pair| (pair.0.mangled_name.as_str(), pair)).collect();
+    let by_name: BTreeMap<&str, _> = shader.functions.iter().map(|function| (function.name.as_str(), function)).collect();
+    for entry in &mut shader.entries {
+        let symbol = entry.mangled_name.as_deref().or(entry.name.as_deref());
+        let Some((function, stored)) = symbol.and_then(|symbol| by_symbol.get(symbol)) else { continue };
+        let patch = entry.state.hull.as_ref().and_then(|hull| by_name.get(hull.patch_constant_function.as_deref()?));
+        let used: BTreeSet<usize> = [function].into_iter().chain(patch).flat_map(|f| f.bindings.clone()).collect();
+        entry.bindings = Some(used.into_iter().collect());
+        entry.features = Some(function.features);
+        entry.least_model = Some(function.least_model);
+        let node = stored.stage_record.filter(|_| stored.kind == ShaderKind::NODE);
+        entry.state.group_shared_bytes = node.and_then(|at| Some(data.nodes.get(at as usize)?.group_shared_bytes));
+    }
+    shader.subobjects = data.subobjects;
+}
+
+/// The position among the bindings of each resource of `RDAT`, which also names those that were stripped.
+fn find_resources(shader: &mut Shader, part: &Part<'_>, data: &RuntimeData) -> Vec<Option<usize>> {
+    let mut positions = Vec::new();
+    for resource in &data.resources {
+        let key = (resource.class, resource.id);
+        let position = shader.bindings.binary_search_by_key(&key, |found| (Some(found.resource.class), found.id)).ok();
+        positions.push(position);
+        let Some(binding) = position.and_then(|position| shader.bindings.get_mut(position)) else { continue };
+        if binding.name.is_none() && !resource.name.is_empty() {
+            binding.name = Some(resource.name.clone());
+        }
+        let place = (binding.register.unwrap_or(u32::MAX), binding.space.unwrap_or(u32::MAX));
+        if (resource.lower_bound, resource.space) != place {
+            let (name, register, space, there) = (&resource.name, resource.lower_bound, resource.space, binding.registers());
+            let message = format!("{name} has register {register} in space {space} here, but {there} in the metadata");
+            shader.warn(part, part.offset, message);
+        }
+    }
+    positions
+}
