@@ -10,7 +10,11 @@
 pub use crate::render::View;
 use crate::{
     Shader,
-    render::{self, export::figures},
+    render::{
+        self,
+        export::figures,
+        structs::{self, Language},
+    },
 };
 
 /// A view of the entry at position `entry`, as a standalone SVG.
@@ -21,4 +25,14 @@ pub fn svg(shader: &Shader, entry: usize, view: View) -> String {
 /// The tables of a view of the entry at position `entry`, as Markdown.
 pub fn markdown(shader: &Shader, entry: usize, view: View) -> String {
     render::markdown::document(&figures(shader, entry, view))
+}
+
+/// A C++ header with a struct that matches each buffer, byte for byte.
+pub fn cpp(shader: &Shader) -> String {
+    structs::source(shader, &shader.buffers, Language::Cpp)
+}
+
+/// The same as `#[repr(C)]` Rust structs.
+pub fn rust(shader: &Shader) -> String {
+    structs::source(shader, &shader.buffers, Language::Rust)
 }

@@ -153,6 +153,18 @@ impl<'a> Reader<'a> {
         meaning
     }
 
+    /// Records `meaning` beside the group that is being read.
+    pub fn name_group(&self, meaning: impl Display) {
+        if let Some(trace) = self.trace {
+            let (fields, depth) = &mut *trace.0.borrow_mut();
+            fields
+                .iter_mut()
+                .rfind(|field| field.depth < *depth)
+                .into_iter()
+                .for_each(|group| group.meaning = meaning.to_string());
+        }
+    }
+
     /// Splits off the next `length` bytes, whose own fields are yet to be read.
     pub fn take(&mut self, name: &'static str, length: u64) -> Result<Self> {
         let data = usize::try_from(length).ok().and_then(|length| self.rest().get(..length));

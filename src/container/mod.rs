@@ -30,9 +30,9 @@ pub(crate) use pdb::MAGIC as PDB_MAGIC;
 pub use pdb::pdb_container;
 pub use pipeline_state::{PackedElement, PipelineResource, PipelineState, RuntimeInfo, ViewType};
 pub use runtime_data::*;
-pub use source::{CompilerFlags, CompilerVersion, Source, SourceFile};
 pub use signature::{RowComponentType, RowSystemValue, SignatureRow};
 pub use small_parts::{ProgramHeader, ShaderHash};
+pub use source::{CompilerFlags, CompilerVersion, Source, SourceFile};
 
 use crate::{
     Error, ErrorKind, Result,

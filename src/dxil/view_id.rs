@@ -51,9 +51,8 @@ impl ViewIdState {
             let count = reader.u32("component count")?;
             limits::SIGNATURE_ROWS.check(count.into()).map(|()| count)
         };
-        let mask = |reader: &mut Reader<'_>, bits: u32| {
-            reader.bytes("mask", u64::from(bits.div_ceil(32)) * 4).map(components)
-        };
+        let mask =
+            |reader: &mut Reader<'_>, bits: u32| reader.bytes("mask", u64::from(bits.div_ceil(32)) * 4).map(components);
         let table = |reader: &mut Reader<'_>, rows: u32, bits| (0..rows).map(|_| mask(reader, bits)).collect();
         let table: &dyn Fn(&mut Reader<'_>, u32, u32) -> Result<Vec<_>> = &table;
 

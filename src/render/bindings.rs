@@ -1,7 +1,11 @@
 //! Bindings: the table, the map of registers, and one binding's facts.
 
 use super::{Cell, CellKind, Facts, Strip, Style, Table, TableRow, Target, describe};
-use crate::{Shader, d3d::ResourceClass, shader::Binding};
+use crate::{
+    Shader,
+    d3d::ResourceClass,
+    shader::{Binding, Entry},
+};
 
 /// Why a shader has no binding to show.
 pub fn why_empty(shader: &Shader) -> &'static str {
@@ -52,8 +56,9 @@ fn traits(binding: &Binding) -> String {
     sizes.into_iter().flatten().chain(flags).collect::<Vec<_>>().join(", ")
 }
 
-/// One row for each binding.
-pub fn table(shader: &Shader) -> Table {
+/// One row for each binding. In a library, it says which of them `entry` uses.
+pub fn table(shader: &Shader, entry: Option<&Entry>) -> Table {
+    let used = entry.and_then(|entry| entry.bindings.as_ref());
     let row = |(index, binding): (usize, &Binding)| TableRow {
         target: Some(Target::Binding(index)),
         cells: vec![
@@ -62,6 +67,7 @@ pub fn table(shader: &Shader) -> Table {
             binding.registers(),
             declared_type(binding),
             traits(binding),
+            used.map_or("", |used| if used.binary_search(&index).is_ok() { "uses it" } else { "–" }).into(),
         ],
     };
     let columns = [
@@ -70,6 +76,7 @@ pub fn table(shader: &Shader) -> Table {
         ("Register", Style::Code),
         ("Type", Style::Code),
         ("Details", Style::Text),
+        ("This entry", Style::Text),
     ];
     Table::new("Bindings", &columns, shader.bindings.iter().enumerate().map(row).collect())
 }

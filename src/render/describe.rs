@@ -1,12 +1,12 @@
 //! A shader in words: what it is, whether it will load, and its stage's state.
 
-use super::{Facts, Style, Table, TableRow, Target, capitalized, counted};
+use super::{Facts, Style, Table, TableRow, Target, capitalized, counted, work_graph};
 use crate::{
     Severity, Shader,
     container::DigestState,
     d3d::{Property, ShaderKind, StageState, WaveSize},
     macros::set_bits,
-    shader::{Entry, Format},
+    shader::{Entry, Form, Format},
 };
 
 /// Whether the runtime will accept a file.
@@ -35,6 +35,11 @@ pub fn verdict(shader: &Shader) -> Verdict {
         _ if shader.has_errors() => {
             (Some(Error), "Damaged: it will not load", "Some of its bytes cannot be read. The rest is shown.")
         }
+        _ if shader.form == Form::Pdb => (
+            Some(Note),
+            "A PDB",
+            "It holds a shader's source and names. Open the shader beside it, and the two are matched by hash.",
+        ),
         _ if offline => (
             Some(Note),
             "For offline linking only",
@@ -168,6 +173,10 @@ fn add_state(facts: &mut Facts, entry: &Entry) {
         bytes(entry.state.payload_size),
     );
     facts.maybe("Hit attributes", bytes(entry.state.attribute_size));
+    facts.maybe("Group-shared memory", bytes(entry.state.group_shared_bytes.filter(|&size| size > 0)));
+    if let Some(node) = &entry.state.node {
+        work_graph::add_state(facts, node);
+    }
     facts.maybe("Group-shared limit", bytes(entry.state.group_shared_limit));
     facts.maybe(
         "Wave size",
@@ -183,7 +192,7 @@ fn add_state(facts: &mut Facts, entry: &Entry) {
 pub fn state(shader: &Shader, entry: Option<&Entry>) -> Facts {
     let mut facts = Facts::default();
     if shader.profile.is_some() {
-        let mut names = shader.features.unwrap_or_default().names();
+        let mut names = entry.and_then(|entry| entry.features).or(shader.features).unwrap_or_default().names();
         names.extend(entry.and_then(|entry| match entry.stage {
             ShaderKind::MESH | ShaderKind::AMPLIFICATION => Some("Mesh shaders".into()),
             ShaderKind::NODE => Some("Work graphs".into()),
@@ -193,6 +202,16 @@ pub fn state(shader: &Shader, entry: Option<&Entry>) -> Facts {
     }
     if let Some(entry) = entry {
         add_state(&mut facts, entry);
+        facts.maybe("Least shader model", entry.least_model);
+        if let Some(info) = shader.pipeline_state.as_ref().map(|state| &state.info) {
+            let traits = [
+                (info.writes_depth, "writes depth"),
+                (info.runs_per_sample, "runs for each sample"),
+                (info.uses_view_id, "depends on the view"),
+            ];
+            let traits: Vec<&str> = traits.iter().filter(|found| found.0 == Some(true)).map(|found| found.1).collect();
+            facts.add("Behaviour", traits.join(" · "));
+        }
         for attribute in &entry.attributes {
             facts.add(&attribute.name, if attribute.value.is_empty() { "set" } else { &attribute.value });
         }
@@ -206,11 +225,23 @@ pub fn state(shader: &Shader, entry: Option<&Entry>) -> Facts {
     facts
 }
 
+/// The `VERS` part in one line.
+pub(super) fn compiler_version(shader: &Shader) -> Option<String> {
+    let found = shader.compiler_version.as_ref()?;
+    let mut pieces =
+        vec![format!("{}.0.{}", found.version, found.commit_count), found.commit.clone(), found.custom.clone()];
+    pieces.retain(|piece| !piece.is_empty());
+    pieces.dedup();
+    pieces.extend(found.flags.names().into_iter().map(String::from));
+    Some(pieces.join(", "))
+}
+
 /// How the file was built, and the names by which tools know it.
 pub fn build(shader: &Shader, entry: Option<&Entry>) -> Facts {
     let mut facts = Facts::default();
     facts.maybe("Profile", shader.profile.as_ref());
     facts.maybe("Compiler", shader.compiler.as_ref());
+    facts.maybe("Compiler's build", compiler_version(shader));
     facts.maybe("DXIL", shader.dxil_version);
     let validator = shader.validator_version;
     facts.maybe(

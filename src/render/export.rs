@@ -1,12 +1,16 @@
 //! What each view shows, for the painters that are not the page.
 
-use super::{Facts, Grid, Strip, Table, View, bindings, buffers, container, describe, packing};
+use super::{
+    Facts, Graph, Grid, Strip, Table, View, bindings, buffers, container, describe, library, packing, source,
+    work_graph,
+};
 use crate::Shader;
 
 /// One card of a view.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Figure {
     Grid(Grid),
+    Graph(Graph),
     Strips {
         title: String,
         strips: Vec<Strip>,
@@ -24,7 +28,9 @@ impl Figure {
     /// Its title, if it is a picture and not text.
     pub fn diagram_title(&self) -> Option<&str> {
         match self {
-            Self::Grid(Grid { title, .. }) | Self::Strips { title, .. } => Some(title),
+            Self::Grid(Grid { title, .. }) | Self::Graph(Graph { title, .. }) | Self::Strips { title, .. } => {
+                Some(title)
+            }
             _ => None,
         }
     }
@@ -45,15 +51,23 @@ pub fn figures(shader: &Shader, entry: usize, view: View) -> Vec<Figure> {
             facts.0.extend(describe::state(shader, entry).0);
             let mut figures = vec![Figure::Facts { title, facts }];
             figures.extend((shader.entries.len() > 1).then(|| Figure::Table(describe::entries(shader))));
+            figures.extend(work_graph::graph(shader).map(Figure::Graph));
+            figures.extend(entry.and_then(|entry| entry.state.node.as_ref()).map(work_graph::ports).map(Figure::Table));
             figures.extend(signatures);
-            figures.push(Figure::Table(bindings::table(shader)));
+            figures.push(Figure::Table(bindings::table(shader, entry)));
+            figures.extend([library::functions(shader), library::subobjects(shader)].map(Figure::Table));
             figures
         }
+        View::Source if shader.source.is_none() => vec![Figure::Note(source::why_empty(shader))],
+        View::Source => vec![
+            Figure::Facts { title: "Compiled with".into(), facts: source::facts(shader) },
+            Figure::Table(source::table(shader)),
+        ],
         View::Signatures if sections.is_empty() => vec![Figure::Note(packing::why_empty(entry).into())],
         View::Signatures => signatures.collect(),
         View::Bindings if shader.bindings.is_empty() => vec![Figure::Note(bindings::why_empty(shader).into())],
         View::Bindings => vec![
-            Figure::Table(bindings::table(shader)),
+            Figure::Table(bindings::table(shader, entry)),
             Figure::Strips { title: "Registers taken".into(), strips: bindings::register_map(shader) },
         ],
         View::Buffers if shader.buffers.is_empty() => vec![Figure::Note(buffers::why_empty(shader).into())],

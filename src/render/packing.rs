@@ -46,6 +46,13 @@ pub fn why_empty(entry: Option<&Entry>) -> &'static str {
     }
 }
 
+/// The elements that light up beside a selected one: those that it feeds, or is computed from.
+pub fn related(entry: &Entry, selection: Option<Target>) -> Vec<Target> {
+    let Some(Target::Element(kind, position)) = selection else { return Vec::new() };
+    let related = entry.signature(kind).get(position).map(|element| entry.related(kind, element));
+    related.into_iter().flatten().map(|(kind, position)| Target::Element(kind, position)).collect()
+}
+
 impl<'a> Section<'a> {
     pub fn title(&self) -> String {
         let name = match (self.kind, self.entry.stage) {
@@ -219,6 +226,18 @@ impl<'a> Section<'a> {
         facts.add("Interpolation", interpolation(element));
         facts.add(self.verb(), self.usage(element));
         facts.add("Indexed at run time", component_letters(element.in_register(element.dynamic_mask)));
+        if self.entry.dependencies.is_some() && element.register.is_some() {
+            let related = self.entry.related(self.kind, element).into_iter();
+            let found = related.filter_map(|(kind, position)| self.entry.signature(kind).get(position));
+            let mut names: Vec<String> = found.map(Element::label).collect();
+            names.extend(self.entry.depends_on_view(self.kind, element).then(|| "SV_ViewID".into()));
+            let (label, none) = if self.entry.reads(self.kind) {
+                ("Feeds", "no output with a register")
+            } else {
+                ("Computed from", "no input with a register")
+            };
+            facts.add(label, if names.is_empty() { none.into() } else { names.join(", ") });
+        }
         facts.maybe("Stream", self.stream);
         facts.add("Id", element.id);
         if let (Some(part), Some(offset)) = (&element.part, element.offset) {

@@ -19,6 +19,8 @@ pub enum Target {
     Field(usize, usize),
     /// Some of the shader's bytes: the offset of the first, and how many.
     Bytes(usize, usize),
+    /// An embedded file by its position, and a line in it from 1, or 0 for none.
+    SourceLine(usize, usize),
 }
 
 impl fmt::Display for Target {
@@ -27,6 +29,7 @@ impl fmt::Display for Target {
             Self::Entry(index) => write!(f, "entry.{index}"),
             Self::Element(kind, index) => write!(f, "{}.{index}", kind.name()),
             Self::Bytes(offset, length) => write!(f, "bytes.{offset}.{length}"),
+            Self::SourceLine(file, line) => write!(f, "source.{file}.{line}"),
             Self::Binding(index) => write!(f, "binding.{index}"),
             Self::Buffer(index) => write!(f, "buffer.{index}"),
             Self::Field(buffer, index) => write!(f, "field.{buffer}.{index}"),
@@ -44,6 +47,7 @@ impl FromStr for Target {
         Ok(match kind {
             "entry" => Self::Entry(number()?),
             "bytes" => Self::Bytes(number()?, number().unwrap_or(1)),
+            "source" => Self::SourceLine(number()?, number().unwrap_or(0)),
             "binding" => Self::Binding(number()?),
             "buffer" => Self::Buffer(number()?),
             "field" => Self::Field(number()?, number()?),

@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, fmt::Write};
 
-use super::{Facts, Table, bindings, describe, packing};
+use super::{Facts, Table, bindings, describe, library, packing, source, work_graph};
 use crate::{Diagnostic, Shader};
 
 /// A name longer than this does not widen its whole column.
@@ -79,8 +79,13 @@ pub fn report(shader: &Shader) -> String {
         for section in packing::sections(entry) {
             write_table(&mut out, &section.table());
         }
+        entry.state.node.iter().for_each(|node| write_table(&mut out, &work_graph::ports(node)));
     }
-    write_table(&mut out, &bindings::table(shader));
+    for table in
+        [bindings::table(shader, None), library::functions(shader), library::subobjects(shader), source::table(shader)]
+    {
+        write_table(&mut out, &table);
+    }
     if !shader.diagnostics.is_empty() {
         out.push('\n');
     }

@@ -2,33 +2,37 @@
 
 use std::str::FromStr;
 
-/// A view. Its name appears in links, attributes and flags, so it never changes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each is described in docs/views.md")]
-pub enum View {
-    #[default]
-    Overview,
-    Signatures,
-    Bindings,
-    Buffers,
-    Container,
+macro_rules! views {
+    ($($(#[$meta:meta])* $view:ident $name:literal,)*) => {
+        /// A view. Its name appears in links, attributes and flags, so it never changes.
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum View {
+            $(#[doc = concat!("`", $name, "`")] $(#[$meta])* $view,)*
+        }
+
+        impl View {
+            /// Every view, in the order of their tabs.
+            pub const ALL: &[Self] = &[$(Self::$view),*];
+
+            /// The name in links, attributes and flags.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$view => $name,)*
+                }
+            }
+        }
+    };
 }
 
-impl View {
-    /// Every view, in the order of their tabs.
-    pub const ALL: &[Self] = &[Self::Overview, Self::Signatures, Self::Bindings, Self::Buffers, Self::Container];
-
-    /// The name in links, attributes and flags.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Overview => "overview",
-            Self::Signatures => "signatures",
-            Self::Bindings => "bindings",
-            Self::Buffers => "buffers",
-            Self::Container => "container",
-        }
-    }
+views! {
+    #[default]
+    Overview "overview",
+    Signatures "signatures",
+    Bindings "bindings",
+    Buffers "buffers",
+    Source "source",
+    Container "container",
 }
 
 impl FromStr for View {

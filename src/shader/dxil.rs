@@ -65,7 +65,8 @@ pub(super) fn join(shader: &mut Shader, container: &Container<'_>, scope: Scope)
     if scope == Scope::Everything {
         let laid_out = read_buffers(shader, &tree, &variables);
         shader.salvage(&named.part, laid_out);
-        read_dependencies(shader, &program);
+        // For validator 1.0 they are in `STAT` alone.
+        read_dependencies(shader, if program.module.named("dx.viewIdState").len() > 0 { &program } else { named });
         // A debug module has the source, and it may not have been needed so far.
         let debug = parts.find(|part| part.name.0 == *b"ILDB").and_then(|part| Source::read(shader, part));
         let last = debug.as_ref().unwrap_or(named);
@@ -241,8 +242,10 @@ fn describe_types(shader: &mut Shader, tree: &Tree<'_>, variables: &[Option<Type
 }
 
 /// Lays out every binding that is a buffer. One that cannot be laid out is left out.
+///
+/// A debug module does not say which variables are used.
 fn read_buffers(shader: &mut Shader, tree: &Tree<'_>, variables: &[Option<TypeId>]) -> Result<()> {
-    let buffers = Buffers::new(tree, tracks_usage(shader))?;
+    let buffers = Buffers::new(tree, tracks_usage(shader) && tree.named("llvm.dbg.cu").len() == 0)?;
     let mut outcome = Ok(());
     for (index, (binding, variable)) in shader.bindings.iter().zip(variables).enumerate() {
         match variable.map_or(Ok(None), |variable| buffers.of(index, binding, variable)) {

@@ -2,8 +2,8 @@
 
 use crate::{
     d3d::{
-        ComponentType, Dependencies, Features, Interpolation, Version, MinPrecision, Property, ShaderFlags, ShaderKind, SignatureKind, StageState,
-        SystemValue,
+        ComponentType, Dependencies, Features, Interpolation, MinPrecision, Property, ShaderFlags, ShaderKind,
+        SignatureKind, StageState, SystemValue, Version,
     },
     macros::{apply, model},
 };
@@ -100,7 +100,8 @@ impl Entry {
     pub fn depends_on_view(&self, kind: SignatureKind, element: &Element) -> bool {
         let mut masks = self.dependencies.iter().flat_map(|all| &all.view_id);
         masks.any(|mask| {
-            (mask.signature, mask.stream) == (kind, element.stream) && mask.components.iter().any(|&at| element.holds(at))
+            (mask.signature, mask.stream) == (kind, element.stream)
+                && mask.components.iter().any(|&at| element.holds(at))
         })
     }
 

@@ -58,7 +58,8 @@ pub(super) fn join(shader: &mut Shader, part: &Part<'_>) {
 
     let pairs = shader.functions.iter().zip(&data.functions);
     let by_symbol: BTreeMap<&str, _> = pairs.map(|pair| (pair.0.mangled_name.as_str(), pair)).collect();
-    let by_name: BTreeMap<&str, _> = shader.functions.iter().map(|function| (function.name.as_str(), function)).collect();
+    let by_name: BTreeMap<&str, _> =
+        shader.functions.iter().map(|function| (function.name.as_str(), function)).collect();
     for entry in &mut shader.entries {
         let symbol = entry.mangled_name.as_deref().or(entry.name.as_deref());
         let Some((function, stored)) = symbol.and_then(|symbol| by_symbol.get(symbol)) else { continue };
@@ -86,7 +87,8 @@ fn find_resources(shader: &mut Shader, part: &Part<'_>, data: &RuntimeData) -> V
         }
         let place = (binding.register.unwrap_or(u32::MAX), binding.space.unwrap_or(u32::MAX));
         if (resource.lower_bound, resource.space) != place {
-            let (name, register, space, there) = (&resource.name, resource.lower_bound, resource.space, binding.registers());
+            let (name, register, space, there) =
+                (&resource.name, resource.lower_bound, resource.space, binding.registers());
             let message = format!("{name} has register {register} in space {space} here, but {there} in the metadata");
             shader.warn(part, part.offset, message);
         }

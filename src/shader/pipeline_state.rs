@@ -36,7 +36,9 @@ pub(super) fn join(shader: &mut Shader, part: &Part<'_>, has_metadata: bool) {
     if let Some(entry) = shader.entries.first_mut() {
         entry.state.thread_group = entry.state.thread_group.or(state.info.thread_group);
         entry.state.group_shared_bytes = state.info.group_shared_bytes;
-        if state.info.stage.is_some() && *entry.dependencies.get_or_insert(state.dependencies.clone()) != state.dependencies {
+        if state.info.stage.is_some()
+            && *entry.dependencies.get_or_insert(state.dependencies.clone()) != state.dependencies
+        {
             differences.push((part.offset, "the dependency tables differ from the program's dx.viewIdState".into()));
         }
     }
@@ -50,7 +52,8 @@ fn count(record: &PipelineResource) -> Option<u32> {
 
 /// A binding as far as `PSV0` knows it, for a file whose modules cannot be read.
 fn binding(record: &PipelineResource, id: u32) -> Option<Binding> {
-    let resource = ResourceType { class: record.view.class()?, kind: record.kind.unwrap_or_default(), ..Default::default() };
+    let resource =
+        ResourceType { class: record.view.class()?, kind: record.kind.unwrap_or_default(), ..Default::default() };
     Some(Binding {
         space: Some(record.space),
         register: Some(record.lower_bound),

@@ -2,18 +2,21 @@
 
 use std::{ops::Deref, rc::Rc};
 
-use dxlens::Shader;
+use dxlens::{Shader, shader::Form};
 
 /// A shader with the name that the user knows it by. Clones share it, and compare by identity.
 #[derive(Clone)]
 pub struct Document(Rc<Contents>);
 
+#[derive(Clone)]
 pub struct Contents {
     pub name: String,
     /// Where it was fetched from.
     pub url: Option<String>,
     pub bytes: Vec<u8>,
     pub shader: Shader,
+    /// The PDB that supplied its source.
+    pub pdb: Option<Document>,
 }
 
 /// Why a file did not open.
@@ -35,10 +38,30 @@ impl Document {
 
     /// The one loading path, wherever the bytes came from.
     pub fn fetched(name: &str, url: Option<String>, bytes: Vec<u8>) -> Result<Self, Failure> {
-        match if cfg!(feature = "full") { dxlens::open(&bytes) } else { Shader::read(&bytes) } {
-            Ok(shader) => Ok(Self(Rc::new(Contents { name: name.into(), url, bytes, shader }))),
-            Err(error) => Err(Failure { name: name.into(), message: error.to_string() }),
+        let failure = |error: dxlens::Error| Failure { name: name.into(), message: error.to_string() };
+        let is_wrapped = cfg!(feature = "full") && !Shader::is_bare(&bytes);
+        let bytes = if is_wrapped { dxlens::extract(&bytes).map_err(failure)?.into_owned() } else { bytes };
+        let shader = Shader::read(&bytes).map_err(failure)?;
+        Ok(Self(Rc::new(Contents { name: name.into(), url, bytes, shader, pdb: None })))
+    }
+
+    /// Gives each shader its PDB, if that is open too.
+    pub fn attach_pdbs(documents: &mut [Self]) {
+        let pdbs: Vec<Self> = documents.iter().filter(|found| found.shader.form == Form::Pdb).cloned().collect();
+        for document in documents.iter_mut().filter(|document| document.pdb.is_none()) {
+            if let Some(pdb) = pdbs.iter().find(|pdb| document.shader.matches_pdb(&pdb.shader)) {
+                let contents = Rc::make_mut(&mut document.0);
+                contents.pdb = contents.shader.attach_pdb(&pdb.shader).ok().map(|()| pdb.clone());
+            }
         }
+    }
+
+    /// The position of the shader that the file at `position` is the PDB of, or else `position`.
+    pub fn owner(documents: &[Self], position: usize) -> usize {
+        documents
+            .iter()
+            .position(|found| found.pdb.is_some() && found.pdb.as_ref() == documents.get(position))
+            .unwrap_or(position)
     }
 }
 

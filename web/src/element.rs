@@ -51,14 +51,14 @@ impl Settings {
             _ => 0,
         };
         let selection = self.select().and_then(|target| target.parse().ok());
-        Ok(Route { file: 0, entry, view: self.only_view()?.unwrap_or_default(), selection })
+        Ok(Route { file: Document::owner(documents, 0), entry, view: self.only_view()?.unwrap_or_default(), selection })
     }
 }
 
 /// Whether these settings ask for something that this build leaves out.
 #[wasm_bindgen(js_name = needsFullBuild)]
 pub fn needs_full_build(settings: &Settings) -> bool {
-    let unreadable = |source: &Source| !Document::can_open(&source.bytes().subarray(0, 8).to_vec());
+    let unreadable = |source: &Source| !Document::can_open(&source.bytes().subarray(0, 12).to_vec());
     settings.sources().iter().any(unreadable) || settings.route(&[]).is_ok_and(|route| !views::is_built_in(route.view))
 }
 
@@ -76,7 +76,9 @@ impl Lens {
     pub fn new(root: web_sys::Element, settings: &Settings, on_route: Function) -> Result<Lens, JsValue> {
         let open = |source: &Source| Document::open(&source.name(), source.bytes().to_vec());
         let documents: Result<Vec<Document>, _> = settings.sources().iter().map(open).collect();
-        let documents = documents.map_err(|failure| JsError::new(&format!("{}: {}", failure.name, failure.message)))?;
+        let mut documents =
+            documents.map_err(|failure| JsError::new(&format!("{}: {}", failure.name, failure.message)))?;
+        Document::attach_pdbs(&mut documents);
         let route = settings.route(&documents).map_err(|message| JsError::new(&message))?;
         let tabs = settings.view().is_none() || settings.only_view() == Ok(None);
         let on_route = Callback::from(move |route: Route| {

@@ -16,9 +16,11 @@ enum Form {
     #[value(alias = "md")]
     Markdown,
     Json,
+    Cpp,
+    Rust,
 }
 
-/// Write a view as a picture or as tables, or the report as JSON
+/// Write a view as a picture or as tables, the report as JSON, or structs that match the buffers
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A compiled shader, or - for standard input
@@ -46,6 +48,8 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let text = match arguments.form {
         Form::Svg => export::svg(&shader, entry, arguments.view.unwrap_or(picture)),
         Form::Markdown => export::markdown(&shader, entry, arguments.view.unwrap_or_default()),
+        Form::Cpp => export::cpp(&shader),
+        Form::Rust => export::rust(&shader),
         Form::Json => serde_json::to_string_pretty(&Report::new(&shader)).map_err(|error| error.to_string())? + "\n",
     };
     io::save(arguments.output.as_deref(), text.as_bytes())?;

@@ -14,10 +14,16 @@ pub struct Arguments {
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
+    /// The shader's PDB, for its source and any stripped names
+    #[arg(long)]
+    pdb: Option<PathBuf>,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let shader = io::open(&arguments.file)?;
+    let mut shader = io::open(&arguments.file)?;
+    if let Some(pdb) = &arguments.pdb {
+        shader.attach_pdb(&io::open(pdb)?).map_err(|error| format!("{}: {error}", pdb.display()))?;
+    }
     if arguments.json {
         io::print_json(&Report::new(&shader))?;
     } else {

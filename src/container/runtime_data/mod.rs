@@ -226,7 +226,8 @@ fn read_function(record: &mut Reader<'_>, pools: &Pools<'_>) -> Result<RuntimeFu
         },
         least_target: record.u32("least target").map(|token| record.explained(ShaderModel::from_token(token)))?,
         wave_lanes: record.optional(|record| Ok([record.u8("fewest wave lanes")?, record.u8("most wave lanes")?]))?,
-        flags: record.optional(|record| record.u16("flags").map(|bits| record.explained(FunctionFlags(bits.into()))))?,
+        flags: record
+            .optional(|record| record.u16("flags").map(|bits| record.explained(FunctionFlags(bits.into()))))?,
         stage_record: record.optional(|record| record.u32("the stage's record"))?.filter(|&at| at != u32::MAX),
     })
 }

@@ -29,7 +29,7 @@ pub(in crate::container) struct Table<'r, 'a> {
 
 impl<'a> Table<'_, 'a> {
     pub fn records<T>(self, name: &'static str, read: impl FnMut(&mut Reader<'a>) -> Result<T>) -> Result<Vec<T>> {
-        self.reader.explained(format_args!("{name} table"));
+        self.reader.name_group(format_args!("of each {name}"));
         let (count, stride) = (self.reader.u32("record count")?, self.reader.u32("record size")?);
         self.reader.records(name, count, stride, read)
     }
@@ -68,6 +68,11 @@ pub(in crate::container) fn each_table<'a>(
         let (kind, mut data) = open(reader)?;
         let size = data.rest().len();
         pools.budget.spend(size * 8)?;
+        data.name_group(match kind {
+            STRINGS => "of strings",
+            INDICES => "of index arrays",
+            _ => "of raw bytes",
+        });
         match kind {
             STRINGS => Strings::read_table(&mut data, size as u32).map(drop),
             INDICES => data.words("index arrays", size as u32 / 4).map(drop),
@@ -75,7 +80,10 @@ pub(in crate::container) fn each_table<'a>(
             _ => visit(Table { kind, reader: &mut data }, &pools),
         }
     };
-    Ok(offsets.iter().filter_map(|&at| whole.at("table", at).and_then(|mut at| at.group("table", &mut read)).err()).collect())
+    Ok(offsets
+        .iter()
+        .filter_map(|&at| whole.at("table", at).and_then(|mut at| at.group("table", &mut read)).err())
+        .collect())
 }
 
 impl<'a> Pools<'a> {

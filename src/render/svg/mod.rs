@@ -4,9 +4,9 @@
 
 mod canvas;
 
-use canvas::{Area, Canvas, FAULT, LEADING, LINE, PAPER, Pen, escaped, oklch};
+use canvas::{Area, Canvas, FAULT, LEADING, LINE, PAPER, Pen, QUIET, escaped, oklch};
 
-use super::{Cell, CellKind, Facts, Grid, Strip, Style, Table, export::Figure};
+use super::{Cell, CellKind, Facts, Graph, Grid, Strip, Style, Table, export::Figure};
 
 const WIDTH: u32 = 760;
 const MARGIN: u32 = 18;
@@ -22,6 +22,7 @@ pub fn document(figures: &[Figure]) -> String {
     for figure in figures {
         match figure {
             Figure::Grid(grid) => canvas.grid(grid),
+            Figure::Graph(graph) => canvas.graph(graph),
             Figure::Strips { title, strips } => {
                 canvas.heading(title, "");
                 let indent = strips.iter().map(|strip| label_width(&strip.label)).max().unwrap_or(0);
@@ -145,11 +146,32 @@ impl Canvas {
             }
         }
         if !grid.beside.is_empty() {
-            let strip = Strip { label: "No register".into(), cells: grid.beside.clone() };
+            let strip = Strip { label: grid.beside_label().into(), cells: grid.beside.clone() };
             self.strip(&strip, label_width(&strip.label));
         }
         self.y += GAP;
         self.paragraph(Pen::SMALL, &grid.legend());
+    }
+
+    /// A graph that is too wide is drawn smaller.
+    fn graph(&mut self, graph: &Graph) {
+        self.heading(&graph.title, &graph.note);
+        let pixels = |value: i32| value.max(0) as u32;
+        let percent = (100 * INNER / pixels(graph.size.0).max(INNER)).max(1);
+        self.body += &format!("<g transform=\"translate({MARGIN} {}) scale({})\">\n", self.y, percent as f32 / 100.0);
+        for edge in &graph.edges {
+            let dashes = if edge.dashed { r#" stroke-dasharray="4 4""# } else { "" };
+            self.body += &format!("<path d=\"{}\" fill=\"none\" stroke=\"{QUIET}\"{dashes}/>\n", edge.path());
+            self.body += &format!("<path d=\"{}\" fill=\"{QUIET}\"/>\n", edge.arrowhead());
+            let x = pixels(edge.label_at.0).saturating_sub(Pen::SMALL.width(&edge.label) / 2);
+            self.text(x, pixels(edge.label_at.1 - Pen::SMALL.size as i32), Pen::SMALL, &edge.label);
+        }
+        for node in &graph.nodes {
+            let [x, y, width, height] = [node.corner.0, node.corner.1, node.size.0, node.size.1].map(pixels);
+            self.cell(&node.cell, Area { x, y, width, height });
+        }
+        self.body += "</g>\n";
+        self.y += pixels(graph.size.1) * percent / 100;
     }
 
     fn strip(&mut self, strip: &Strip, indent: u32) {

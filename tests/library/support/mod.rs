@@ -24,6 +24,22 @@ pub fn read(bytes: &[u8]) -> Shader {
     Shader::read(bytes).unwrap()
 }
 
+/// An unsigned copy of a container with `data` as its part `name`, or without that part if `data` is empty.
+pub fn with_part(original: &[u8], name: &str, data: &[u8]) -> Vec<u8> {
+    let container = dxlens::container::Container::parse(original).unwrap();
+    let mut parts: Vec<_> = container.parts.iter().map(|part| (part.name.to_string(), part.data)).collect();
+    parts.retain(|part| part.0 != name);
+    parts.extend((!data.is_empty()).then(|| (name.to_owned(), data)));
+    let (mut directory, mut body) = (Vec::new(), Vec::<u8>::new());
+    let word = |number: usize| (number as u32).to_le_bytes();
+    for (name, data) in &parts {
+        directory.extend(word(32 + 4 * parts.len() + body.len()));
+        body.extend([name.as_bytes(), &word(data.len()), data].concat());
+    }
+    let size = 32 + directory.len() + body.len();
+    [b"DXBC", &[0; 16][..], &word(1), &word(size), &word(parts.len()), &directory, &body].concat()
+}
+
 /// Every file under a folder, in order.
 pub fn files_under(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();

@@ -56,6 +56,10 @@ pub fn panel(scene: &Scene) -> Html {
             { choice(scene, &view, "The whole view, as SVG", SVG, |scene| svg::document(&on_screen(scene))) }
             { for on_screen(scene).into_iter().filter_map(diagram) }
             { choice(scene, &format!("{view} tables"), "As Markdown", MARKDOWN, |scene| markdown::document(&on_screen(scene))) }
+            if !scene.shader().buffers.is_empty() {
+                { choice(scene, "Structs for C++", "Matching every buffer", ("h", "text/plain"), |scene| dxlens::export::cpp(scene.shader())) }
+                { choice(scene, "Structs for Rust", "Matching every buffer", ("rs", "text/plain"), |scene| dxlens::export::rust(scene.shader())) }
+            }
             { choice(scene, "Report", "All the facts, as JSON", JSON, report) }
         </>
     }

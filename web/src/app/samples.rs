@@ -24,7 +24,8 @@ pub const SAMPLES: &[Sample] = samples! {
     "Geometry streams", "Three output streams, each packed alone", "dxil" ["gs_streams.cso"];
     "Meshlets", "Mesh and amplification shaders", "dxil" ["ms_meshlet.cso", "as_cull.cso"];
     "Particles", "A compute shader with append and consume buffers", "dxil" ["cs_counters.cso"];
-    "Ray tracing", "A library with seven entry points", "dxil" ["lib_raytracing.cso"];
+    "Ray tracing", "A library with seven entry points", "dxil" ["lib_raytracing_debug.cso"];
+    "Work graph", "Nodes, and the records that they pass", "dxil" ["lib_work_graph.cso"];
 };
 
 impl Sample {

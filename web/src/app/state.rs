@@ -51,8 +51,9 @@ impl State {
                 Err(failure) => self.failures.push(failure),
             }
         }
+        Document::attach_pdbs(&mut self.documents);
         if let Some(file) = first {
-            self.route = self.route_to(file);
+            self.route = self.route_to(Document::owner(&self.documents, file));
         }
     }
 

@@ -6,10 +6,12 @@ mod buffers;
 mod container;
 mod overview;
 mod signatures;
+#[cfg(feature = "full")]
+mod source;
 
 use dxlens::{
     Shader,
-    render::{Target, View},
+    render::{Target, View, packing},
     shader::Entry,
 };
 use yew::prelude::*;
@@ -75,6 +77,7 @@ impl Scene {
         let route = self.route;
         Selection {
             current: route.selection,
+            related: self.entry().map(|entry| packing::related(entry, route.selection)).unwrap_or_default(),
             select: self.navigate.reform(move |target: Target| route.toggled(target)),
         }
     }
@@ -93,6 +96,8 @@ pub fn show(scene: &Scene) -> Html {
         View::Buffers => buffers::view(scene),
         #[cfg(feature = "full")]
         View::Container => container::view(scene),
+        #[cfg(feature = "full")]
+        View::Source => source::view(scene),
         // The element is fetching the full build.
         _ => crate::widgets::empty("Loading…"),
     }

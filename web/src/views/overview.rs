@@ -2,7 +2,7 @@
 
 use dxlens::{
     Severity,
-    render::{Target, View, buffers::small_cbuffer, counted, describe, packing, text},
+    render::{Target, View, buffers::small_cbuffer, counted, describe, library, packing, text, work_graph},
 };
 use yew::prelude::*;
 
@@ -23,10 +23,12 @@ pub fn view(scene: &Scene) -> Html {
                 { widgets::facts(&describe::state(shader, entry)) }
             </section>
             { entries(scene) }
+            { entry.and_then(|entry| entry.state.node.as_ref()).map(|node| widgets::table_card(work_graph::ports(node), scene.selection())) }
             { diagrams(scene) }
             if !shader.bindings.is_empty() {
                 { bindings::table_card(scene, false) }
             }
+            { for [library::subobjects(shader), library::functions(shader)].map(|table| widgets::table_card(table, scene.selection())) }
             { card("Build", "", html! {
                 <>
                     { widgets::facts(&describe::build(shader, entry)) }
@@ -78,10 +80,15 @@ pub fn diagnostics(scene: &Scene) -> Html {
 
 fn entries(scene: &Scene) -> Html {
     let count = scene.shader().entries.len();
-    if count < 2 {
-        return Html::default();
-    }
     let selection = Selection { current: Some(Target::Entry(scene.route.entry)), ..scene.selection() };
-    let table = widgets::table(describe::entries(scene.shader()), selection, false, Html::default());
-    card("Entry points", &counted(count, "entry"), table)
+    html! {
+        <>
+            if let Some(graph) = work_graph::graph(scene.shader()) {
+                { card(&graph.title, &graph.note, html! { <div class="scroll">{ widgets::graph(&graph, &selection) }</div> }) }
+            }
+            if count > 1 {
+                { card("Entry points", &counted(count, "entry"), widgets::table(describe::entries(scene.shader()), selection, false, Html::default())) }
+            }
+        </>
+    }
 }

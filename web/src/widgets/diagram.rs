@@ -1,6 +1,6 @@
 //! Paints grids and strips as buttons.
 
-use dxlens::render::{Cell, CellKind, Grid, Strip};
+use dxlens::render::{Cell, CellKind, Graph, GraphEdge, GraphNode, Grid, Strip};
 use yew::prelude::*;
 
 use super::Selection;
@@ -41,6 +41,28 @@ pub fn grid(grid: &Grid, selection: &Selection) -> Html {
     }
 }
 
+pub fn graph(graph: &Graph, selection: &Selection) -> Html {
+    let (width, height) = graph.size;
+    let edge = |edge: &GraphEdge| {
+        html! {
+            <>
+                <path class={classes!(edge.dashed.then_some("dashed"))} d={edge.path()} />
+                <path class="head" d={edge.arrowhead()} />
+                <text x={edge.label_at.0.to_string()} y={edge.label_at.1.to_string()}>{ &edge.label }</text>
+            </>
+        }
+    };
+    let node = |GraphNode { corner: (x, y), size: (width, height), cell: found }: &GraphNode| {
+        cell(found, format!("left:{x}px;top:{y}px;width:{width}px;height:{height}px"), selection)
+    };
+    html! {
+        <div class="graph" role="group" aria-label={graph.title.clone()} data-css={format!("width:{width}px;height:{height}px")}>
+            <svg aria-hidden="true">{ for graph.edges.iter().map(edge) }</svg>
+            { for graph.nodes.iter().map(node) }
+        </div>
+    }
+}
+
 pub fn strips(strips: &[Strip], selection: &Selection) -> Html {
     html! { <div class="strips">{ for strips.iter().take(MOST_STRIP_CELLS).map(|found| strip(&found.label, &found.cells, selection)) }</div> }
 }
@@ -70,6 +92,7 @@ fn cell(cell: &Cell, place: String, selection: &Selection) -> Html {
             CellKind::Free => Some("free"),
         },
         cell.fault.as_ref().map(|_| "faulty"),
+        cell.target.filter(|target| selection.related.contains(target)).map(|_| "related"),
     );
     let lane = |column: u32| {
         let marked = |mask: u8| mask >> column & 1 != 0;

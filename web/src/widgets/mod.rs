@@ -2,6 +2,7 @@
 
 mod copy;
 mod diagram;
+#[cfg(feature = "full")]
 mod save;
 mod table;
 #[cfg(feature = "full")]
@@ -9,12 +10,12 @@ mod virtual_list;
 
 use dxlens::{
     Severity,
-    render::{Fact, Facts, Target},
+    render::{Fact, Facts, Table, Target},
 };
 use yew::prelude::*;
 
 pub use copy::CopyButton;
-pub use diagram::{grid, strips};
+pub use diagram::{graph, grid, strips};
 #[cfg(feature = "full")]
 pub use save::save;
 pub use table::table;
@@ -25,6 +26,8 @@ pub use virtual_list::VirtualList;
 #[derive(Clone, PartialEq)]
 pub struct Selection {
     pub current: Option<Target>,
+    /// What lights up beside it.
+    pub related: Vec<Target>,
     pub select: Callback<Target>,
 }
 
@@ -41,6 +44,14 @@ pub fn card(title: &str, note: &str, body: Html) -> Html {
             { body }
         </section>
     }
+}
+
+/// A card with a table and nothing else, unless the table is empty.
+pub fn table_card(rows: Table, selection: Selection) -> Html {
+    if rows.rows.is_empty() {
+        return Html::default();
+    }
+    card(&rows.title.clone(), "", table(rows, selection, false, Html::default()))
 }
 
 /// Says why a view has nothing to show.

@@ -31,7 +31,8 @@ fn ContainerView(scene: &Scene) -> Html {
 
     let route = scene.route;
     let select = scene.navigate.reform(move |target| crate::route::Route { selection: Some(target), ..route });
-    let parts = Selection { current: Some(container::target(shader, part)), select: select.clone() };
+    let parts =
+        Selection { current: Some(container::target(shader, part)), related: Vec::new(), select: select.clone() };
     let segment = |section| {
         let (target, name) = (container::target(shader, section), container::name(section));
         let css = format!("flex:{} 1 0;--hue:{}", container::extent(shader, section).len(), hue(name, 0));
