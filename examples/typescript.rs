@@ -19,5 +19,6 @@ impl TypeVisitor for Declarations {
 fn main() {
     let mut declarations = Declarations(Config::new().with_large_int("number"), BTreeMap::new());
     declarations.visit::<dxlens::Report>();
+    declarations.visit::<dxlens::analysis::Check>();
     declarations.1.values().for_each(|declaration| println!("{declaration}"));
 }

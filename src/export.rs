@@ -19,12 +19,12 @@ use crate::{
 
 /// A view of the entry at position `entry`, as a standalone SVG.
 pub fn svg(shader: &Shader, entry: usize, view: View) -> String {
-    render::svg::document(&figures(shader, entry, view))
+    render::svg::document(&figures(shader, entry, view, &[shader]))
 }
 
 /// The tables of a view of the entry at position `entry`, as Markdown.
 pub fn markdown(shader: &Shader, entry: usize, view: View) -> String {
-    render::markdown::document(&figures(shader, entry, view))
+    render::markdown::document(&figures(shader, entry, view, &[shader]))
 }
 
 /// A C++ header with a struct that matches each buffer, byte for byte.

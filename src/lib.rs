@@ -9,23 +9,28 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs, clippy::indexing_slicing, clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+pub mod analysis;
 pub mod bitcode;
 pub mod container;
 pub mod d3d;
 pub mod dxil;
 mod error;
 pub mod export;
+mod fault;
 mod intake;
 pub mod limits;
+pub mod listing;
 mod macros;
 mod reader;
 #[doc(hidden)]
 pub mod render;
 mod report;
+pub mod root_signature;
 pub mod shader;
 
 pub use error::{Diagnostic, Error, ErrorKind, Result, Severity};
-pub use intake::{extract, open};
+pub use fault::{Fault, Subject};
+pub use intake::{decode_text, extract, open, root_signature_in_source};
 pub use reader::StoredField;
 pub use report::Report;
 pub use shader::Shader;

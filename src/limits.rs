@@ -27,6 +27,9 @@ macro_rules! limits {
 
 limits! {
     SHADER_BYTES = 256 << 20, "bytes in one shader or PDB";
+    TEXT_BYTES = 64 << 20, "bytes in a pasted or header text";
+    ROOT_TEXT_BYTES = 4 << 20, "bytes in a text with a root signature, or in what its macros expand to";
+    ROOT_ITEMS = 16_384, "parameters, ranges and static samplers in one root signature";
     SOURCE_BYTES = 64 << 20, "bytes of unpacked source in one shader or PDB";
     ARGUMENTS = 65_536, "arguments in a stored command line";
     PARTS = 4096, "parts in one container";

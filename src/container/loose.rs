@@ -1,4 +1,4 @@
-//! Parts that come without a container: a reflection blob, a saved program, or bare bitcode.
+//! Parts that come without a container: a reflection blob, a saved program, bare bitcode, or a root signature.
 
 use super::{Container, Part};
 use crate::{bitcode, limits, reader::Reader};
@@ -8,6 +8,12 @@ pub(crate) fn is_loose(start: &[u8]) -> bool {
     [&b"STAT"[..], b"RDAT"].iter().any(|name| start.starts_with(name) && start.get(7).is_some_and(|&high| high < b'\t'))
         || start.starts_with(bitcode::MAGIC)
         || start.get(8..12) == Some(b"DXIL")
+        || is_root_signature(start)
+}
+
+/// It has no magic, but a small version, a small count, and the parameters straight after its header.
+fn is_root_signature(start: &[u8]) -> bool {
+    matches!(start, [1..=3, 0, 0, 0, _, _, 0, 0, 24, 0, 0, 0, ..] | [1..=3, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, ..])
 }
 
 impl<'a> Container<'a> {
@@ -26,7 +32,7 @@ impl<'a> Container<'a> {
                 }
             }
         } else {
-            parts.push(Part::new(*b"DXIL", 0, bytes));
+            parts.push(Part::new(if is_root_signature(bytes) { *b"RTS0" } else { *b"DXIL" }, 0, bytes));
         }
         Self { bytes, digest: [0; 16], version: Default::default(), size: 0, parts, damage }
     }

@@ -45,6 +45,17 @@ pub(crate) const MAGIC: &[u8; 4] = b"DXBC";
 pub(crate) const HEADER_SIZE: usize = 32;
 pub(crate) const PART_HEADER_SIZE: usize = 8;
 
+/// A signed container of one part.
+pub(crate) fn around(name: [u8; 4], data: &[u8]) -> Vec<u8> {
+    let start = HEADER_SIZE + 4;
+    let word = |number: usize| (number as u32).to_le_bytes();
+    let header = [word(1), word(start + PART_HEADER_SIZE + data.len()), word(1), word(start), name, word(data.len())];
+    let mut bytes = [MAGIC, &[0; 16][..], header.as_flattened(), data].concat();
+    let [digest, _] = digest::compute(&bytes);
+    bytes.splice(4..20, digest);
+    bytes
+}
+
 /// The four characters that name a part.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -42,6 +42,17 @@ impl ResourceClass {
     }
 }
 
+/// Registers in words, such as `t0` or `t4…t7, space1`. No count means unbounded.
+pub fn registers(class: ResourceClass, space: u32, first: u32, count: Option<u32>) -> String {
+    let letter = class.letter();
+    let range = match count {
+        Some(0 | 1) => format!("{letter}{first}"),
+        Some(count) => format!("{letter}{first}…{letter}{}", first.saturating_add(count - 1)),
+        None => format!("{letter}{first}…∞"),
+    };
+    if space == 0 { range } else { format!("{range}, space{space}") }
+}
+
 open_enum! {
     /// The shape of a resource.
     ResourceKind {

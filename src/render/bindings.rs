@@ -1,9 +1,9 @@
 //! Bindings: the table, the map of registers, and one binding's facts.
 
-use super::{Cell, CellKind, Facts, Strip, Style, Table, TableRow, Target, describe};
+use super::{Cell, CellKind, Facts, Strip, Style, Table, TableRow, Target, describe, root_signature};
 use crate::{
     Shader,
-    d3d::ResourceClass,
+    d3d::{ResourceClass, ShaderKind},
     shader::{Binding, Entry},
 };
 
@@ -57,7 +57,11 @@ fn traits(binding: &Binding) -> String {
 }
 
 /// One row for each binding. In a library, it says which of them `entry` uses.
-pub fn table(shader: &Shader, entry: Option<&Entry>) -> Table {
+///
+/// `pipeline` is the open files that go with the shader, one of which may have its root signature.
+pub fn table(shader: &Shader, entry: Option<&Entry>, pipeline: &[&Shader]) -> Table {
+    let roots: Vec<_> = root_signature::applying(shader, entry, pipeline).iter().map(|root| root.slots()).collect();
+    let stage = entry.map_or(ShaderKind::LIBRARY, |entry| entry.stage);
     let used = entry.and_then(|entry| entry.bindings.as_ref());
     let row = |(index, binding): (usize, &Binding)| TableRow {
         target: Some(Target::Binding(index)),
@@ -67,6 +71,11 @@ pub fn table(shader: &Shader, entry: Option<&Entry>) -> Table {
             binding.registers(),
             declared_type(binding),
             traits(binding),
+            if used.is_none_or(|used| used.binary_search(&index).is_ok()) {
+                root_signature::place_of(&roots, binding, stage)
+            } else {
+                String::new()
+            },
             used.map_or("", |used| if used.binary_search(&index).is_ok() { "uses it" } else { "–" }).into(),
         ],
     };
@@ -76,6 +85,7 @@ pub fn table(shader: &Shader, entry: Option<&Entry>) -> Table {
         ("Register", Style::Code),
         ("Type", Style::Code),
         ("Details", Style::Text),
+        ("Root parameter", Style::Text),
         ("This entry", Style::Text),
     ];
     Table::new("Bindings", &columns, shader.bindings.iter().enumerate().map(row).collect())

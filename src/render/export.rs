@@ -1,8 +1,8 @@
 //! What each view shows, for the painters that are not the page.
 
 use super::{
-    Facts, Graph, Grid, Strip, Table, View, bindings, buffers, container, describe, library, packing, source,
-    work_graph,
+    Facts, Graph, Grid, Strip, Table, View, bindings, buffers, container, describe, library, packing, pipeline,
+    root_signature, source, work_graph,
 };
 use crate::Shader;
 
@@ -37,7 +37,9 @@ impl Figure {
 }
 
 /// The figures of a view. Where a diagram has the same data as a table, both are listed.
-pub fn figures(shader: &Shader, entry: usize, view: View) -> Vec<Figure> {
+///
+/// `pipeline` is the files that go with the shader, itself included.
+pub fn figures(shader: &Shader, entry: usize, view: View, pipeline: &[&Shader]) -> Vec<Figure> {
     let entry = shader.entries.get(entry);
     let sections = entry.map(packing::sections).unwrap_or_default();
     let signatures = sections.iter().flat_map(|section| [Figure::Grid(section.grid()), Figure::Table(section.table())]);
@@ -54,7 +56,7 @@ pub fn figures(shader: &Shader, entry: usize, view: View) -> Vec<Figure> {
             figures.extend(work_graph::graph(shader).map(Figure::Graph));
             figures.extend(entry.and_then(|entry| entry.state.node.as_ref()).map(work_graph::ports).map(Figure::Table));
             figures.extend(signatures);
-            figures.push(Figure::Table(bindings::table(shader, entry)));
+            figures.push(Figure::Table(bindings::table(shader, entry, pipeline)));
             figures.extend([library::functions(shader), library::subobjects(shader)].map(Figure::Table));
             figures
         }
@@ -67,7 +69,7 @@ pub fn figures(shader: &Shader, entry: usize, view: View) -> Vec<Figure> {
         View::Signatures => signatures.collect(),
         View::Bindings if shader.bindings.is_empty() => vec![Figure::Note(bindings::why_empty(shader).into())],
         View::Bindings => vec![
-            Figure::Table(bindings::table(shader, entry)),
+            Figure::Table(bindings::table(shader, entry, pipeline)),
             Figure::Strips { title: "Registers taken".into(), strips: bindings::register_map(shader) },
         ],
         View::Buffers if shader.buffers.is_empty() => vec![Figure::Note(buffers::why_empty(shader).into())],
@@ -81,11 +83,41 @@ pub fn figures(shader: &Shader, entry: usize, view: View) -> Vec<Figure> {
                 ],
             })
             .collect(),
+        View::RootSignature => root_signature_figures(&root_signature::sections(shader, entry, pipeline)),
+        View::Pipeline => {
+            let check = crate::analysis::check(pipeline);
+            let mut figures =
+                vec![Figure::Note(pipeline::verdict(&check).1), Figure::Table(pipeline::faults_table(&check.faults))];
+            figures.extend(
+                check
+                    .not_checked
+                    .iter()
+                    .map(|found| Figure::Note(format!("Not checked, {}: {}.", found.rule, found.message))),
+            );
+            figures.extend(pipeline::pairs(pipeline, &check).into_iter().map(Figure::Graph));
+            figures
+        }
         View::Container => vec![
             Figure::Strips { title: "Parts".into(), strips: vec![container::strip(shader)] },
             Figure::Table(container::table(shader)),
         ],
     };
     figures.retain(|figure| !matches!(figure, Figure::Table(table) if table.rows.is_empty()));
+    figures
+}
+
+fn root_signature_figures(sections: &[root_signature::Section<'_>]) -> Vec<Figure> {
+    let mut figures = Vec::new();
+    for section in sections {
+        figures.extend([
+            Figure::Grid(section.budget()),
+            Figure::Facts { title: "Version and flags".into(), facts: section.facts() },
+        ]);
+        figures.push(Figure::Table(section.parameters()));
+        let tables = Some(section.tables()).filter(|strips| !strips.is_empty());
+        figures.extend(tables.map(|strips| Figure::Strips { title: "Descriptor tables".into(), strips }));
+        figures.extend([section.samplers(), pipeline::faults_table(&section.root.validate())].map(Figure::Table));
+    }
+    figures.extend(sections.is_empty().then(|| Figure::Note("This file has no root signature.".into())));
     figures
 }

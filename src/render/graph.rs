@@ -20,6 +20,9 @@ pub struct GraphEdge {
     /// The middle of the label's baseline.
     pub label_at: Point,
     pub dashed: bool,
+    pub faulty: bool,
+    /// In degrees. Without one it is grey.
+    pub hue: Option<u32>,
 }
 
 impl GraphEdge {
@@ -50,4 +53,6 @@ pub struct Graph {
     pub size: Point,
     pub nodes: Vec<GraphNode>,
     pub edges: Vec<GraphEdge>,
+    /// Headings, each with the middle of its baseline.
+    pub texts: Vec<(Point, String)>,
 }

@@ -12,6 +12,8 @@ mod layout;
 pub mod library;
 pub mod markdown;
 pub mod packing;
+pub mod pipeline;
+pub mod root_signature;
 pub mod source;
 pub mod structs;
 pub mod svg;

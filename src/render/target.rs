@@ -21,6 +21,10 @@ pub enum Target {
     Bytes(usize, usize),
     /// An embedded file by its position, and a line in it from 1, or 0 for none.
     SourceLine(usize, usize),
+    /// A root parameter, by its position.
+    Parameter(usize),
+    /// A file by its position in the pipeline, and an element of its entry.
+    StageElement(usize, SignatureKind, usize),
 }
 
 impl fmt::Display for Target {
@@ -30,6 +34,8 @@ impl fmt::Display for Target {
             Self::Element(kind, index) => write!(f, "{}.{index}", kind.name()),
             Self::Bytes(offset, length) => write!(f, "bytes.{offset}.{length}"),
             Self::SourceLine(file, line) => write!(f, "source.{file}.{line}"),
+            Self::Parameter(index) => write!(f, "parameter.{index}"),
+            Self::StageElement(stage, kind, index) => write!(f, "stage.{stage}.{}.{index}", kind.name()),
             Self::Binding(index) => write!(f, "binding.{index}"),
             Self::Buffer(index) => write!(f, "buffer.{index}"),
             Self::Field(buffer, index) => write!(f, "field.{buffer}.{index}"),
@@ -48,6 +54,14 @@ impl FromStr for Target {
             "entry" => Self::Entry(number()?),
             "bytes" => Self::Bytes(number()?, number().unwrap_or(1)),
             "source" => Self::SourceLine(number()?, number().unwrap_or(0)),
+            "parameter" => Self::Parameter(number()?),
+            "stage" => {
+                match (number()?, text.splitn(3, '.').nth(2).filter(|rest| !rest.contains("stage")).ok_or(())?.parse()?)
+                {
+                    (stage, Self::Element(kind, index)) => Self::StageElement(stage, kind, index),
+                    _ => return Err(()),
+                }
+            }
             "binding" => Self::Binding(number()?),
             "buffer" => Self::Buffer(number()?),
             "field" => Self::Field(number()?, number()?),

@@ -3,24 +3,11 @@
 use std::{borrow::Cow, fmt::Write};
 
 use super::{Facts, Table, bindings, describe, library, packing, source, work_graph};
+pub use crate::listing::printable;
 use crate::{Diagnostic, Shader};
 
 /// A name longer than this does not widen its whole column.
 const WIDEST_COLUMN: usize = 60;
-
-/// Whether a character could move a terminal's cursor, or reorder the text around it.
-pub fn is_unprintable(character: char) -> bool {
-    character.is_control()
-        || matches!(character, '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
-}
-
-/// Text from a file, on one line, with anything that is not printable written as an escape.
-pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_unprintable) {
-        return text.into();
-    }
-    text.chars().map(|c| if is_unprintable(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
-}
 
 /// Writes rows with their columns lined up.
 fn write_rows(out: &mut String, rows: &[Vec<Cow<'_, str>>]) {
@@ -81,10 +68,23 @@ pub fn report(shader: &Shader) -> String {
         }
         entry.state.node.iter().for_each(|node| write_table(&mut out, &work_graph::ports(node)));
     }
-    for table in
-        [bindings::table(shader, None), library::functions(shader), library::subobjects(shader), source::table(shader)]
-    {
+    for table in [
+        bindings::table(shader, shader.entries.first().filter(|entry| entry.bindings.is_none()), &[]),
+        library::functions(shader),
+        library::subobjects(shader),
+        source::table(shader),
+    ] {
         write_table(&mut out, &table);
+    }
+    for section in super::root_signature::sections(shader, None, &[]) {
+        let (title, root) = (printable(&section.title), section.root);
+        let _ = writeln!(
+            out,
+            "\n{title}, version {}, {} DWORDs\n  {}",
+            root.version,
+            root.dwords(),
+            root.to_string().replace('\n', "\n  ")
+        );
     }
     if !shader.diagnostics.is_empty() {
         out.push('\n');

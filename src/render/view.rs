@@ -31,8 +31,10 @@ views! {
     Signatures "signatures",
     Bindings "bindings",
     Buffers "buffers",
+    RootSignature "root-signature",
     Source "source",
     Container "container",
+    Pipeline "pipeline",
 }
 
 impl FromStr for View {

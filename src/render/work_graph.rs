@@ -188,10 +188,16 @@ pub fn graph(shader: &Shader) -> Option<Graph> {
         // Several curves into one box share the room for a label, so only the first has one.
         let is_first = !edges.iter().any(|edge: &GraphEdge| edge.points.last() == Some(&end));
         let label = if is_first { label } else { String::new() };
-        edges.push(GraphEdge { points, label, label_at: (end.0 - GUTTER / 3, end.1 - 7), dashed });
+        edges.push(GraphEdge {
+            points,
+            label,
+            label_at: (end.0 - GUTTER / 3, end.1 - 7),
+            dashed,
+            ..GraphEdge::default()
+        });
     }
     let size = (columns.iter().max()? * (width + GUTTER) + width, bottoms.iter().max()? - GAP);
     let count = nodes.iter().filter(|node| node.cell.target.is_some()).count();
     let note = format!("{} · thick edge: program entry", counted(count, "node"));
-    Some(Graph { title: "Work graph".into(), note, size, nodes, edges })
+    Some(Graph { title: "Work graph".into(), note, size, nodes, edges, texts: Vec::new() })
 }

@@ -14,13 +14,11 @@ pub struct Report<'a> {
     schema: u32,
     #[serde(flatten)]
     shader: &'a Shader,
-    /// Always null: root signatures are not decoded.
-    root_signature: (),
 }
 
 impl<'a> Report<'a> {
     /// The report on a shader.
     pub fn new(shader: &'a Shader) -> Self {
-        Self { schema: SCHEMA, shader, root_signature: () }
+        Self { schema: SCHEMA, shader }
     }
 }

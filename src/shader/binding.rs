@@ -1,7 +1,7 @@
 //! The resources that a shader declares.
 
 use crate::{
-    d3d::{ListingNames, Property, ResourceType},
+    d3d::{ListingNames, Property, ResourceType, registers},
     macros::{apply, model},
 };
 
@@ -42,16 +42,7 @@ impl Binding {
 
     /// Its registers in words, such as `t0`, `t4…t7, space1` or `unassigned`.
     pub fn registers(&self) -> String {
-        let Some(first) = self.register else { return "unassigned".into() };
-        let letter = self.resource.class.letter();
-        let range = match self.count {
-            Some(0 | 1) => format!("{letter}{first}"),
-            Some(count) => format!("{letter}{first}…{letter}{}", first.saturating_add(count - 1)),
-            None => format!("{letter}{first}…∞"),
-        };
-        match self.space {
-            None | Some(0) => range,
-            Some(space) => format!("{range}, space{space}"),
-        }
+        let words = |first| registers(self.resource.class, self.space.unwrap_or(0), first, self.count);
+        self.register.map_or_else(|| "unassigned".into(), words)
     }
 }

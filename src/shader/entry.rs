@@ -48,6 +48,8 @@ pub struct Entry {
     pub dependencies: Option<Dependencies>,
     /// In a library, the positions of the bindings that it uses.
     pub bindings: Option<Vec<usize>>,
+    /// In a library, the root signature of its own attribute.
+    pub root_signature: Option<crate::root_signature::RootSignature>,
     /// In a library, the features that it needs.
     pub features: Option<Features>,
     /// In a library, the least shader model that can run it.

@@ -9,6 +9,7 @@ mod entry;
 mod library;
 mod pipeline_state;
 mod read;
+mod root_signatures;
 mod rows;
 mod stored;
 mod type_name;
@@ -17,12 +18,14 @@ pub use binding::Binding;
 pub use buffer::{BitField, Buffer, BufferKind, Field, MatrixOrder, Shape};
 pub use entry::{Element, Entry, FunctionAttribute};
 pub use library::Function;
+pub use root_signatures::NamedRootSignature;
 
 use crate::{
     Diagnostic, Severity,
     container::{CompilerVersion, Digest, PipelineState, ShaderHash, Source, Subobject},
     d3d::{Features, Property, ShaderFlags, ShaderModel, Version},
     macros::{apply, model},
+    root_signature::RootSignature,
 };
 
 /// What kind of file a shader is.
@@ -114,6 +117,10 @@ pub struct Shader {
     pub bindings: Vec<Binding>,
     /// The layouts of cbuffers, tbuffers and structured buffers' elements.
     pub buffers: Vec<Buffer>,
+    /// The root signature in `RTS0`.
+    pub root_signature: Option<RootSignature>,
+    /// The root signatures among a library's subobjects.
+    pub library_root_signatures: Vec<NamedRootSignature>,
     /// Every function of a library, from `RDAT`.
     pub functions: Vec<Function>,
     /// A library's subobjects.

@@ -1,6 +1,6 @@
 //! Fills the model from what any container says, then hands over to the reader of its program.
 
-use super::{Entry, Form, Format, PartInfo, Shader, debug, dxil, library, pipeline_state, rows};
+use super::{Entry, Form, Format, PartInfo, Shader, debug, dxil, library, pipeline_state, root_signatures, rows};
 use crate::{
     Diagnostic, Error, Result, Severity,
     container::{self, Container, DigestState, Part},
@@ -33,7 +33,7 @@ impl Shader {
         let info =
             |part: &Part<'_>| PartInfo { name: part.name.to_string(), offset: part.offset, size: part.data.len() };
         shader.parts = container.parts.iter().map(info).collect();
-        if shader.form == Form::Whole {
+        if shader.form == Form::Whole && shader.container_version.is_some() {
             shader.check_digest(container);
         }
         shader.features = container.part(b"SFI0").and_then(|part| shader.salvage(part, part.features()));
@@ -41,6 +41,7 @@ impl Shader {
         let debug_name = container.part(b"ILDN").and_then(|part| shader.salvage(part, part.debug_name()));
         shader.debug_name = debug_name.map(String::from);
         shader.read_program(container, Scope::Everything);
+        root_signatures::join(&mut shader, container);
         debug::join(&mut shader, container);
         shader
     }
@@ -152,7 +153,7 @@ fn form_of(container: &Container<'_>) -> Form {
     let has = |name| container.part(name).is_some();
     match (container.bytes.starts_with(container::MAGIC), has(b"DXIL")) {
         (false, true) => Form::Bitcode,
-        (false, false) => Form::Reflection,
+        (false, false) if !has(b"RTS0") => Form::Reflection,
         (true, false) if container.damage.is_empty() && [b"ILDB", b"SRCI", b"PDBI"].into_iter().any(has) => Form::Pdb,
         _ => Form::Whole,
     }

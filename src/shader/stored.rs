@@ -45,6 +45,7 @@ fn read_part(part: Part<'_>, trace: &Trace, stage: ShaderKind, depth: u32) -> Re
         b"ISG1" | b"OSG1" | b"PSG1" | b"ISGN" | b"OSGN" | b"OSG5" | b"PCSG" => part.signature().map(drop),
         b"PSV0" => part.pipeline_state(stage).map(drop),
         b"RDAT" => part.runtime_data()?.damage.into_iter().next().map_or(Ok(()), Err),
+        b"RTS0" => part.root_signature().map(drop),
         b"VERS" => part.compiler_version().map(drop),
         b"SRCI" => part.source_info().map(drop),
         b"PDBI" => part.pdb_info().map(drop),

@@ -120,3 +120,27 @@ fn unreadable_input_and_bad_usage_exit_2() {
         assert!(String::from_utf8_lossy(&output.stderr).contains(cause), "{output:?}");
     }
 }
+
+#[test]
+fn check_exits_1_on_an_error_and_takes_text_for_a_root_signature() {
+    let pixel = "pipelines/root_ok/ps.cso";
+    assert_eq!(run(&["check", pixel, "pipelines/root_ok/rs.cso"], b"").status.code(), Some(0));
+    let output = run(&["check", "--json", "-", pixel], b"CBV(b0)");
+    let result: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_has(&result["faults"][0], json!({ "severity": "error", "rule": "binding-not-covered", "messageId": 690 }));
+    assert_eq!((output.status.code(), &result["schema"]), (Some(1), &json!(1)));
+    assert_eq!(run(&["check", "-", pixel], b"CBV(b0").status.code(), Some(2));
+}
+
+#[test]
+fn rootsig_prints_writes_converts_and_generates() {
+    let text = run(&["rootsig", "dxil/rootsig_full_1_0.cso"], b"").stdout;
+    assert_eq!(run(&["rootsig", "-", "--version", "1.0", "-o", "-"], &text).stdout, bytes("dxil/rootsig_full_1_0.cso"));
+    let named = run(&["rootsig", "src/dxc/root_signatures.hlsl", "--name", "Local", "-o", "-"], b"");
+    assert_eq!(named.stdout, bytes("dxil/rootsig_local.cso"));
+    let downgraded = run(&["rootsig", "dxil/rootsig_full_1_1.cso", "--version", "1.0"], b"");
+    assert!(String::from_utf8_lossy(&downgraded.stderr).contains("parameter 1 loses DATA_STATIC"));
+    let generated = run(&["rootsig", "--generate", "dxil/cs_counters.cso"], b"").stdout;
+    assert_eq!(run(&["check", "-", "dxil/cs_counters.cso"], &generated).status.code(), Some(0));
+    assert_eq!(run(&["rootsig", "dxil/cs_counters.cso"], b"").status.code(), Some(2));
+}

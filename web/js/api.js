@@ -2,6 +2,8 @@
 
 import { instantiate } from "./dxlens-full.js";
 
+/** @typedef {Uint8Array | ArrayBuffer | string} Input */
+
 /** @type {ReturnType<typeof instantiate> | undefined} */
 let instance;
 
@@ -20,7 +22,7 @@ async function load() {
 /**
  * Reads a compiled shader and gives the report that `dxlens inspect --json` prints.
  * Rejects with an `Error` that names the cause if the bytes are not a shader.
- * @param {Uint8Array | ArrayBuffer} bytes
+ * @param {Input} bytes
  * @param {object} [options]
  * @returns {Promise<object>}
  */
@@ -29,10 +31,21 @@ export async function inspect(bytes, options) {
   return (await (instance ??= load())).inspect(view, options);
 }
 
-/** @param {Uint8Array | ArrayBuffer} bytes */
+/**
+ * Checks a pipeline's stages and root signature, and gives what `dxlens check --json` prints.
+ * @param {...(Input | Input[])} files
+ * @returns {Promise<object>}
+ */
+export async function check(...files) {
+  const views = files.flat().map(asBytes);
+  return (await (instance ??= load())).check(views);
+}
+
+/** @param {Input} bytes */
 function asBytes(bytes) {
+  if (typeof bytes === "string") return new TextEncoder().encode(bytes);
   if (ArrayBuffer.isView(bytes)) return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength);
   // Unlike instanceof, this knows a buffer from another frame.
   if (Object.prototype.toString.call(bytes) === "[object ArrayBuffer]") return new Uint8Array(bytes);
-  throw new TypeError("expected the shader's bytes, as a Uint8Array or an ArrayBuffer");
+  throw new TypeError("expected the shader's bytes, as a Uint8Array or an ArrayBuffer, or text");
 }

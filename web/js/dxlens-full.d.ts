@@ -11,6 +11,7 @@ export interface Exports {
   needsFullBuild(settings: object): boolean;
   // The small build has only the above.
   startApp(root: Element): void;
+  check(files: Uint8Array[]): object;
   inspect(bytes: Uint8Array, options?: object): object;
 }
 

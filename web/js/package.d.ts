@@ -1,11 +1,15 @@
 // The npm package's API. `cargo xtask dist` generates report.d.ts from the Rust types.
 
-import type { Report } from "./report.js";
+import type { Check, Report } from "./report.js";
 
 export type * from "./report.js";
 
-/** A file's contents. */
-export type Bytes = Uint8Array | ArrayBuffer;
+/** A file's contents, or text such as a root signature. */
+export type Bytes = Uint8Array | ArrayBuffer | string;
 
 /** The report that `dxlens inspect --json` prints. Rejects with an `Error` that names the cause if there is no shader. */
 export function inspect(bytes: Bytes): Promise<Report>;
+
+/** What `dxlens check --json` prints, for stages in any order and perhaps a root signature. */
+export function check(files: Bytes[]): Promise<Check>;
+export function check(...files: Bytes[]): Promise<Check>;

@@ -17,3 +17,13 @@ pub fn inspect(bytes: &[u8]) -> Result<JsValue, JsError> {
 pub(crate) fn report(shader: &dxlens::Shader) -> Result<JsValue, serde_wasm_bindgen::Error> {
     to_js(&Report::new(shader))
 }
+
+/// The faults of a pipeline.
+#[wasm_bindgen]
+pub fn check(files: Vec<js_sys::Uint8Array>) -> Result<JsValue, JsError> {
+    let open = |(number, bytes): (usize, &js_sys::Uint8Array)| {
+        dxlens::open(&bytes.to_vec()).map_err(|error| JsError::new(&format!("file {}: {error}", number + 1)))
+    };
+    let shaders: Vec<_> = files.iter().enumerate().map(open).collect::<Result<_, _>>()?;
+    Ok(to_js(&dxlens::analysis::check(&shaders.iter().collect::<Vec<_>>()))?)
+}

@@ -1,6 +1,6 @@
 //! What `<dx-lens>` shows. `js/dx-lens.js` is the element itself, and hands its shaders and attributes to a [`Lens`].
 
-use dxlens::render::View;
+use dxlens::{render::View, shader::Form};
 use js_sys::{Function, Uint8Array};
 use wasm_bindgen::prelude::*;
 use yew::{AppHandle, prelude::*};
@@ -50,8 +50,17 @@ impl Settings {
             (Some(name), Some(document)) => document.shader.find_entry(&name).map_err(|error| error.to_string())?,
             _ => 0,
         };
+        // Several files in one tag are a pipeline, whether or not they fit.
+        let members = documents.iter().take(64).enumerate().filter(|(_, found)| found.shader.form != Form::Pdb);
+        let pipeline = Some(members.fold(0, |mask, (file, _)| mask | 1 << file));
         let selection = self.select().and_then(|target| target.parse().ok());
-        Ok(Route { file: Document::owner(documents, 0), entry, view: self.only_view()?.unwrap_or_default(), selection })
+        Ok(Route {
+            file: Document::owner(documents, 0),
+            entry,
+            view: self.only_view()?.unwrap_or_default(),
+            selection,
+            pipeline,
+        })
     }
 }
 

@@ -10,6 +10,8 @@ pub struct Route {
     pub entry: usize,
     pub view: View,
     pub selection: Option<Target>,
+    /// One bit for each file that the user has put in the pipeline. Without it, those that fit are taken.
+    pub pipeline: Option<u64>,
 }
 
 impl Route {
@@ -29,6 +31,7 @@ impl Route {
                 link += &format!("&{key}={number}");
             }
         }
+        link.extend(self.pipeline.map(|files| format!("&pipeline={files}")));
         link + &self.selection.map(|target| format!("&select={target}")).unwrap_or_default()
     }
 
@@ -40,6 +43,7 @@ impl Route {
                 ("view", name) => route.view = name.parse().unwrap_or(route.view),
                 ("file", number) => route.file = number.parse().unwrap_or(0),
                 ("entry", number) => route.entry = number.parse().unwrap_or(0),
+                ("pipeline", files) => route.pipeline = files.parse().ok(),
                 ("select", target) => route.selection = target.parse().ok(),
                 _ => {}
             }
@@ -58,7 +62,7 @@ mod tests {
     fn a_stored_link_gives_its_route() {
         let link = "view=signatures&file=1&entry=2&select=patch-constant.3";
         let selection = Some(Target::Element(SignatureKind::PatchConstant, 3));
-        let route = Route { file: 1, entry: 2, view: View::Signatures, selection };
+        let route = Route { file: 1, entry: 2, view: View::Signatures, selection, pipeline: None };
         assert_eq!(Route::from_link(link), route);
         assert_eq!(route.link(), link);
     }

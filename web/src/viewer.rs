@@ -28,13 +28,13 @@ pub fn viewer(scene: &Scene) -> Html {
 /// In another page: one view with nothing around it, or all with their tabs.
 pub fn embedded(scene: Scene, tabs: bool) -> Html {
     let file = |(file, document): (usize, &Document)| {
-        let route = Route { file, view: scene.route.view, ..Route::default() };
+        let route = Route { file, entry: 0, selection: None, ..scene.route };
         let pressed = (file == scene.route.file).to_string();
         html! { <button type="button" class="chip" aria-pressed={pressed} onclick={scene.go(route)}>{ &document.name }</button> }
     };
     html! {
         <div class={classes!(tabs.then_some("framed"))}>
-            if scene.documents.len() > scene.shown().len() {
+            if scene.documents.len() > 1 && (tabs || scene.route.view != View::Pipeline) {
                 <p class="toolbar files">{ for scene.documents.iter().enumerate().map(file) }</p>
             }
             { if tabs { viewer(&scene) } else { views::show(&Scene { alone: true, ..scene.clone() }) } }

@@ -13,8 +13,27 @@ use crate::{Outcome, Result};
 
 /// Opens the shader in a file, or in standard input for `-`.
 pub fn open(path: &Path) -> Result<Shader> {
+    with_bytes(path, dxlens::open)
+}
+
+/// The same, but HLSL source is taken for the root signature in it, or for the one called `name`.
+pub fn open_with_source(path: &Path, name: Option<&str>) -> Result<Shader> {
+    with_bytes(path, |bytes| {
+        let opened = dxlens::open(bytes);
+        if Shader::is_bare(bytes)
+            || opened.as_ref().is_ok_and(|shader| shader.container_version.is_some() || shader.profile.is_some())
+        {
+            return opened;
+        }
+        let root = dxlens::decode_text(bytes).ok().and_then(|text| dxlens::root_signature_in_source(&text, name));
+        root.map_or(opened, |root| Shader::read(&root?.to_bytes()))
+    })
+}
+
+/// Reads a file. An error names it.
+pub fn with_bytes<T>(path: &Path, open: impl FnOnce(&[u8]) -> dxlens::Result<T>) -> Result<T> {
     let name = if is_standard_input(path) { "standard input".into() } else { path.to_string_lossy() };
-    read(path).and_then(|bytes| Ok(dxlens::open(&bytes)?)).map_err(|error| format!("{name}: {error}"))
+    read(path).and_then(|bytes| Ok(open(&bytes)?)).map_err(|error| format!("{name}: {error}"))
 }
 
 fn is_standard_input(path: &Path) -> bool {

@@ -2,9 +2,11 @@
 
 #![forbid(unsafe_code)]
 
+mod check;
 mod export;
 mod inspect;
 mod io;
+mod rootsig;
 
 use std::process::ExitCode;
 
@@ -15,6 +17,8 @@ use clap::Parser;
 #[command(version, after_help = "Exit status: 0 fine, 1 faults found, 2 input unreadable or bad usage.")]
 enum Command {
     Inspect(inspect::Arguments),
+    Check(check::Arguments),
+    Rootsig(rootsig::Arguments),
     Export(export::Arguments),
 }
 
@@ -30,6 +34,8 @@ type Result<T> = std::result::Result<T, String>;
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Inspect(arguments) => inspect::run(&arguments),
+        Command::Check(arguments) => check::run(&arguments),
+        Command::Rootsig(arguments) => rootsig::run(&arguments),
         Command::Export(arguments) => export::run(&arguments),
     };
     ExitCode::from(match outcome {

@@ -161,10 +161,19 @@ impl Canvas {
         self.body += &format!("<g transform=\"translate({MARGIN} {}) scale({})\">\n", self.y, percent as f32 / 100.0);
         for edge in &graph.edges {
             let dashes = if edge.dashed { r#" stroke-dasharray="4 4""# } else { "" };
-            self.body += &format!("<path d=\"{}\" fill=\"none\" stroke=\"{QUIET}\"{dashes}/>\n", edge.path());
-            self.body += &format!("<path d=\"{}\" fill=\"{QUIET}\"/>\n", edge.arrowhead());
-            let x = pixels(edge.label_at.0).saturating_sub(Pen::SMALL.width(&edge.label) / 2);
-            self.text(x, pixels(edge.label_at.1 - Pen::SMALL.size as i32), Pen::SMALL, &edge.label);
+            let colour =
+                if edge.faulty { FAULT.into() } else { edge.hue.map_or(QUIET.into(), |hue| oklch(0.6, 0.12, hue)) };
+            self.body += &format!("<path d=\"{}\" fill=\"none\" stroke=\"{colour}\"{dashes}/>\n", edge.path());
+            self.body += &format!("<path d=\"{}\" fill=\"{colour}\"/>\n", edge.arrowhead());
+        }
+        let labels = graph.edges.iter().map(|edge| (edge.label_at, &edge.label));
+        for ((x, y), text) in labels.chain(graph.texts.iter().map(|(at, text)| (*at, text))) {
+            self.text(
+                pixels(x).saturating_sub(Pen::SMALL.width(text) / 2),
+                pixels(y - Pen::SMALL.size as i32),
+                Pen::SMALL,
+                text,
+            );
         }
         for node in &graph.nodes {
             let [x, y, width, height] = [node.corner.0, node.corner.1, node.size.0, node.size.1].map(pixels);

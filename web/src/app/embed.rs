@@ -50,7 +50,8 @@ fn tag(scene: &Scene, inline: bool) -> String {
 
 fn iframe(scene: &Scene) -> String {
     let query: String = urls(scene).iter().map(|url| format!("src={}&", encoded(url))).collect();
-    let url = format!("{}?{query}embed#{}", hosted("index.html"), Route { file: 0, ..scene.route }.link());
+    let url =
+        format!("{}?{query}embed#{}", hosted("index.html"), Route { file: 0, pipeline: None, ..scene.route }.link());
     let title = format!("{} of {}", capitalized(scene.route.view.name()), scene.document.name);
     format!(
         "<iframe{}{} width=\"100%\" height=\"560\" loading=\"lazy\"></iframe>",
@@ -63,7 +64,7 @@ fn iframe(scene: &Scene) -> String {
 pub fn EmbedPanel(scene: &Scene) -> Html {
     let chosen = use_state_eq(|| None);
     let is_hosted = scene.shown().iter().all(|document| document.url.is_some());
-    let can_inline = matches!(scene.shown(), [only] if only.bytes.len() <= MOST_INLINE_BYTES);
+    let can_inline = matches!(scene.shown().as_slice(), [only] if only.bytes.len() <= MOST_INLINE_BYTES);
     let inline = can_inline && chosen.unwrap_or(!is_hosted);
     let snippet = |title: &'static str, text: String| {
         html! {

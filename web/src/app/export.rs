@@ -35,7 +35,7 @@ fn choice(
 }
 
 fn on_screen(scene: &Scene) -> Vec<Figure> {
-    figures(scene.shader(), scene.route.entry, scene.route.view)
+    figures(scene.shader(), scene.route.entry, scene.route.view, &scene.pipeline_shaders())
 }
 
 fn report(scene: &Scene) -> String {

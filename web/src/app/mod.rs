@@ -4,6 +4,7 @@ mod address;
 mod embed;
 mod export;
 mod files;
+mod paste;
 mod samples;
 mod state;
 
@@ -59,6 +60,7 @@ fn App() -> Html {
     // An iframe whose link names no view has them all.
     let tabs = *use_memo((), |()| address::fragment().is_empty());
     let dragging = files::use_drop(store.dispatcher());
+    paste::use_paste(&store);
     address::use_fragment(&store, embedded);
     let dispatcher = store.dispatcher();
     use_effect_with(store.fetching, move |&fetching| {
@@ -112,6 +114,7 @@ fn bar(store: &Store, scene: Option<&Scene>) -> Html {
             <h1>{ "dxlens" }</h1>
             <p class="quiet">{ "Drop shaders anywhere. They never leave this browser." }</p>
             <label class="link open">{ "Open…" }<input id="open" type="file" multiple=true {onchange} /></label>
+            { menu("paste", "Paste", html! { <paste::PastePanel store={store.clone()} /> }) }
             { menu("samples", "Samples", sample_buttons(store)) }
             if let Some(scene) = scene {
                 { menu("export", "Export", export::panel(scene)) }
@@ -124,7 +127,7 @@ fn bar(store: &Store, scene: Option<&Scene>) -> Html {
 fn sample_buttons(store: &Store) -> Html {
     let button = |sample: &'static Sample| {
         html! {
-            <button type="button" class="choice" popovertarget="samples" popovertargetaction="hide" onclick={act(store, || Action::Open(sample.open()))}>
+            <button type="button" class="choice" popovertarget="samples" popovertargetaction="hide" onclick={act(store, move || Action::Sample(sample))}>
                 <b>{ sample.title }</b><small>{ sample.about }</small>
             </button>
         }

@@ -1,18 +1,23 @@
 //! The shaders that open in one click.
 
+use dxlens::render::View;
+
 use crate::document::{Document, Failure};
 
 pub struct Sample {
     pub title: &'static str,
     pub about: &'static str,
+    /// The view to start in.
+    pub view: View,
     files: &'static [(&'static str, &'static [u8])],
 }
 
 macro_rules! samples {
-    ($($title:literal, $about:literal, $folder:literal [$($file:literal),*];)*) => {
+    ($($title:literal, $about:literal, $($view:ident,)? $folder:literal [$($file:literal),*];)*) => {
         &[$(Sample {
             title: $title,
             about: $about,
+            view: [$(View::$view,)? View::Overview][0],
             files: &[$(($file, include_bytes!(concat!("../../../tests/fixtures/", $folder, "/", $file)))),*],
         }),*]
     };
@@ -25,6 +30,7 @@ pub const SAMPLES: &[Sample] = samples! {
     "Meshlets", "Mesh and amplification shaders", "dxil" ["ms_meshlet.cso", "as_cull.cso"];
     "Particles", "A compute shader with append and consume buffers", "dxil" ["cs_counters.cso"];
     "Ray tracing", "A library with seven entry points", "dxil" ["lib_raytracing_debug.cso"];
+    "A broken pipeline", "Two stages whose registers do not line up", Pipeline, "pipelines/link_reordered" ["vs.cso", "ps.cso"];
     "Work graph", "Nodes, and the records that they pass", "dxil" ["lib_work_graph.cso"];
 };
 

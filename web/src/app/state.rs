@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use dxlens::render::View;
 use yew::Reducible;
 
 use crate::{
@@ -23,6 +24,7 @@ pub enum Action {
     Open(Vec<Result<Document, Failure>>),
     /// The files of `?src=` have arrived. The link says which to show.
     Fetched(Vec<Result<Document, Failure>>),
+    Sample(&'static super::samples::Sample),
     Close(usize),
     Navigate(Route),
     DismissFailures,
@@ -31,7 +33,7 @@ pub enum Action {
 impl State {
     /// The route to another file, in the same view.
     pub fn route_to(&self, file: usize) -> Route {
-        Route { file, view: self.route.view, ..Route::default() }
+        Route { file, entry: 0, selection: None, ..self.route }
     }
 
     fn open(&mut self, results: Vec<Result<Document, Failure>>) {
@@ -53,7 +55,11 @@ impl State {
         }
         Document::attach_pdbs(&mut self.documents);
         if let Some(file) = first {
-            self.route = self.route_to(Document::owner(&self.documents, file));
+            self.route = Route { pipeline: None, ..self.route_to(Document::owner(&self.documents, file)) };
+            let is_root_signature = self.documents[file].shader.format == dxlens::shader::Format::RootSignature;
+            if is_root_signature && self.route.view != View::Pipeline {
+                self.route.view = View::RootSignature;
+            }
         }
     }
 
@@ -62,6 +68,7 @@ impl State {
             return;
         }
         self.documents.remove(file);
+        self.route.pipeline = None;
         if file == self.route.file {
             self.route = self.route_to(file.min(self.documents.len().saturating_sub(1)));
         } else if file < self.route.file {
@@ -81,6 +88,10 @@ impl Reducible for State {
                 let route = state.route;
                 state.open(results);
                 (state.route, state.fetching) = (route, false);
+            }
+            Action::Sample(sample) => {
+                state.open(sample.open());
+                state.route.view = sample.view;
             }
             Action::Close(file) => state.close(file),
             Action::Navigate(route) => state.route = route,

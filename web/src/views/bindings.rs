@@ -30,8 +30,12 @@ pub fn table_card(scene: &Scene, filter: bool) -> Html {
     };
     let details =
         selected.map(|binding| widgets::details(&binding.label(), &bindings::facts(binding), buffer_link(scene)));
-    let table =
-        widgets::table(bindings::table(shader, scene.entry()), scene.selection(), filter, details.unwrap_or_default());
+    let table = widgets::table(
+        bindings::table(shader, scene.entry(), &scene.pipeline_shaders()),
+        scene.selection(),
+        filter,
+        details.unwrap_or_default(),
+    );
     let stripped = if shader.reflection { "" } else { " · names stripped" };
     card("Bindings", &(counted(shader.bindings.len(), "binding") + stripped), table)
 }

@@ -5,6 +5,8 @@ mod buffers;
 #[cfg(feature = "full")]
 mod container;
 mod overview;
+mod pipeline;
+mod root_signature;
 mod signatures;
 #[cfg(feature = "full")]
 mod source;
@@ -44,9 +46,30 @@ impl Scene {
         Some(Self { documents: documents.to_vec(), document, route, navigate, alone: false })
     }
 
+    /// The positions of the files in the pipeline.
+    pub fn pipeline(&self) -> Vec<usize> {
+        match self.route.pipeline {
+            Some(mask) => (0..self.documents.len().min(64)).filter(|file| mask >> file & 1 != 0).collect(),
+            None => dxlens::render::pipeline::companions(
+                &self.documents.iter().map(|found| &found.shader).collect::<Vec<_>>(),
+                self.route.file,
+            ),
+        }
+    }
+
+    pub fn pipeline_shaders(&self) -> Vec<&Shader> {
+        self.pipeline().into_iter().map(|file| &self.documents[file].shader).collect()
+    }
+
     /// The files that the current view shows.
-    pub fn shown(&self) -> &[Document] {
-        std::slice::from_ref(&self.document)
+    pub fn shown(&self) -> Vec<&Document> {
+        match self.route.view {
+            View::Pipeline => self.pipeline().into_iter().map(|file| &self.documents[file]).collect(),
+            _ => [&self.document]
+                .into_iter()
+                .chain(self.document.pdb.as_ref().filter(|_| self.route.view == View::Source))
+                .collect(),
+        }
     }
 
     pub fn shader(&self) -> &Shader {
@@ -85,7 +108,11 @@ impl Scene {
 
 /// Whether this build has a view.
 pub fn is_built_in(view: View) -> bool {
-    cfg!(feature = "full") || matches!(view, View::Overview | View::Signatures | View::Bindings | View::Buffers)
+    cfg!(feature = "full")
+        || matches!(
+            view,
+            View::Overview | View::Signatures | View::Bindings | View::Buffers | View::RootSignature | View::Pipeline
+        )
 }
 
 pub fn show(scene: &Scene) -> Html {
@@ -94,6 +121,8 @@ pub fn show(scene: &Scene) -> Html {
         View::Signatures => signatures::view(scene),
         View::Bindings => bindings::view(scene),
         View::Buffers => buffers::view(scene),
+        View::RootSignature => root_signature::view(scene),
+        View::Pipeline => pipeline::view(scene),
         #[cfg(feature = "full")]
         View::Container => container::view(scene),
         #[cfg(feature = "full")]

@@ -43,13 +43,15 @@ pub fn grid(grid: &Grid, selection: &Selection) -> Html {
 
 pub fn graph(graph: &Graph, selection: &Selection) -> Html {
     let (width, height) = graph.size;
+    let text = |(x, y): (i32, i32), text: &str| html! { <text x={x.to_string()} y={y.to_string()}>{ text }</text> };
     let edge = |edge: &GraphEdge| {
+        let color = edge.hue.map(|hue| format!("oklch(62% 0.12 {hue})"));
         html! {
-            <>
+            <g class={classes!(edge.faulty.then_some("faulty"))} {color}>
                 <path class={classes!(edge.dashed.then_some("dashed"))} d={edge.path()} />
                 <path class="head" d={edge.arrowhead()} />
-                <text x={edge.label_at.0.to_string()} y={edge.label_at.1.to_string()}>{ &edge.label }</text>
-            </>
+                if !edge.label.is_empty() { { text(edge.label_at, &edge.label) } }
+            </g>
         }
     };
     let node = |GraphNode { corner: (x, y), size: (width, height), cell: found }: &GraphNode| {
@@ -57,7 +59,7 @@ pub fn graph(graph: &Graph, selection: &Selection) -> Html {
     };
     html! {
         <div class="graph" role="group" aria-label={graph.title.clone()} data-css={format!("width:{width}px;height:{height}px")}>
-            <svg aria-hidden="true">{ for graph.edges.iter().map(edge) }</svg>
+            <svg aria-hidden="true">{ for graph.edges.iter().map(edge) }{ for graph.texts.iter().map(|(at, found)| text(*at, found)) }</svg>
             { for graph.nodes.iter().map(node) }
         </div>
     }

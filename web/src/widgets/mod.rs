@@ -2,7 +2,6 @@
 
 mod copy;
 mod diagram;
-#[cfg(feature = "full")]
 mod save;
 mod table;
 #[cfg(feature = "full")]
@@ -16,7 +15,6 @@ use yew::prelude::*;
 
 pub use copy::CopyButton;
 pub use diagram::{graph, grid, strips};
-#[cfg(feature = "full")]
 pub use save::save;
 pub use table::table;
 #[cfg(feature = "full")]
@@ -77,6 +75,35 @@ pub fn message(severity: Severity, body: Html) -> Html {
             <strong>{ severity_mark(Some(severity)) }{ dxlens::render::capitalized(severity.name()) }</strong>
             <div>{ body }</div>
         </li>
+    }
+}
+
+/// Faults, each with its fix and whatever `link` gives.
+pub fn faults(faults: &[dxlens::Fault], link: impl Fn(&dxlens::Fault) -> Html) -> Html {
+    const MOST_SHOWN: usize = 200;
+    let item = |fault: &dxlens::Fault| {
+        let mut text = dxlens::render::text::printable(&fault.message).into_owned();
+        // A register or a name keeps its case.
+        if ["the", "parameter ", "range ", "static ", "a ", "in ", "file "].iter().any(|word| text.starts_with(word)) {
+            text[..1].make_ascii_uppercase();
+        }
+        message(
+            fault.severity,
+            html! {
+                <>
+                    <p>{ text }{ if fault.message.ends_with('?') { " " } else { ". " } }{ link(fault) }</p>
+                    <p class="quiet">{ fault.fix }{ " " }<code>{ dxlens::render::pipeline::reference(fault) }</code></p>
+                </>
+            },
+        )
+    };
+    html! {
+        if !faults.is_empty() {
+            <ul class="messages faults">
+                { for faults.iter().take(MOST_SHOWN).map(item) }
+                if faults.len() > MOST_SHOWN { <li class="quiet">{ format!("and {} more, which dxlens check lists", faults.len() - MOST_SHOWN) }</li> }
+            </ul>
+        }
     }
 }
 

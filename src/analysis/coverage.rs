@@ -1,0 +1,219 @@
+//! Whether a root signature serves each binding.
+
+use super::{Check, pipeline::Member};
+use crate::{
+    Shader, Subject,
+    d3d::{Features, ResourceKind, ShaderKind, SystemValue},
+    fault::{Rule, rules},
+    root_signature::{Place, RootFlags, RootSignature, Slot, Visibility},
+    shader::Binding,
+};
+
+rules! {
+    UNBOUND = Error 0 "binding-not-covered" "Add its registers to the root signature, in one range that this stage sees.";
+    DESCRIPTOR = Error 0 "root-descriptor-type" "Bind it through a descriptor table.";
+    DENIED = Error 0 "root-access-denied" "Remove the DENY flag from the root signature.";
+    HEAP = Error 0 "heap-flag-missing" "Add the flag to the root signature's RootFlags.";
+    LOCAL = Error 0 "local-root-signature" "Remove LOCAL_ROOT_SIGNATURE, which is for shader records.";
+    CONSTANTS = Warning 0 "root-constants-too-few" "Raise num32BitConstants. The rest of the cbuffer is undefined.";
+    INPUT_LAYOUT = Warning 683 "input-layout-flag-missing" "Add ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT to the root signature's RootFlags.";
+    CONFLICT = Note 0 "register-conflict" "Give them different registers, or bind each through a parameter that only its stage sees.";
+}
+
+/// The debug layer has one id for each stage's mismatch with the root signature.
+fn for_stage(rule: Rule, stage: ShaderKind) -> Rule {
+    let message_id = match stage {
+        ShaderKind::HULL => 686,
+        ShaderKind::DOMAIN => 687,
+        ShaderKind::VERTEX => 688,
+        ShaderKind::GEOMETRY => 689,
+        ShaderKind::PIXEL => 690,
+        ShaderKind::COMPUTE => 882,
+        ShaderKind::AMPLIFICATION => 1244,
+        ShaderKind::MESH => 1245,
+        _ => 0,
+    };
+    Rule { message_id, ..rule }
+}
+
+/// The registers that must be bound. An unbounded array counts as one.
+fn needed(binding: &Binding) -> Option<std::ops::Range<u64>> {
+    binding.register.map(|first| first.into()..u64::from(first) + u64::from(binding.count.unwrap_or(1)))
+}
+
+fn holds(slot: &Slot, binding: &Binding) -> bool {
+    slot.class == binding.resource.class
+        && needed(binding).is_some_and(|range| range.start >= slot.register.into() && range.end <= slot.end())
+}
+
+/// The slot of a root signature that serves a binding in this stage.
+pub fn serving_slot<'s>(slots: &'s [Slot], binding: &Binding, stage: ShaderKind) -> Option<&'s Slot> {
+    slots.iter().find(|slot| {
+        slot.space == binding.space.unwrap_or(0) && holds(slot, binding) && slot.visibility.includes(stage)
+    })
+}
+
+/// What comes close to serving a binding.
+fn near_miss<'s>(slots: &'s [Slot], binding: &Binding) -> Option<(&'s Slot, String)> {
+    let in_space =
+        || slots.iter().filter(|slot| slot.class == binding.resource.class && slot.space == binding.space.unwrap_or(0));
+    let range = needed(binding)?;
+    if let Some(slot) = in_space().find(|slot| holds(slot, binding)) {
+        return Some((slot, format!("{} has it, but is visible only to the {} stage", slot.place, slot.visibility)));
+    }
+    let mut partial = in_space().filter(|slot| range.start < slot.end() && range.end > slot.register.into());
+    if let Some(slot) = partial.next() {
+        let rest = if partial.next().is_some() { ", and adjacent ranges do not add up" } else { "" };
+        return Some((slot, format!("{} has only {}{rest}", slot.place, slot.registers())));
+    }
+    slots
+        .iter()
+        .find(|slot| holds(slot, binding))
+        .map(|slot| (slot, format!("{} has that register in space {}", slot.place, slot.space)))
+}
+
+/// What is checked against some slots: a stage, or an entry of a library.
+pub(super) struct User<'a> {
+    pub name: String,
+    pub stage: ShaderKind,
+    pub position: usize,
+    pub shader: &'a Shader,
+}
+
+impl User<'_> {
+    pub fn check_binding(&self, check: &mut Check, roots: &[(&RootSignature, Vec<Slot>)], position: usize) {
+        let Some(binding) = self.shader.bindings.get(position) else { return };
+        let subject = Subject::Binding { shader: self.position, binding: position };
+        let what = || format!("{} uses {} ({} {})", self.name, binding.label(), binding.type_name, binding.registers());
+        let served = roots.iter().find_map(|(root, slots)| Some((*root, serving_slot(slots, binding, self.stage)?)));
+        let Some((root, slot)) = served else {
+            let near = roots.iter().find_map(|(_, slots)| near_miss(slots, binding));
+            let hint = near.as_ref().map(|near| format!(": {}", near.1)).unwrap_or_default();
+            let subjects: Vec<_> = [subject].into_iter().chain(near.map(|near| near.0.place.subject())).collect();
+            let message = format!("{}, which the root signature does not bind{hint}", what());
+            return check.faults.push(for_stage(UNBOUND, self.stage).fault(message, &subjects));
+        };
+        let subjects = [subject, slot.place.subject()];
+        match slot.place {
+            Place::Descriptor(_) => {
+                use ResourceKind as Kind;
+                let allowed = [
+                    Kind::CBUFFER,
+                    Kind::RAW_BUFFER,
+                    Kind::STRUCTURED_BUFFER,
+                    Kind::ACCELERATION_STRUCTURE,
+                    Kind::INVALID,
+                ];
+                if binding.resource.counter || !allowed.contains(&binding.resource.kind) {
+                    let cause =
+                        if binding.resource.counter { "has no counter" } else { "serves no texture or typed buffer" };
+                    let message =
+                        format!("{} through {}, but a root {} {cause}", what(), slot.place, slot.class.name());
+                    check.faults.push(for_stage(DESCRIPTOR, self.stage).fault(message, &subjects));
+                }
+            }
+            Place::Constants(number) => {
+                let given = root.parameters.get(number).map_or(0, |parameter| u64::from(parameter.constants) * 4);
+                // FXC rounds a cbuffer's size up to a row, so its fields tell more.
+                let fields = self
+                    .shader
+                    .buffers
+                    .iter()
+                    .filter(|buffer| buffer.binding == Some(position))
+                    .flat_map(|buffer| &buffer.fields);
+                let size = fields
+                    .map(|field| field.offset.saturating_add(field.size))
+                    .max()
+                    .or(binding.resource.size)
+                    .unwrap_or(0);
+                if given < size.into() {
+                    let message = format!(
+                        "{}, which has {size} bytes, but the root constants of {} give {given}",
+                        what(),
+                        slot.place
+                    );
+                    check.faults.push(CONSTANTS.fault(message, &subjects));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub fn check_heaps(&self, check: &mut Check, features: Features, flags: RootFlags) {
+        for (feature, flag, heap) in heaps() {
+            if features.contains(feature) && !flags.contains(flag) {
+                check.add(
+                    for_stage(HEAP, self.stage),
+                    format!("{} indexes {heap}, but the root signature lacks {flag}", self.name),
+                );
+            }
+        }
+    }
+}
+
+/// Each heap's feature, the flag that it needs, and its name.
+pub(super) fn heaps() -> [(Features, RootFlags, &'static str); 2] {
+    [
+        (Features::RESOURCE_HEAP_INDEXING, RootFlags::RESOURCE_HEAP, "ResourceDescriptorHeap"),
+        (Features::SAMPLER_HEAP_INDEXING, RootFlags::SAMPLER_HEAP, "SamplerDescriptorHeap"),
+    ]
+}
+
+pub(super) fn needs_input_layout(member: &Member<'_>) -> bool {
+    member.stage() == ShaderKind::VERTEX
+        && member.entry.inputs.iter().any(|input| input.system_value == SystemValue::NONE)
+}
+
+pub(super) fn check_stages(check: &mut Check, root: &RootSignature, members: &[Member<'_>]) {
+    let roots = [(root, root.slots())];
+    if root.flags.contains(RootFlags::LOCAL) && !members.is_empty() {
+        check.add(LOCAL, "a local root signature cannot be a pipeline's".into());
+    }
+    for member in members {
+        let Member { position, shader, .. } = *member;
+        let user = User { name: format!("the {} shader", member.stage()), stage: member.stage(), position, shader };
+        (0..shader.bindings.len()).for_each(|binding| user.check_binding(check, &roots, binding));
+        user.check_heaps(check, shader.features.unwrap_or_default(), root.flags);
+        let denial = Visibility::of(user.stage).deny_flag().filter(|&flag| root.flags.contains(flag));
+        if let Some(flag) = denial.filter(|_| !shader.bindings.is_empty()) {
+            let names: Vec<String> = shader.bindings.iter().take(8).map(Binding::label).collect();
+            check.add(
+                for_stage(DENIED, user.stage),
+                format!("{} has bindings ({}), but the root signature has {flag}", user.name, names.join(", ")),
+            );
+        }
+        if needs_input_layout(member) && !root.flags.contains(RootFlags::INPUT_LAYOUT) {
+            check.add(
+                INPUT_LAYOUT,
+                "the vertex shader reads vertex attributes, but the root signature does not allow an input layout"
+                    .into(),
+            );
+        }
+    }
+}
+
+/// Notes each register that two stages declare as different things.
+pub(super) fn note_conflicts(check: &mut Check, members: &[Member<'_>]) {
+    let mut all: Vec<_> = members
+        .iter()
+        .flat_map(|member| member.shader.bindings.iter().enumerate().map(move |found| (member, found.0, found.1)))
+        .collect();
+    let place = |binding: &Binding| (binding.resource.class, binding.space, binding.register);
+    all.sort_by_key(|found| place(found.2));
+    for ((a, at_a, first), (b, at_b, second)) in all.iter().zip(all.iter().skip(1)) {
+        let end = first.register.map(|start| first.count.map_or(u64::MAX, |count| u64::from(start) + u64::from(count)));
+        let overlap = (first.resource.class, first.space) == (second.resource.class, second.space)
+            && end > second.register.map(u64::from);
+        let are_named = first.name.is_some() && second.name.is_some();
+        let differ = first.resource.kind != second.resource.kind
+            || (are_named && (&first.name, &first.type_name) != (&second.name, &second.type_name));
+        if a.position != b.position && overlap && differ {
+            let [one, other] = [(a, first), (b, second)].map(|(member, found)| {
+                format!("{} {} in the {} shader", found.type_name, found.label(), member.stage())
+            });
+            let subjects =
+                [(a, at_a), (b, at_b)].map(|(member, &binding)| Subject::Binding { shader: member.position, binding });
+            check.faults.push(CONFLICT.fault(format!("{} is {one}, and {other}", second.registers()), &subjects));
+        }
+    }
+}

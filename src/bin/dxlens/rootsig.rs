@@ -1,0 +1,86 @@
+//! `dxlens rootsig`
+
+use std::path::PathBuf;
+
+use dxlens::{
+    Severity, Shader, analysis,
+    render::pipeline,
+    root_signature::{RootSignature, RootSignatureVersion},
+};
+
+use crate::{Outcome, Result, io};
+
+/// Print a root signature as HLSL, write it as a container, or generate one
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A shader or root signature, compiled or as text; or with --generate, the stages
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+    /// Write a signed container to this file
+    #[arg(short, long)]
+    output: Option<PathBuf>,
+    /// 1.0, 1.1 or 1.2 [default: a binary's own, or 1.1]
+    #[arg(long, value_parser = version)]
+    version: Option<RootSignatureVersion>,
+    /// Make one that binds what the stages use
+    #[arg(long)]
+    generate: bool,
+    /// The macro, subobject or entry to take it from [default: the first]
+    #[arg(long)]
+    name: Option<String>,
+    /// Print it as a #define of this name
+    #[arg(long, value_name = "NAME", conflicts_with = "output")]
+    define: Option<String>,
+}
+
+fn version(text: &str) -> Result<RootSignatureVersion> {
+    let known = RootSignatureVersion::NAMES.iter().find(|row| row.1 == text.replace('_', "."));
+    known.map(|row| row.0.into()).ok_or_else(|| "the versions are 1.0, 1.1 and 1.2".into())
+}
+
+fn find(shader: &Shader, name: Option<&str>) -> Result<RootSignature> {
+    let subobjects =
+        shader.library_root_signatures.iter().map(|found| (Some(found.name.as_str()), &found.root_signature));
+    let entries =
+        shader.entries.iter().filter_map(|entry| Some((entry.name.as_deref(), entry.root_signature.as_ref()?)));
+    let all: Vec<_> = shader.root_signature.iter().map(|own| (name, own)).chain(subobjects).chain(entries).collect();
+    let names = all.iter().filter_map(|found| found.0).collect::<Vec<_>>().join(", ");
+    if name.is_none() && all.len() > 1 {
+        io::warn(&format!("the first of these was taken, and --name picks another: {names}"));
+    }
+    let damage = shader.diagnostics.iter().find(|found| found.severity == Severity::Error);
+    match (all.iter().find(|found| name.is_none() || found.0 == name), damage) {
+        (Some(found), _) => Ok(found.1.clone()),
+        (None, Some(damage)) => Err(damage.message.clone()),
+        _ if all.is_empty() => Err("the file has no root signature; --generate makes one for it".into()),
+        _ => Err(format!("the file has no root signature of that name; it has {names}")),
+    }
+}
+
+pub fn run(arguments: &Arguments) -> Result<Outcome> {
+    let name = arguments.name.as_deref();
+    let shaders: Vec<Shader> =
+        arguments.files.iter().map(|file| io::open_with_source(file, name)).collect::<Result<_>>()?;
+    let mut root = if arguments.generate {
+        analysis::generate_root_signature(&shaders.iter().collect::<Vec<_>>()).map_err(|error| error.to_string())?
+    } else {
+        let mut found: Vec<Result<RootSignature>> = shaders.iter().map(|shader| find(shader, name)).collect();
+        found.sort_by_key(Result::is_err);
+        let first = found.remove(0)?;
+        if found.iter().flatten().any(|other| other.to_bytes() != first.to_bytes()) {
+            return Err("the files have different root signatures; give one, or use --generate".into());
+        }
+        first
+    };
+    for loss in root.convert(arguments.version.unwrap_or(root.version)) {
+        io::warn(&format!("in version {}, {loss}", root.version));
+    }
+    match (&arguments.output, &arguments.define) {
+        (Some(path), _) => io::save(Some(path), &root.to_container()),
+        (None, Some(name)) => io::print(&(root.to_define(name) + "\n")),
+        (None, None) => io::print(&format!("{root}\n")),
+    }?;
+    let faults = root.validate();
+    pipeline::faults_text(&faults).lines().for_each(io::warn);
+    Ok(if faults.iter().any(|fault| fault.severity == Severity::Error) { Outcome::Faults } else { Outcome::Fine })
+}
