@@ -13,6 +13,7 @@ pub mod analysis;
 pub mod bitcode;
 pub mod container;
 pub mod d3d;
+mod disassemble;
 pub mod dxil;
 mod error;
 pub mod export;
@@ -27,7 +28,9 @@ pub mod render;
 mod report;
 pub mod root_signature;
 pub mod shader;
+pub mod sm4;
 
+pub use disassemble::disassemble;
 pub use error::{Diagnostic, Error, ErrorKind, Result, Severity};
 pub use fault::{Fault, Subject};
 pub use intake::{decode_text, extract, open, root_signature_in_source};

@@ -30,6 +30,7 @@ limits! {
     TEXT_BYTES = 64 << 20, "bytes in a pasted or header text";
     ROOT_TEXT_BYTES = 4 << 20, "bytes in a text with a root signature, or in what its macros expand to";
     ROOT_ITEMS = 16_384, "parameters, ranges and static samplers in one root signature";
+    TOKEN_BINDINGS = 16_384, "bindings in a Shader Model 4 or 5 file";
     SOURCE_BYTES = 64 << 20, "bytes of unpacked source in one shader or PDB";
     ARGUMENTS = 65_536, "arguments in a stored command line";
     PARTS = 4096, "parts in one container";

@@ -111,6 +111,11 @@ impl Listing {
         self.end_line();
     }
 
+    /// Adds lines of comment that are our own text.
+    pub(crate) fn comments(&mut self, lines: &str) {
+        lines.split('\n').for_each(|line| self.comment(line));
+    }
+
     /// Says that the next instruction starts on the current line.
     pub(crate) fn mark_instruction(&mut self) {
         self.instruction_lines.push(self.line_ends.len() as u32);

@@ -123,6 +123,18 @@ pub struct SignatureRow<'a> {
 }
 
 impl SignatureRow<'_> {
+    /// Its system value. FXC stores none for a pixel shader's outputs, so their semantics tell.
+    pub fn meaning(&self) -> RowSystemValue {
+        if self.system_value != RowSystemValue::NONE {
+            return self.system_value;
+        }
+        let outputs = (RowSystemValue::TARGET.0..=RowSystemValue::INNER_COVERAGE.0).map(RowSystemValue);
+        let mut named = outputs.filter(|&value| {
+            SystemValue::from(value).name().is_some_and(|name| name.eq_ignore_ascii_case(&self.semantic))
+        });
+        named.next().unwrap_or_default()
+    }
+
     /// The component type as DXIL would state it, in which a minimum-precision type has 16 bits.
     pub fn dxil_component_type(&self) -> ComponentType {
         use RowComponentType as Row;

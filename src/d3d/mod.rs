@@ -11,6 +11,7 @@
 
 mod dependency;
 mod flags;
+mod instruction;
 mod node;
 mod property;
 mod resource;
@@ -20,6 +21,7 @@ mod stage;
 pub(crate) use dependency::components;
 pub use dependency::{Dependencies, DependencyTable, ViewIdMask};
 pub use flags::*;
+pub use instruction::*;
 pub use node::*;
 pub use property::*;
 pub use resource::*;

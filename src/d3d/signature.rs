@@ -177,3 +177,8 @@ impl SignatureKind {
 pub fn component_letters(mask: u8) -> String {
     "xyzw".chars().enumerate().filter(|(bit, _)| mask >> bit & 1 != 0).map(|(_, letter)| letter).collect()
 }
+
+/// The same in four columns, as listings have them: `x zw`.
+pub(crate) fn mask_columns(mask: u8) -> String {
+    "xyzw".chars().enumerate().map(|(bit, letter)| if mask >> bit & 1 != 0 { letter } else { ' ' }).collect()
+}

@@ -6,7 +6,7 @@ use crate::{
     container::DigestState,
     d3d::{Property, ShaderKind, StageState, WaveSize},
     macros::set_bits,
-    shader::{Entry, Form, Format},
+    shader::{Entry, Form, Format, HullPhase, HullPhaseKind},
 };
 
 /// Whether the runtime will accept a file.
@@ -129,6 +129,16 @@ pub(super) fn add_unknown_tags(facts: &mut Facts, tags: &[Property]) {
     }
 }
 
+fn phase(phase: &HullPhase) -> String {
+    let kind = match phase.kind {
+        HullPhaseKind::ControlPoint => "control point",
+        HullPhaseKind::Fork => "fork",
+        HullPhaseKind::Join => "join",
+    };
+    let instances = if phase.instances > 1 { format!(" × {}", phase.instances) } else { String::new() };
+    format!("{kind}{instances}{}", if phase.reads_output_control_points { ", reads vocp" } else { "" })
+}
+
 fn add_state(facts: &mut Facts, entry: &Entry) {
     let StageState { thread_group, geometry, hull, domain, mesh, .. } = &entry.state;
     if let Some([x, y, z]) = *thread_group {
@@ -177,6 +187,14 @@ fn add_state(facts: &mut Facts, entry: &Entry) {
     if let Some(node) = &entry.state.node {
         work_graph::add_state(facts, node);
     }
+    if let Some(tokens) = &entry.tokens {
+        facts.add("Temporaries", tokens.temporaries);
+        let arrays = tokens.indexable_temporaries.iter().map(|array| {
+            format!("x{}[{}] of {}", array.register, array.count, counted(array.components as usize, "component"))
+        });
+        facts.add("Indexable temporaries", arrays.collect::<Vec<_>>().join(" · "));
+        facts.add("Phases", tokens.hull_phases.iter().map(phase).collect::<Vec<_>>().join(" · "));
+    }
     facts.maybe("Group-shared limit", bytes(entry.state.group_shared_limit));
     facts.maybe(
         "Wave size",
@@ -219,6 +237,14 @@ pub fn state(shader: &Shader, entry: Option<&Entry>) -> Facts {
         facts.maybe("Auto binding space", entry.state.auto_binding_space.filter(|&space| space != 0));
         add_unknown_tags(&mut facts, &entry.properties);
     }
+    if let Some(interfaces) = &shader.interfaces {
+        let classes: Vec<&str> = interfaces.classes.iter().map(|class| class.name.as_str()).collect();
+        facts.add(
+            "Dynamic linkage",
+            format_args!("{} for {}", counted(interfaces.slot_count as usize, "slot"), classes.join(", ")),
+        );
+    }
+    facts.maybe("Feature level 9", shader.part("Aon9").map(|_| "has a program of its own"));
     facts.maybe("Flags", shader.flags.filter(|flags| flags.0 != 0));
     facts.maybe("Library's auto binding space", shader.auto_binding_space);
     add_unknown_tags(&mut facts, &shader.properties);
@@ -242,6 +268,7 @@ pub fn build(shader: &Shader, entry: Option<&Entry>) -> Facts {
     facts.maybe("Profile", shader.profile.as_ref());
     facts.maybe("Compiler", shader.compiler.as_ref());
     facts.maybe("Compiler's build", compiler_version(shader));
+    facts.maybe("Compiled with", shader.compile_flags);
     facts.maybe("DXIL", shader.dxil_version);
     let validator = shader.validator_version;
     facts.maybe(

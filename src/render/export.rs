@@ -60,6 +60,9 @@ pub fn figures(shader: &Shader, entry: usize, view: View, pipeline: &[&Shader]) 
             figures.extend([library::functions(shader), library::subobjects(shader)].map(Figure::Table));
             figures
         }
+        View::Code => {
+            vec![Figure::Note("The code is text: dxlens disasm prints it, and the Code view saves it.".into())]
+        }
         View::Source if shader.source.is_none() => vec![Figure::Note(source::why_empty(shader))],
         View::Source => vec![
             Figure::Facts { title: "Compiled with".into(), facts: source::facts(shader) },

@@ -32,6 +32,7 @@ views! {
     Bindings "bindings",
     Buffers "buffers",
     RootSignature "root-signature",
+    Code "code",
     Source "source",
     Container "container",
     Pipeline "pipeline",

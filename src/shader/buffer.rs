@@ -105,6 +105,8 @@ pub struct Field {
     pub stride: Option<u32>,
     /// Whether the code reads it. `None` where the file does not say.
     pub used: Option<bool>,
+    /// The words of its initial value, which FXC records. The application must still write them.
+    pub default: Option<Vec<u32>>,
     /// Its semantic.
     pub semantic: Option<String>,
     /// Its interpolation modifier.

@@ -46,6 +46,8 @@ pub struct Entry {
     pub primitives: Vec<Element>,
     /// What each output is computed from. `None` where the file does not say.
     pub dependencies: Option<Dependencies>,
+    /// What only Shader Model 4 and 5 declare.
+    pub tokens: Option<super::TokenState>,
     /// In a library, the positions of the bindings that it uses.
     pub bindings: Option<Vec<usize>>,
     /// In a library, the root signature of its own attribute.

@@ -11,6 +11,7 @@ mod pipeline_state;
 mod read;
 mod root_signatures;
 mod rows;
+mod sm4;
 mod stored;
 mod type_name;
 
@@ -19,6 +20,7 @@ pub use buffer::{BitField, Buffer, BufferKind, Field, MatrixOrder, Shape};
 pub use entry::{Element, Entry, FunctionAttribute};
 pub use library::Function;
 pub use root_signatures::NamedRootSignature;
+pub use sm4::{HullPhase, HullPhaseKind, IndexableTemporary, TokenState};
 
 use crate::{
     Diagnostic, Severity,
@@ -56,6 +58,18 @@ pub enum Form {
     Reflection,
     /// A module with no container.
     Bitcode,
+}
+
+/// How a file stores its signatures. In the model they always have Shader Model 6's form.
+#[apply(model)]
+#[derive(Copy, Eq)]
+pub enum SignatureForm {
+    /// As elements, each of which may span registers.
+    Elements,
+    /// As a row for each register. Those of an index range or a tessellation factor are joined.
+    Rows,
+    /// Not at all. They are derived from declarations and register use.
+    Derived,
 }
 
 /// Where a part lies.
@@ -99,6 +113,14 @@ pub struct Shader {
     pub compiler: Option<String>,
     /// The compiler's exact version, from `VERS`.
     pub compiler_version: Option<CompilerVersion>,
+    /// What FXC was asked to do.
+    pub compile_flags: Option<crate::sm4::CompileFlags>,
+    /// FXC's counters, from `STAT`.
+    pub statistics: Option<crate::sm4::Statistics>,
+    /// The classes and interface slots of dynamic linkage, from `IFCE`.
+    pub interfaces: Option<crate::sm4::Interfaces>,
+    /// How the file stores its signatures. `None` without a program.
+    pub signature_form: Option<SignatureForm>,
     /// The version of DXIL.
     pub dxil_version: Option<Version>,
     /// The version of the validator that it was built for. 0.0 means none.

@@ -1,10 +1,13 @@
 //! Fills the model from what any container says, then hands over to the reader of its program.
 
-use super::{Entry, Form, Format, PartInfo, Shader, debug, dxil, library, pipeline_state, root_signatures, rows};
+use super::{
+    Entry, Form, Format, PartInfo, Shader, SignatureForm, debug, dxil, library, pipeline_state, root_signatures, rows,
+    sm4,
+};
 use crate::{
-    Diagnostic, Error, Result, Severity,
+    Diagnostic, Result, Severity,
     container::{self, Container, DigestState, Part},
-    d3d::{ShaderKind, ShaderModel},
+    d3d::ShaderKind,
 };
 
 /// How much of a file to read.
@@ -108,15 +111,10 @@ impl Shader {
         match self.format {
             Format::RootSignature => return,
             Format::Dxil => has_metadata = dxil::join(self, container, scope),
-            _ => {
-                if let Some(part) = token_program(container) {
-                    let token = part.reader().u32("program version");
-                    self.model = self.salvage(part, token).map(ShaderModel::from_token);
-                    let message = "dxlens reads only the signatures of Shader Model 4 and 5 programs";
-                    self.salvage::<()>(part, Err(Error::foreign(message)));
-                }
-            }
+            _ => sm4::join(self, container, scope),
         }
+        self.signature_form =
+            self.model.map(|_| if has_metadata { SignatureForm::Elements } else { SignatureForm::Rows });
         self.profile = self.model.map(|model| model.to_string());
         let kind = self.model.map_or(ShaderKind::UNKNOWN, |model| model.kind);
         if let Some(part) = container.part(b"RDAT").filter(|_| scope == Scope::Everything) {
@@ -125,12 +123,12 @@ impl Shader {
         if kind == ShaderKind::LIBRARY {
             return;
         }
-        if self.entries.is_empty() {
+        if self.entries.is_empty() && self.format == Format::Dxil {
             let mut entry = Entry { stage: entry_stage(kind), ..Entry::default() };
             if rows::fill(self, container, &mut entry) || self.model.is_some() {
                 self.entries.push(entry);
             }
-        } else if scope == Scope::Everything {
+        } else if scope == Scope::Everything && has_metadata {
             let mut entry = self.entries.remove(0);
             rows::join(self, container, &mut entry);
             self.entries.insert(0, entry);
@@ -164,16 +162,12 @@ pub(super) fn entry_stage(kind: ShaderKind) -> ShaderKind {
     if kind.is_valid() && kind != ShaderKind::LIBRARY { kind } else { ShaderKind::UNKNOWN }
 }
 
-fn token_program<'c, 'a>(container: &'c Container<'a>) -> Option<&'c Part<'a>> {
-    container.part(b"SHEX").or_else(|| container.part(b"SHDR"))
-}
-
 /// Tells the format by the parts, so that it is known when the program is missing or damaged.
 fn format_of(container: &Container<'_>) -> Format {
     let has = |names: &[&[u8; 4]]| names.iter().any(|name| container.part(name).is_some());
     if has(&[b"DXIL", b"ILDB"]) {
         Format::Dxil
-    } else if token_program(container).is_some() || has(&[b"RDEF", b"ISGN", b"OSGN", b"FX10", b"LIBF"]) {
+    } else if container.token_part().is_some() || has(&[b"RDEF", b"ISGN", b"OSGN", b"FX10", b"LIBF"]) {
         Format::Dxbc
     } else if has(&[b"RTS0"]) && !has(&[b"ISG1", b"OSG1", b"PSV0", b"RDAT", b"STAT"]) {
         Format::RootSignature

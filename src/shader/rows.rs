@@ -1,6 +1,6 @@
 //! The rows of the signature parts: compared with an entry's elements, or standing in for them.
 
-use super::{Element, Entry, Shader};
+use super::{Element, Entry, Format, Shader};
 use crate::{
     container::{Container, Part, RowComponentType, SignatureRow},
     d3d::{ComponentType, MinPrecision, ShaderKind, SignatureKind, component_letters},
@@ -24,13 +24,15 @@ pub(super) fn fill(shader: &mut Shader, container: &Container<'_>, entry: &mut E
     let mut found = false;
     for (kind, part) in parts(container, entry.stage) {
         let Some(rows) = shader.salvage(part, part.signature()) else { continue };
-        *entry.signature_mut(kind) = rows.iter().zip(0..).map(|(row, id)| element(part, row, id)).collect();
+        // Before validator 1.5, DXC left the second mask empty.
+        let is_read = (shader.format != Format::Dxil).then(|| entry.reads(kind));
+        *entry.signature_mut(kind) = rows.iter().zip(0..).map(|(row, id)| element(part, row, id, is_read)).collect();
         found = true;
     }
     found
 }
 
-fn element(part: &Part<'_>, row: &SignatureRow<'_>, id: u32) -> Element {
+fn element(part: &Part<'_>, row: &SignatureRow<'_>, id: u32, is_read: Option<bool>) -> Element {
     let mask = row.mask & 15;
     let column = if mask == 0 { 0 } else { mask.trailing_zeros() };
     let columns = u8::BITS - (mask >> column).leading_zeros();
@@ -44,7 +46,8 @@ fn element(part: &Part<'_>, row: &SignatureRow<'_>, id: u32) -> Element {
         column: row.register.map(|_| column),
         rows: 1,
         columns,
-        system_value: row.system_value.into(),
+        system_value: row.meaning().into(),
+        used_mask: is_read.map(|is_read| (mask & if is_read { row.second_mask } else { !row.second_mask }) >> column),
         component_type,
         min_precision: row.min_precision,
         type_name: component_type.hlsl(columns, row.min_precision == MinPrecision::DEFAULT),

@@ -16,9 +16,9 @@ pub(super) struct Variable {
     /// The name of the type, as stored.
     pub name: Option<String>,
     /// The name of its first field's type, if that is a struct.
-    element: Option<String>,
+    pub element: Option<String>,
     /// The length of its first field, if that is a vector or a scalar.
-    columns: Option<u32>,
+    pub columns: Option<u32>,
 }
 
 impl Variable {

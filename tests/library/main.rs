@@ -16,6 +16,7 @@ mod pipelines;
 mod root_signature_rules;
 mod root_signatures;
 mod signatures;
+mod sm4;
 mod source;
 mod structs;
 mod support;

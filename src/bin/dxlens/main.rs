@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod check;
+mod disasm;
 mod export;
 mod inspect;
 mod io;
@@ -17,6 +18,7 @@ use clap::Parser;
 #[command(version, after_help = "Exit status: 0 fine, 1 faults found, 2 input unreadable or bad usage.")]
 enum Command {
     Inspect(inspect::Arguments),
+    Disasm(disasm::Arguments),
     Check(check::Arguments),
     Rootsig(rootsig::Arguments),
     Export(export::Arguments),
@@ -34,6 +36,7 @@ type Result<T> = std::result::Result<T, String>;
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Inspect(arguments) => inspect::run(&arguments),
+        Command::Disasm(arguments) => disasm::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
         Command::Rootsig(arguments) => rootsig::run(&arguments),
         Command::Export(arguments) => export::run(&arguments),

@@ -196,12 +196,26 @@ impl<'a> Section<'a> {
         }
         facts.add("Bits", bit_fields(field));
         facts.add(if field.used.is_some() { "Read" } else { "Its variable is read" }, usage(member.used));
+        facts.maybe("Default", field.default.as_ref().map(|words| default_value(field, words)));
         facts.maybe("Semantic", field.semantic.as_ref());
         facts.maybe("Interpolation", field.interpolation);
         facts.maybe("Precise", field.precise.then_some("yes"));
         facts.add("Template arguments", field.template_arguments.join(", "));
         facts
     }
+}
+
+/// The first words of an initial value, padding included.
+fn default_value(field: &Field, words: &[u32]) -> String {
+    use crate::d3d::ComponentType;
+    let word = |&word: &u32| match field.shape.map(|shape| shape.component_type) {
+        Some(ComponentType::F32 | ComponentType::F16) => f32::from_bits(word).to_string(),
+        Some(ComponentType::I32 | ComponentType::I16) => (word as i32).to_string(),
+        Some(ComponentType::U32 | ComponentType::U16) => word.to_string(),
+        Some(ComponentType::BOOL) => (word != 0).to_string(),
+        _ => format!("{word:#010x}"),
+    };
+    words.iter().take(64).map(word).chain((words.len() > 64).then(|| "…".into())).collect::<Vec<_>>().join(", ")
 }
 
 fn usage(used: Option<bool>) -> &'static str {

@@ -112,3 +112,21 @@ impl Comparison {
         assert!(self.made >= at_least, "only {} comparisons were made", self.made);
     }
 }
+
+/// An FXC listing without what it adds to a debug build: source lines, and where variables lie.
+pub fn without_source_lines(listing: &str) -> String {
+    if !listing.contains("#line ") {
+        return listing.into();
+    }
+    let mut text = listing.to_owned();
+    while let Some(start) = text.find("//\n// Initial variable locations:") {
+        let length = text[start + 3..].find("\n//\n").unwrap() + 7;
+        text.replace_range(start..start + length, "");
+    }
+    let lines = text.lines().filter(|line| !line.is_empty() && !line.starts_with("#line "));
+    lines
+        .flat_map(|line| {
+            [line.split_once("  // ").filter(|pieces| pieces.1.contains(" <- ")).map_or(line, |pieces| pieces.0), "\n"]
+        })
+        .collect()
+}
