@@ -13,6 +13,7 @@ pub mod analysis;
 pub mod bitcode;
 pub mod container;
 pub mod d3d;
+pub mod d3d9;
 mod disassemble;
 pub mod dxil;
 mod error;
@@ -29,6 +30,7 @@ mod report;
 pub mod root_signature;
 pub mod shader;
 pub mod sm4;
+mod sorting;
 
 pub use disassemble::disassemble;
 pub use error::{Diagnostic, Error, ErrorKind, Result, Severity};

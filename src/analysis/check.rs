@@ -12,6 +12,7 @@ use crate::{
     macros::{apply, model},
     root_signature::RootSignature,
     shader::Format,
+    sorting::Arrange,
 };
 
 const SCHEMA: u32 = 1;
@@ -100,7 +101,7 @@ pub fn check(shaders: &[&Shader]) -> Check {
     if members.is_empty() && !shaders.iter().any(|shader| pipeline::is_library(shader)) {
         check.skip("bindings", "there is no stage to check");
     }
-    check.faults.sort_by_key(|fault| fault.severity);
+    check.faults.arrange(|fault| fault.severity);
     check
 }
 

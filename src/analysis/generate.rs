@@ -5,6 +5,7 @@ use crate::{
     Error, Result, Severity, Shader,
     d3d::{ResourceClass, ShaderKind},
     root_signature::{Parameter, Range, RangeFlags, RangeKind, RootFlags, RootSignature, Visibility},
+    sorting::Arrange,
 };
 
 /// Past this many parameters, unbounded ranges share a table and its descriptors.
@@ -49,7 +50,7 @@ fn spans(shaders: &[&Shader]) -> Result<Vec<Span>> {
             });
         }
     }
-    spans.sort_by_key(|span| (span.class, span.space, span.start));
+    spans.arrange(|span| (span.class, span.space, span.start));
     merge(&mut spans, |kept, next| kept.end > next.start.into());
     merge(&mut spans, |kept, next| {
         kept.end == u64::from(next.start) && kept.visibility == next.visibility && next.end != u64::MAX
@@ -102,7 +103,7 @@ pub fn generate_root_signature(shaders: &[&Shader]) -> Result<RootSignature> {
     }
     let mut root = RootSignature { flags: flags(shaders), ..RootSignature::default() };
     let mut spans = spans(shaders)?;
-    spans.sort_by_key(|span| (span.end == u64::MAX, span.visibility, span.class == ResourceClass::Sampler));
+    spans.arrange(|span| (span.end == u64::MAX, span.visibility, span.class == ResourceClass::Sampler));
     for span in spans {
         let count = u32::try_from(span.end - u64::from(span.start)).ok().filter(|&count| count != u32::MAX);
         let mut range =

@@ -4,7 +4,7 @@ use super::{
     Function, Module, Run, narrow,
     stream::{BlockHeader, Stream},
 };
-use crate::Result;
+use crate::{Result, sorting::Arrange};
 
 /// One attribute.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,7 +60,7 @@ impl Module {
             self.attribute_groups.push(AttributeGroup { id: narrow(id), slot: narrow(slot), attributes });
             Ok(())
         })?;
-        self.attribute_groups.sort_by_key(|group| group.id);
+        self.attribute_groups.arrange(|group| group.id);
         Ok(())
     }
 

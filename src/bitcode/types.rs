@@ -4,7 +4,7 @@ use super::{
     Module, Run, TypeId, narrow,
     stream::{BlockHeader, Stream},
 };
-use crate::Result;
+use crate::{Result, sorting::Arrange};
 
 /// An LLVM type.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -102,7 +102,7 @@ impl Module {
             self.types.push(ty);
             Ok(())
         })?;
-        self.pointers.sort_unstable();
+        self.pointers.arrange(|&item| item);
         Ok(())
     }
 

@@ -5,6 +5,7 @@ use crate::{
     Result,
     bitcode::Module,
     container::{Source, SourceFile},
+    sorting::Arrange,
 };
 
 /// The files, defines and arguments in a module's metadata, if it has any.
@@ -19,7 +20,7 @@ pub fn source(module: &Module) -> Result<Option<Source>> {
     let file = |pair: Vec<String>| <[String; 2]>::try_from(pair).ok().map(|[name, text]| SourceFile::new(name, &text));
     let mut files: Vec<SourceFile> = lists("contents")?.into_iter().filter_map(file).collect();
     let main = lists("mainFileName")?.concat();
-    files.sort_by_key(|file| !main.contains(&file.name));
+    files.arrange(|file| !main.contains(&file.name));
     let source = Source::new(files, lists("defines")?.concat(), lists("args")?.concat());
     Ok((source != Source::default()).then_some(source))
 }

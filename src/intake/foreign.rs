@@ -65,9 +65,6 @@ pub(super) fn explain(bytes: &[u8]) -> String {
     if let Some(form) = by_magic(COMPRESSED) {
         return format!("this is {form}. Unpack it, then open the shader inside");
     }
-    if let [_, 1..=3, 0xfe | 0xff, 0xff, ..] = bytes {
-        return "this is a Direct3D 9 shader. dxlens reads Shader Model 6, which dxc compiles".into();
-    }
     let text = String::from_utf8_lossy(bytes.get(..SAMPLE_BYTES).unwrap_or(bytes)).to_ascii_lowercase();
     match TEXTS.iter().find(|(words, _)| !text.contains('\0') && words.iter().any(|word| text.contains(word))) {
         Some((_, message)) => (*message).into(),

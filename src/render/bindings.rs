@@ -5,6 +5,7 @@ use crate::{
     Shader,
     d3d::{ResourceClass, ShaderKind},
     shader::{Binding, Entry},
+    sorting::Arrange,
 };
 
 /// Why a shader has no binding to show.
@@ -96,7 +97,7 @@ pub fn register_map(shader: &Shader) -> Vec<Strip> {
     let mut bindings: Vec<(usize, &Binding)> = shader.bindings.iter().enumerate().collect();
     let group =
         |binding: &Binding| (binding.register.is_none(), binding.resource.class, binding.register.and(binding.space));
-    bindings.sort_by_key(|(_, binding)| (group(binding), binding.register));
+    bindings.arrange(|(_, binding)| (group(binding), binding.register));
     bindings.chunk_by(|a, b| group(a.1) == group(b.1)).filter_map(strip).collect()
 }
 

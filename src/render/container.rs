@@ -33,6 +33,7 @@ const PURPOSES: &[(&[&str], &str)] = &[
     (&["LIBF"], "One function of a library"),
     (&["LIBH"], "A library's list of functions"),
     (&["LFS0"], "A library function's parameters"),
+    (&["D3D9"], "The program and its table of constants, as tokens"),
     (&["FX10"], "An effect"),
     (&["CTAB"], "The table of constants"),
 ];

@@ -237,6 +237,12 @@ pub fn state(shader: &Shader, entry: Option<&Entry>) -> Facts {
         facts.maybe("Auto binding space", entry.state.auto_binding_space.filter(|&space| space != 0));
         add_unknown_tags(&mut facts, &entry.properties);
     }
+    if let Some(used) = shader.d3d9 {
+        let (floats, integers, booleans) = (used.float_constants, used.integer_constants, used.boolean_constants);
+        facts.add("Constant registers", format_args!("{floats} float, {integers} integer, {booleans} boolean"));
+        facts.maybe("Point size", used.writes_point_size.then_some("written"));
+        facts.add("Diffuse colour written", crate::d3d::component_letters(used.diffuse_mask));
+    }
     if let Some(interfaces) = &shader.interfaces {
         let classes: Vec<&str> = interfaces.classes.iter().map(|class| class.name.as_str()).collect();
         facts.add(

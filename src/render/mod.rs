@@ -22,6 +22,7 @@ pub mod text;
 mod view;
 pub mod work_graph;
 
+pub use crate::sorting::Arrange;
 pub use graph::*;
 pub use layout::*;
 pub use target::Target;

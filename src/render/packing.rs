@@ -4,6 +4,7 @@ use super::{Cell, CellKind, Facts, Grid, Row, Style, Table, TableRow, Target, co
 use crate::{
     d3d::{Interpolation, MinPrecision, ShaderKind, SignatureKind, SystemValue, component_letters},
     shader::{Element, Entry},
+    sorting::Arrange,
 };
 
 /// Direct3D has 32 registers. An element that claims one past this is listed beside the grid.
@@ -23,7 +24,7 @@ pub fn sections(entry: &Entry) -> Vec<Section<'_>> {
     let mut sections = Vec::new();
     for kind in SignatureKind::ALL {
         let mut streams: Vec<u32> = entry.signature(kind).iter().map(|element| element.stream).collect();
-        streams.sort_unstable();
+        streams.arrange(|&item| item);
         streams.dedup();
         let several = streams.iter().any(|&stream| stream != 0);
         sections.extend(streams.into_iter().map(|stream| Section { entry, kind, stream: several.then_some(stream) }));
@@ -90,8 +91,11 @@ impl<'a> Section<'a> {
 
     /// Where an element lies, such as `v4.zw` or `o0…o3.w`.
     pub fn location(&self, element: &Element) -> String {
-        let Some(first) = element.register else { return "no register".into() };
         let letters = component_letters(element.in_register(15));
+        if let Some(name) = &element.register_name {
+            return format!("{name}.{letters}");
+        }
+        let Some(first) = element.register else { return "no register".into() };
         match element.rows {
             0 | 1 => format!("{}.{letters}", self.register(first)),
             rows => format!("{}…{}.{letters}", self.register(first), self.register(first.saturating_add(rows - 1))),
@@ -164,11 +168,14 @@ impl<'a> Section<'a> {
             }
         }
         for ((number, row), taken) in (0..).zip(&mut grid.rows).zip(&taken) {
-            row.label = self.register(number);
+            let named = self
+                .elements()
+                .find_map(|(_, found)| found.register_name.clone().filter(|_| found.register == Some(number)));
+            row.label = named.unwrap_or_else(|| self.register(number));
             grid.cells
                 .extend((0..4).filter(|column| taken >> column & 1 == 0).map(|column| Cell::free(number, column)));
         }
-        grid.cells.sort_by_key(|cell| (cell.row, cell.column));
+        grid.cells.arrange(|cell| (cell.row, cell.column));
 
         let targets = self.elements().filter(|(_, element)| element.system_value == SystemValue::TARGET);
         let filled: u32 = taken.iter().map(|row| row.count_ones()).sum();

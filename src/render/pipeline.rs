@@ -158,7 +158,8 @@ fn pair(shaders: &[&Shader], check: &Check, from: Stage, to: Stage) -> Option<Gr
             .filter(|section| entry.reads(section.kind) == reads && section.stream.unwrap_or(0) == 0)
         {
             let mut grid = section.grid();
-            grid.title = format!("{} shader: {}", capitalized(&stage.stage.to_string()), grid.title.to_lowercase());
+            grid.title =
+                format!("{} shader: {}", capitalized(&stage.stage.to_string()), grid.title.to_ascii_lowercase());
             for cell in grid.cells.iter_mut().chain(&mut grid.beside) {
                 let Some(Target::Element(kind, element)) = cell.target else { continue };
                 cell.target = Some(Target::StageElement(stage.shader, kind, element));

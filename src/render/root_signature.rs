@@ -9,6 +9,7 @@ use crate::{
     d3d::{self, ShaderKind},
     root_signature::{MOST_DWORDS, Parameter, ParameterKind, Place, RootSignature, Slot, StaticSampler},
     shader::{Binding, Entry},
+    sorting::Arrange,
 };
 
 pub const WHY_EMPTY: &str = "This file has no root signature. Open or paste one beside it, and it is shown here.";
@@ -209,7 +210,7 @@ impl<'a> Section<'a> {
     pub fn tables(&self) -> Vec<Strip> {
         let strip = |(number, table): (usize, &Parameter)| {
             let mut ranges: Vec<_> = table.ranges.iter().zip(table.range_offsets()).enumerate().collect();
-            ranges.sort_by_key(|(_, (_, offset))| offset.unwrap_or(u64::MAX));
+            ranges.arrange(|(_, (_, offset))| offset.unwrap_or(u64::MAX));
             let span = |start: u64, count: Option<u64>| match count {
                 Some(0 | 1) => format!("at {start}"),
                 Some(count) => format!("at {start}…{}", start + count - 1),
@@ -270,7 +271,7 @@ impl<'a> Section<'a> {
                     "anisotropy {}, compares {}, border {}",
                     sampler.max_anisotropy, sampler.comparison, sampler.border_color
                 )
-                .to_lowercase(),
+                .to_ascii_lowercase(),
                 sampler.flags.names().join(", "),
                 sampler.visibility.to_string(),
                 Self::usage(self.users(true, number, 0..=0)),

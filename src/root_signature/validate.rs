@@ -9,6 +9,7 @@ use super::{
 use crate::{
     Fault,
     fault::{Rule, rules},
+    sorting::Arrange,
 };
 
 rules! {
@@ -109,7 +110,7 @@ impl RootSignature {
 /// Each slot that overlaps an earlier one which the same stage sees, with that one.
 fn overlaps(mut slots: Vec<Slot>) -> Vec<(Slot, Slot)> {
     slots.retain(|slot| slot.count != Some(0) && slot.visibility.is_valid());
-    slots.sort_by_key(|slot| (slot.class, slot.space, slot.register));
+    slots.arrange(|slot| (slot.class, slot.space, slot.register));
     let mut pairs = Vec::new();
     for group in slots.chunk_by(|a, b| (a.class, a.space) == (b.class, b.space)) {
         // For each visibility, the slot that reaches furthest.

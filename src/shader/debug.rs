@@ -1,18 +1,22 @@
-//! What a build leaves for debuggers: source, the compiler's version, and PDBs.
+//! What a build leaves for debuggers: source and PDBs.
 
 use super::{Form, Shader};
 use crate::container::{self, Container};
 
-/// Reads the parts that say how the shader was built. Source in a debug module is read with that module.
-pub(super) fn join(shader: &mut Shader, container: &Container<'_>) {
-    shader.compiler_version = container.part(b"VERS").and_then(|part| shader.salvage(part, part.compiler_version()));
+/// Reads the source that is not in a debug module. That is read with its module.
+pub(super) fn join_source(shader: &mut Shader, container: &Container<'_>) {
     let stored = container.part(b"SRCI").and_then(|part| shader.salvage(part, part.source_info()));
     let stored = stored.or_else(|| container.part(b"PDBI").and_then(|part| shader.salvage(part, part.pdb_info())));
     shader.source = stored.or(shader.source.take());
 
     let is_pdb = |part: &&container::Part<'_>| part.data.starts_with(container::PDB_MAGIC);
     if let Some(part) = container.part(b"PRIV").filter(is_pdb).filter(|_| shader.form != Form::Pdb) {
-        let pdb = container::pdb_container(part.data).and_then(|(bytes, _)| Shader::read_as_pdb(&bytes));
+        let pdb = container::pdb_container(part.data).and_then(|(bytes, _)| {
+            let mut pdb = Shader::read_without_source(&bytes)?;
+            pdb.form = Form::Pdb;
+            join_source(&mut pdb, &Container::parse(&bytes)?);
+            Ok(pdb)
+        });
         // Its offsets are the PDB's own, so the cause alone is kept.
         if let Some(pdb) = shader.salvage(part, pdb.map_err(|error| crate::Error::malformed(error.message()))) {
             shader.adopt(&pdb);

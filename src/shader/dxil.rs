@@ -17,6 +17,7 @@ use crate::{
     container::{Container, Part},
     d3d::{ComponentType, MinPrecision, ShaderFlags, ShaderKind, SignatureKind, Version},
     dxil::{EntryPoint, Records, Resource, SignatureElement, Tree, ViewIdState, demangle, source},
+    sorting::Arrange,
 };
 
 /// A module that could be read.
@@ -157,6 +158,7 @@ impl Context {
     fn element(&self, stored: SignatureElement) -> Element {
         let register = u32::try_from(stored.start_row).ok();
         Element {
+            register_name: None,
             id: stored.id,
             semantic: stored.semantic,
             indices: stored.indices,
@@ -194,9 +196,9 @@ fn read_bindings(
     mut declared: Option<Vec<Resource>>,
 ) -> Vec<Option<TypeId>> {
     let key = |resource: &Resource| (resource.ty.class, resource.id);
-    resources.sort_by_key(key);
+    resources.arrange(key);
     if let Some(declared) = &mut declared {
-        declared.sort_by_key(key);
+        declared.arrange(key);
     }
     let assigned = |number: u32| (number != u32::MAX).then_some(number);
     let part = program.part.name.to_string();

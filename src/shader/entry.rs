@@ -6,6 +6,7 @@ use crate::{
         SignatureKind, StageState, SystemValue, Version,
     },
     macros::{apply, model},
+    sorting::Arrange,
 };
 
 /// A string attribute of an entry's function, such as `fp32-denorm-mode`.
@@ -91,7 +92,7 @@ impl Entry {
             } else {
                 continue;
             };
-            components.sort_unstable();
+            components.arrange(|&item| item);
             components.dedup();
             let is_hit = |found: &Element| found.stream == stream && components.iter().any(|&at| found.holds(at));
             let found = self.signature(other).iter().enumerate().filter(|pair| is_hit(pair.1));
@@ -131,6 +132,8 @@ pub struct Element {
     pub stream: u32,
     /// Its first register. `None` if it is not allocated.
     pub register: Option<u32>,
+    /// The register that Direct3D 9 code names it by, such as `oT0` or `t1`.
+    pub register_name: Option<String>,
     /// Its first component, with 0 for x. `None` if it is not allocated.
     pub column: Option<u32>,
     /// How many registers it spans.

@@ -1,13 +1,12 @@
 //! A library's functions and subobjects, from `RDAT`.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::Shader;
 use crate::{
     container::{Part, RuntimeData, RuntimeFunction},
     d3d::{Features, ShaderKind, Version},
     dxil::demangle,
     macros::{apply, model},
+    sorting::Arrange,
 };
 
 /// A function that a library defines, whether or not it is an entry point.
@@ -56,16 +55,22 @@ pub(super) fn join(shader: &mut Shader, part: &Part<'_>) {
     };
     shader.functions = data.functions.iter().map(function).collect();
 
-    let pairs = shader.functions.iter().zip(&data.functions);
-    let by_symbol: BTreeMap<&str, _> = pairs.map(|pair| (pair.0.mangled_name.as_str(), pair)).collect();
-    let by_name: BTreeMap<&str, _> =
-        shader.functions.iter().map(|function| (function.name.as_str(), function)).collect();
+    let mut by_symbol: Vec<_> = shader.functions.iter().zip(&data.functions).collect();
+    by_symbol.arrange(|pair| pair.0.mangled_name.as_str());
+    let mut by_name: Vec<_> = shader.functions.iter().collect();
+    by_name.arrange(|function| function.name.as_str());
     for entry in &mut shader.entries {
         let symbol = entry.mangled_name.as_deref().or(entry.name.as_deref());
-        let Some((function, stored)) = symbol.and_then(|symbol| by_symbol.get(symbol)) else { continue };
-        let patch = entry.state.hull.as_ref().and_then(|hull| by_name.get(hull.patch_constant_function.as_deref()?));
-        let used: BTreeSet<usize> = [function].into_iter().chain(patch).flat_map(|f| f.bindings.clone()).collect();
-        entry.bindings = Some(used.into_iter().collect());
+        let found = by_symbol.binary_search_by_key(&symbol, |pair| Some(pair.0.mangled_name.as_str()));
+        let Some((function, stored)) = found.ok().and_then(|position| by_symbol.get(position)) else { continue };
+        let patch = entry.state.hull.as_ref().and_then(|hull| hull.patch_constant_function.as_deref());
+        let patch =
+            by_name.binary_search_by_key(&patch, |found| Some(found.name.as_str())).ok().and_then(|at| by_name.get(at));
+        let mut used: Vec<usize> =
+            [function].into_iter().chain(patch).flat_map(|found| found.bindings.clone()).collect();
+        used.arrange(|&position| position);
+        used.dedup();
+        entry.bindings = Some(used);
         entry.features = Some(function.features);
         entry.least_model = Some(function.least_model);
         let node = stored.stage_record.filter(|_| stored.kind == ShaderKind::NODE);

@@ -2,6 +2,7 @@
 
 mod binding;
 mod buffer;
+mod d3d9;
 mod debug;
 mod dxil;
 mod dxil_buffers;
@@ -17,8 +18,10 @@ mod type_name;
 
 pub use binding::Binding;
 pub use buffer::{BitField, Buffer, BufferKind, Field, MatrixOrder, Shape};
+pub use d3d9::RegisterUse;
 pub use entry::{Element, Entry, FunctionAttribute};
 pub use library::Function;
+pub(crate) use read::directory;
 pub use root_signatures::NamedRootSignature;
 pub use sm4::{HullPhase, HullPhaseKind, IndexableTemporary, TokenState};
 
@@ -149,6 +152,8 @@ pub struct Shader {
     pub subobjects: Vec<Subobject>,
     /// `PSV0`, as stored.
     pub pipeline_state: Option<PipelineState>,
+    /// What a Direct3D 9 shader does with its registers.
+    pub d3d9: Option<RegisterUse>,
     /// The embedded source and command line.
     pub source: Option<Source>,
     /// What could not be read, and what is wrong with the rest.

@@ -22,17 +22,24 @@ impl Shader {
     ///
     /// This fails only if the header or the part directory is unreadable. Other damage is listed under `diagnostics`.
     pub fn read(bytes: &[u8]) -> Result<Self> {
-        Ok(Self::from_container(&directory(bytes)?, None))
+        let mut shader = Self::read_without_source(bytes)?;
+        if shader.format == Format::Dxil {
+            debug::join_source(&mut shader, &directory(bytes)?);
+        }
+        Ok(shader)
     }
 
-    /// Reads a container that is known to come from a PDB.
-    pub(super) fn read_as_pdb(bytes: &[u8]) -> Result<Self> {
-        Ok(Self::from_container(&Container::parse(bytes)?, Some(Form::Pdb)))
+    /// The same, but for compressed source and embedded PDBs, whose readers the element's small builds leave out.
+    #[doc(hidden)]
+    pub fn read_without_source(bytes: &[u8]) -> Result<Self> {
+        if crate::d3d9::is_program(bytes) {
+            return super::d3d9::read(bytes);
+        }
+        Ok(Self::from_container(&directory(bytes)?))
     }
 
-    fn from_container(container: &Container<'_>, form: Option<Form>) -> Self {
+    fn from_container(container: &Container<'_>) -> Self {
         let mut shader = Self::from_directory(container);
-        shader.form = form.unwrap_or(shader.form);
         let info =
             |part: &Part<'_>| PartInfo { name: part.name.to_string(), offset: part.offset, size: part.data.len() };
         shader.parts = container.parts.iter().map(info).collect();
@@ -45,13 +52,14 @@ impl Shader {
         shader.debug_name = debug_name.map(String::from);
         shader.read_program(container, Scope::Everything);
         root_signatures::join(&mut shader, container);
-        debug::join(&mut shader, container);
+        shader.compiler_version =
+            container.part(b"VERS").and_then(|part| shader.salvage(part, part.compiler_version()));
         shader
     }
 
     /// Whether a file that starts with these bytes is one for [`read`](Self::read). Twelve bytes are enough to tell.
     pub fn is_bare(start: &[u8]) -> bool {
-        start.starts_with(container::MAGIC) || container::is_loose(start)
+        start.starts_with(container::MAGIC) || container::is_loose(start) || crate::d3d9::is_program(start)
     }
 
     /// Reads the entries, signatures and bindings alone, for tools that go through many files.
@@ -59,6 +67,9 @@ impl Shader {
     /// It decodes one module: the one with the names, if there is one. It computes no digest, lays out no buffers,
     /// lists no parts, and does not compare the signature parts with the module.
     pub fn read_interface(bytes: &[u8]) -> Result<Self> {
+        if crate::d3d9::is_program(bytes) {
+            return super::d3d9::read(bytes);
+        }
         let container = directory(bytes)?;
         let mut shader = Self::from_directory(&container);
         shader.read_program(&container, Scope::Interface);
@@ -142,7 +153,7 @@ impl Shader {
     }
 }
 
-fn directory(bytes: &[u8]) -> Result<Container<'_>> {
+pub(crate) fn directory(bytes: &[u8]) -> Result<Container<'_>> {
     let is_loose = !bytes.starts_with(container::MAGIC) && container::is_loose(bytes);
     if is_loose { Ok(Container::of_loose(bytes)) } else { Container::parse(bytes) }
 }

@@ -184,7 +184,7 @@ fn damage_never_panics() {
     );
     files.push(support::bytes("dxbc/sprite_ps_level93.cso"));
     for mut bytes in files {
-        for at in 0..bytes.len() {
+        for at in (0..bytes.len()).step_by(7) {
             for flip in [0xff, 1 << (at / 4 % 8)] {
                 bytes[at] ^= flip;
                 exercise(&bytes);

@@ -8,6 +8,7 @@ mod buffers;
 mod cli;
 mod container;
 mod corpus;
+mod d3d9;
 mod entries;
 mod export;
 mod libraries;

@@ -178,8 +178,9 @@
       await 0;
       if (!current() || !(this.#near || this.getAttribute("loading") === "eager")) return;
       if (!this.#bytes && !SOURCES.some((name) => this.getAttribute(name)?.trim())) return this.#replace();
+      const build = /pipeline|root-signature/i.test(this.getAttribute("view") ?? "") ? "pipeline" : "core";
       try {
-        const [sources, small] = await Promise.all([(this.#sources ??= this.#read()), builds.full ?? start("core")]);
+        const [sources, small] = await Promise.all([(this.#sources ??= this.#read()), builds.full ?? start(build)]);
         const settings = { sources, link: this.#link, ...Object.fromEntries(ROUTE.map((name) => [name, this.getAttribute(name)])) };
         const wasm = small.needsFullBuild(settings) ? await start("full") : small;
         if (!current()) return;

@@ -41,7 +41,8 @@ impl Document {
         let failure = |error: dxlens::Error| Failure { name: name.into(), message: error.to_string() };
         let is_wrapped = cfg!(feature = "full") && !Shader::is_bare(&bytes);
         let bytes = if is_wrapped { dxlens::extract(&bytes).map_err(failure)?.into_owned() } else { bytes };
-        let shader = Shader::read(&bytes).map_err(failure)?;
+        let shader = if cfg!(feature = "full") { Shader::read(&bytes) } else { Shader::read_without_source(&bytes) }
+            .map_err(failure)?;
         Ok(Self(Rc::new(Contents { name: name.into(), url, bytes, shader, pdb: None })))
     }
 

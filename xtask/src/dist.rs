@@ -25,7 +25,8 @@ struct Build {
 
 const BUILDS: &[Build] = &[
     Build { name: "dxlens-full", profile: "web-full", feature_flags: "" },
-    Build { name: "dxlens-core", profile: "web-core", feature_flags: "--no-default-features" },
+    Build { name: "dxlens-core", profile: "web-core", feature_flags: "--no-default-features --features layout" },
+    Build { name: "dxlens-pipeline", profile: "web-core", feature_flags: "--no-default-features --features pipeline" },
 ];
 
 /// Files that go into the site as they are.
@@ -43,6 +44,7 @@ const COPIED: &[&str] = &[
 const BUDGETS: &[(&str, &[&str], usize)] = &[
     ("the element's loader", &["dx-lens.js"], 3_000),
     ("a page with one diagram", &["dx-lens.js", "dxlens-core.js", "dxlens-core.wasm"], 300_000),
+    ("a page with a pipeline", &["dx-lens.js", "dxlens-pipeline.js", "dxlens-pipeline.wasm"], 300_000),
 ];
 
 /// Builds the site. The previous one stays until everything has compiled.

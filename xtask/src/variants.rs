@@ -17,9 +17,12 @@ fn replace_line(text: &str, start: &str, new: &str) -> Result<String> {
 
 /// The loader as a module. Bundlers follow only literal paths, and a server has no custom elements.
 pub fn element_module(loader: &str) -> Result<String> {
-    let pair =
-        |build: &str| format!(r#"[import("./dxlens-{build}.js"), new URL("./dxlens-{build}.wasm", import.meta.url)]"#);
-    let load = format!(r#"const load = (build) => build === "core" ? {} : {};"#, pair("core"), pair("full"));
+    let case = |build: &str| {
+        format!(
+            r#"build === "{build}" ? [import("./dxlens-{build}.js"), new URL("./dxlens-{build}.wasm", import.meta.url)] : "#
+        )
+    };
+    let load = format!("const load = (build) => {}[];", ["core", "pipeline", "full"].map(case).concat());
     let script = replace_line(&replace_line(loader, "const load =", &load)?, "const base =", "")?;
     Ok(format!("if (typeof customElements !== \"undefined\")\n{script}export {{}};\n"))
 }

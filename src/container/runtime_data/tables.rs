@@ -4,6 +4,7 @@ use crate::{
     Error, Result,
     limits::{self, Budget},
     reader::{Reader, Strings, words},
+    sorting::Arrange,
 };
 
 const VERSION: u32 = 0x10;
@@ -53,7 +54,7 @@ pub(in crate::container) fn each_table<'a>(
     let count = reader.u32("table count")?;
     limits::PARTS.check(count.into())?;
     let mut offsets = reader.words("table offsets", count)?;
-    offsets.sort_unstable();
+    offsets.arrange(|&item| item);
     let pool = |wanted| {
         let tables = offsets.iter().filter_map(|&offset| open(&mut whole.traced(None).at("table", offset).ok()?).ok());
         tables.into_iter().find(|table| table.0 == wanted).map_or(Reader::new(&[], 0), |table| table.1)

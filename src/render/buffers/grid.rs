@@ -1,7 +1,11 @@
 //! Draws a buffer on its 16-byte rows.
 
 use super::{Member, ROW, Section, Vectors, elements, name, summary, title, vector_noun};
-use crate::render::{Cell, CellKind, Grid, Row, hue};
+use crate::{
+    render::{Cell, CellKind, Grid, Row, hue},
+    shader::Format,
+    sorting::Arrange,
+};
 
 /// An array with more elements than this is drawn as its first, a fold and its last.
 const MOST_UNFOLDED: u64 = 4;
@@ -20,6 +24,8 @@ struct Walk<'s> {
     section: &'s Section<'s>,
     runs: Vec<Run>,
     steps: usize,
+    /// Where the current variable ends. Direct3D 9 gives no registers to a tail that is never read.
+    limit: u64,
 }
 
 impl Walk<'_> {
@@ -35,6 +41,9 @@ impl Walk<'_> {
                 return;
             }
             let field = member.field;
+            if prefix.is_empty() && self.section.shader.format == Format::D3d9 {
+                self.limit = u64::from(field.offset) + u64::from(field.size);
+            }
             let (count, stride) = (elements(field), field.stride.map_or(0, u64::from));
             let path = [prefix, &name(field)].concat();
             let at = |element: u64| shift.saturating_add(element * stride);
@@ -86,7 +95,7 @@ impl Walk<'_> {
         // No buffer reaches past 4 GiB.
         let clamp = |offset: u64| offset.min(1 << 32);
         let start = clamp(shift) + u64::from(member.field.offset);
-        self.runs.push(Run { start, end: start + clamp(size), cell });
+        self.runs.extend((start < self.limit).then(|| Run { start, end: self.limit.min(start + clamp(size)), cell }));
     }
 }
 
@@ -124,11 +133,11 @@ fn place(grid: &mut Grid, Run { mut start, end, mut cell }: Run) {
 impl Section<'_> {
     /// The diagram. A row's label is its offset.
     pub fn grid(&self) -> Grid {
-        let mut walk = Walk { section: self, runs: Vec::new(), steps: 0 };
+        let mut walk = Walk { section: self, runs: Vec::new(), steps: 0, limit: u64::MAX };
         walk.members(0, self.members.len(), "", 0);
         let Walk { mut runs, steps, .. } = walk;
         runs.retain(|run| run.start < run.end);
-        runs.sort_by_key(|run| run.start);
+        runs.arrange(|run| run.start);
 
         let size = u64::from(self.buffer.size);
         let halves = runs.iter().any(|run| (run.start | run.end) % 4 != 0);

@@ -10,6 +10,7 @@ use crate::{
     d3d::ComponentType,
     render::buffers::{ROW, Vectors, alignment, bit_fields, declared_type, elements},
     shader::{Buffer, BufferKind, Field, Shape},
+    sorting::Arrange,
 };
 
 #[derive(Clone, Debug)]
@@ -116,7 +117,7 @@ impl Records {
     /// A record of `size` bytes for the fields of a struct that starts at `start`.
     fn record(&mut self, name: &str, fields: &[Field], start: u64, size: u64) -> Piece {
         let mut sorted: Vec<&Field> = fields.iter().filter(|field| field.size > 0).collect();
-        sorted.sort_by_key(|field| field.offset);
+        sorted.arrange(|field| field.offset);
         let mut record = Record { size, ..Record::default() };
         let mut leave_out = |field: &Field, why: &str| {
             record.left_out.push(format!("{} {}, at {}, {why}.", declared_type(field), field.name, field.offset));

@@ -73,6 +73,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Shader> {
         bindings: constants::samplers(&program, &uses),
         buffers: constants::buffers(&program, &uses),
         d3d9: Some(registers),
+        signature_form: Some(super::SignatureForm::Derived),
         diagnostics,
         ..Shader::default()
     })

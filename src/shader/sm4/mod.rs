@@ -17,6 +17,7 @@ use crate::{
     container::{Container, Part},
     d3d::{Features, ShaderKind},
     sm4::{LibraryParameter, VariableKind},
+    sorting::Arrange,
 };
 
 pub(super) fn join(shader: &mut Shader, container: &Container<'_>, scope: Scope) {
@@ -76,7 +77,7 @@ fn join_library(shader: &mut Shader, container: &Container<'_>, scope: Scope) {
         let mut entry = Entry { name: names.next(), ..Entry::default() };
         let Some(function) = shader.salvage(part, part.container()) else { continue };
         let mut used = read_program(shader, &function, scope, &mut entry);
-        used.sort_unstable();
+        used.arrange(|&item| item);
         entry.bindings = Some(used);
         let parameters =
             function.part(b"LFS0").and_then(|part: &Part<'_>| shader.salvage(part, part.library_parameters()));

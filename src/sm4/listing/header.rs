@@ -36,7 +36,9 @@ pub(super) fn write(out: &mut Listing, container: &Container<'_>, program: &Prog
     if let Some(Ok(interfaces)) = container.part(b"IFCE").map(Part::interfaces) {
         write_interfaces(out, &interfaces);
     }
-    // LEVEL9
+    if let Some(Ok(level9)) = container.part(b"Aon9").map(Part::level9) {
+        level9.write(out);
+    }
 }
 
 fn write_notes(out: &mut Listing, container: &Container<'_>, program: &Program) {

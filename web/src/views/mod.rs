@@ -117,12 +117,12 @@ pub fn is_built_in(view: View) -> bool {
 
 pub fn show(scene: &Scene) -> Html {
     match scene.route.view {
-        View::Overview => overview::view(scene),
-        View::Signatures => signatures::view(scene),
-        View::Bindings => bindings::view(scene),
-        View::Buffers => buffers::view(scene),
-        View::RootSignature => root_signature::view(scene),
-        View::Pipeline => pipeline::view(scene),
+        View::Overview if cfg!(feature = "layout") => overview::view(scene),
+        View::Signatures if cfg!(feature = "layout") => signatures::view(scene),
+        View::Bindings if cfg!(feature = "layout") => bindings::view(scene),
+        View::Buffers if cfg!(feature = "layout") => buffers::view(scene),
+        View::RootSignature if cfg!(feature = "pipeline") => root_signature::view(scene),
+        View::Pipeline if cfg!(feature = "pipeline") => pipeline::view(scene),
         #[cfg(feature = "full")]
         View::Container => container::view(scene),
         #[cfg(feature = "full")]

@@ -2,7 +2,7 @@
 
 use dxlens::{
     d3d::ResourceClass,
-    render::{Style, Table, TableRow, bindings::class_hue, hue, natural_order},
+    render::{Arrange, Style, Table, TableRow, bindings::class_hue, hue, natural_order},
 };
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -45,7 +45,7 @@ impl Arrangement {
         if let Some((name, descending)) = self.order
             && let Some(column) = table.columns.iter().position(|column| column.0 == name)
         {
-            rows.sort_by(|a, b| {
+            rows.arrange_by(|a, b| {
                 let order = natural_order(&a.cells[column], &b.cells[column]);
                 if descending { order.reverse() } else { order }
             });
