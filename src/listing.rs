@@ -76,6 +76,30 @@ impl Listing {
         &self.instruction_lines
     }
 
+    /// A listing with room for the text of so many bytes of bitcode.
+    pub(crate) fn with_capacity(bytes: usize) -> Self {
+        let bytes = bytes.min(4 << 20);
+        Self { text: String::with_capacity(bytes * 8), spans: Vec::with_capacity(bytes * 2), ..Self::default() }
+    }
+
+    /// The bytes in the current line so far.
+    pub(crate) fn column(&self) -> usize {
+        self.text.len() - self.line_ends.last().map_or(0, |&end| end as usize)
+    }
+
+    /// Takes out all that has been written.
+    pub(crate) fn take_text(&mut self) -> String {
+        self.spans.clear();
+        self.line_ends.clear();
+        std::mem::take(&mut self.text)
+    }
+
+    /// Adds a span that ends in a number.
+    #[inline]
+    pub(crate) fn put_numbered(&mut self, kind: SpanKind, before: &str, number: impl itoa::Integer) {
+        self.start(kind).extend([before, itoa::Buffer::new().format(number)]);
+    }
+
     /// Starts a span. What is written next belongs to it.
     #[inline]
     pub(crate) fn start(&mut self, kind: SpanKind) -> &mut String {
@@ -86,7 +110,9 @@ impl Listing {
     /// Adds a span of our own text, which has no line feed.
     #[inline]
     pub(crate) fn put(&mut self, kind: SpanKind, text: &str) {
-        self.start(kind).push_str(text);
+        if !text.is_empty() {
+            self.start(kind).push_str(text);
+        }
     }
 
     /// Adds a span that may hold text from the file. Control characters in it are escaped.

@@ -26,6 +26,10 @@ pub enum ValueKind {
     Function(u32),
     /// Another name for a global.
     Alias,
+    /// The argument at this position.
+    Argument(u32),
+    /// The result of the instruction at this position in its function.
+    Instruction(u32),
     /// A constant.
     Constant(Constant),
 }

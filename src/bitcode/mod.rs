@@ -1,7 +1,7 @@
 //! LLVM 3.7 bitcode, as DXC writes it. This module knows nothing of Direct3D.
 //!
 //! [`Module::parse`] reads types, constants, globals, attributes, metadata and symbol names, and jumps over each
-//! function body by its stated length. Items refer to each other by typed ids. Because damaged modules are shown
+//! function body by its stated length; [`Module::read_bodies`] decodes those. Items refer to each other by typed ids. Because damaged modules are shown
 //! too, every lookup returns an `Option`.
 //!
 //! The facts are those of `BitCodeFormat.rst` and `LLVMBitCodes.h` in microsoft/DirectXShaderCompiler.
@@ -16,20 +16,26 @@
 //! ```
 
 mod attributes;
+mod body;
 mod constants;
 mod data_layout;
+mod debug_nodes;
+mod decode;
 mod metadata;
 mod module;
 mod outline;
+mod print;
 mod stream;
 mod types;
 
 pub use attributes::{Attribute, AttributeGroup};
+pub use body::{Access, BasicBlock, Body, Instruction, Location, Operation};
 pub use constants::{Constant, Value, ValueKind};
 pub(crate) use data_layout::{DataLayout, align};
 pub use metadata::Metadata;
 pub use module::{Function, GlobalVariable, Module};
 pub(crate) use outline::outline;
+pub(crate) use print::{Printer, mnemonic};
 pub use types::Type;
 
 pub(crate) const MAGIC: &[u8; 4] = b"BC\xc0\xde";

@@ -94,6 +94,8 @@ pub struct Module {
     /// The target, address space and id of each pointer type, sorted.
     pub(super) pointers: Vec<(TypeId, u32, TypeId)>,
     pub(super) pools: Pools,
+    /// What function bodies need of the stream's state.
+    pub(super) shared: super::stream::SharedAbbreviations,
     /// Where the bitcode lies in the shader.
     pub(crate) offset: usize,
     /// The bitcode's size in bytes.
@@ -117,7 +119,7 @@ impl Module {
         loop {
             match stream.next(&mut top)? {
                 Entry::Block(header) if header.id == block::MODULE => {
-                    return module.read_block(&mut stream, header).map(|()| module);
+                    return module.read_block(&mut stream, header).map(|()| Self { shared: stream.shared, ..module });
                 }
                 Entry::Block(header) if header.id == BLOCK_INFO => stream.read_block_info(header)?,
                 Entry::Block(_) => {}

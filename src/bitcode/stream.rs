@@ -272,7 +272,7 @@ impl<'a> Stream<'a> {
     }
 
     #[inline]
-    fn spend(&mut self, cost: usize) -> Result<()> {
+    pub fn spend(&mut self, cost: usize) -> Result<()> {
         self.allowance = self.allowance.checked_sub(cost).ok_or_else(|| self.place(limits::EXPANSION.passed()))?;
         Ok(())
     }

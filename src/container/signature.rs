@@ -135,6 +135,19 @@ impl SignatureRow<'_> {
         named.next().unwrap_or_default()
     }
 
+    /// What listings print for its register if it has none.
+    pub(crate) fn special_register(&self) -> &'static str {
+        match self.meaning() {
+            RowSystemValue::PRIMITIVE_ID => "primID",
+            RowSystemValue::DEPTH => "oDepth",
+            RowSystemValue::DEPTH_GREATER_EQUAL => "oDepthGE",
+            RowSystemValue::DEPTH_LESS_EQUAL => "oDepthLE",
+            RowSystemValue::COVERAGE => "oMask",
+            RowSystemValue::STENCIL_REF => "   oStencilRef",
+            _ => "special",
+        }
+    }
+
     /// The component type as DXIL would state it, in which a minimum-precision type has 16 bits.
     pub fn dxil_component_type(&self) -> ComponentType {
         use RowComponentType as Row;

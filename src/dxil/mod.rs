@@ -14,9 +14,12 @@
 //! ```
 
 mod annotations;
+mod code;
 mod demangle;
 mod entry;
+mod listing;
 mod node;
+mod operations;
 mod property;
 mod resource;
 mod signature;
@@ -25,9 +28,12 @@ mod view_id;
 mod work_graph;
 
 pub use annotations::*;
+pub use code::Decoded;
 pub use demangle::demangle;
 pub use entry::EntryPoint;
+pub(crate) use listing::{constant_fields, listing, resource_type};
 pub(crate) use node::{Node, Tree};
+pub use operations::DxOp;
 pub use resource::Resource;
 pub use signature::SignatureElement;
 pub use source::source;

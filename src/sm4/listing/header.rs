@@ -2,7 +2,7 @@
 
 use super::resources;
 use crate::{
-    container::{Container, Part, RowSystemValue, SignatureRow},
+    container::{Container, Part},
     d3d::{Features, MinPrecision, ShaderKind, mask_columns},
     listing::Listing,
     sm4::{Interfaces, LibraryParameter, Opcode, Program, Statistics, VariableClass, VariableKind},
@@ -85,7 +85,7 @@ fn write_signature(out: &mut Listing, title: &str, part: &Part<'_>, is_read: boo
         };
         let (mask, register, used) = match row.register {
             Some(register) => (mask_columns(row.mask), format!("{register:8}"), mask_columns(used)),
-            None => ("N/A".into(), special_register(row).into(), if used != 0 { "YES" } else { "NO" }.into()),
+            None => ("N/A".into(), row.special_register().into(), if used != 0 { "YES" } else { "NO" }.into()),
         };
         out.comment(format_args!(
             "// {name:<20} {:5} {mask:>6} {register:>8} {:>8} {format:>7} {used:>6}",
@@ -94,18 +94,6 @@ fn write_signature(out: &mut Listing, title: &str, part: &Part<'_>, is_read: boo
         ));
     }
     out.comment(if rows.is_empty() { format!("// no {title}") } else { "//".into() });
-}
-
-fn special_register(row: &SignatureRow<'_>) -> &'static str {
-    match row.meaning() {
-        RowSystemValue::PRIMITIVE_ID => "primID",
-        RowSystemValue::DEPTH => "oDepth",
-        RowSystemValue::DEPTH_GREATER_EQUAL => "oDepthGE",
-        RowSystemValue::DEPTH_LESS_EQUAL => "oDepthLE",
-        RowSystemValue::COVERAGE => "oMask",
-        RowSystemValue::STENCIL_REF => "   oStencilRef",
-        _ => "special",
-    }
 }
 
 fn write_parameters(out: &mut Listing, parameters: &[LibraryParameter]) {

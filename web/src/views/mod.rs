@@ -108,11 +108,11 @@ impl Scene {
 
 /// Whether this build has a view.
 pub fn is_built_in(view: View) -> bool {
-    cfg!(feature = "full")
-        || matches!(
-            view,
-            View::Overview | View::Signatures | View::Bindings | View::Buffers | View::RootSignature | View::Pipeline
-        )
+    match view {
+        View::Overview | View::Signatures | View::Bindings | View::Buffers => cfg!(feature = "layout"),
+        View::RootSignature | View::Pipeline => cfg!(feature = "pipeline"),
+        _ => cfg!(feature = "full"),
+    }
 }
 
 pub fn show(scene: &Scene) -> Html {
