@@ -1,16 +1,40 @@
 //! The listing of any shader.
 
-use crate::{Result, d3d9, dxil, listing::Listing, shader, sm4};
+use crate::{Result, container::Container, d3d9, dxil, listing::Listing, shader, sm4};
+
+/// A shader's code, as its generation stores it.
+pub(crate) enum Stored<'a> {
+    Direct3D9(d3d9::Program),
+    Tokens(Container<'a>),
+    Dxil(Container<'a>, Box<dxil::Decoded>),
+}
+
+impl<'a> Stored<'a> {
+    pub fn read(bytes: &'a [u8]) -> Result<Self> {
+        if d3d9::is_program(bytes) {
+            return d3d9::Program::parse(bytes).map(Self::Direct3D9);
+        }
+        let container = shader::directory(bytes)?;
+        if container.token_part().or(container.part(b"LIBH")).is_some() {
+            return Ok(Self::Tokens(container));
+        }
+        dxil::Decoded::read(&container).map(|code| Self::Dxil(container, code.into()))
+    }
+
+    pub fn listing(&self) -> Result<Listing> {
+        match self {
+            Self::Direct3D9(program) => Ok(program.listing()),
+            Self::Tokens(container) => sm4::listing(container),
+            Self::Dxil(container, code) => {
+                let mut listing = dxil::listing(container, code)?;
+                listing.damage = code.bodies.iter().filter_map(|body| body.1.as_ref().err().cloned()).collect();
+                Ok(listing)
+            }
+        }
+    }
+}
 
 /// What `dxc -dumpbin` or `fxc /dumpbin` prints for a file, with LF line ends.
 pub fn disassemble(bytes: &[u8]) -> Result<Listing> {
-    let bytes = crate::extract(bytes)?;
-    if d3d9::is_program(&bytes) {
-        return Ok(d3d9::Program::parse(&bytes)?.listing());
-    }
-    let container = shader::directory(&bytes)?;
-    if container.token_part().or(container.part(b"LIBH")).is_some() {
-        return sm4::listing(&container);
-    }
-    dxil::listing(&container, &dxil::Decoded::read(&container)?)
+    Stored::read(&crate::extract(bytes)?)?.listing()
 }

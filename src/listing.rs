@@ -37,6 +37,7 @@ pub struct Listing {
     /// Where each line ends in the text, after its line feed.
     line_ends: Vec<u32>,
     instruction_lines: Vec<u32>,
+    pub(crate) damage: Vec<crate::Error>,
 }
 
 impl Listing {
@@ -74,6 +75,11 @@ impl Listing {
     /// The line on which each instruction starts, in the order of the file.
     pub fn instruction_lines(&self) -> &[u32] {
         &self.instruction_lines
+    }
+
+    /// Why each function body that is missing from the text could not be decoded.
+    pub fn damage(&self) -> &[crate::Error] {
+        &self.damage
     }
 
     /// A listing with room for the text of so many bytes of bitcode.

@@ -15,6 +15,7 @@ mod generate;
 mod library;
 mod linkage;
 mod pipeline;
+pub mod program;
 
 pub use check::{Check, NotChecked, check};
 pub use coverage::serving_slot;

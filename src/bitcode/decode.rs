@@ -219,7 +219,8 @@ impl Decoder<'_> {
                 (Operation::Load(record.access(code == 41)?), Some(ty))
             }
             44 | 45 => {
-                (self.typed(record)?, self.typed(record)?);
+                self.typed(record)?;
+                self.typed(record)?;
                 rotate(&mut self.body);
                 (Operation::Store(record.access(code == 45)?), None)
             }

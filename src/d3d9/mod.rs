@@ -12,6 +12,7 @@ mod opcode;
 mod operand;
 mod preshader;
 mod program;
+mod touches;
 
 pub use constants::{Constant, ConstantTable, ConstantType, Member, ParameterClass, ParameterType, RegisterSet};
 pub use instruction::{Declaration, Instruction, TextureType, Usage};
@@ -20,3 +21,4 @@ pub use opcode::Opcode;
 pub use operand::{Components, Operand, RegisterKind, ResultModifiers, SourceModifier};
 pub use preshader::{Preshader, PreshaderInstruction, PreshaderOpcode, PreshaderOperand, PreshaderRegister};
 pub use program::{Profile, Program, is_program, program_length};
+pub(crate) use touches::Touch;

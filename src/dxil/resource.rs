@@ -3,7 +3,7 @@
 use super::{Node, property::read_tags};
 use crate::{
     Result,
-    bitcode::TypeId,
+    bitcode::{Constant, Module, TypeId, Value, ValueKind},
     d3d::{Property, ResourceClass, ResourceKind, ResourceType},
 };
 
@@ -16,6 +16,8 @@ const CBUFFER_TAGS: [&str; 1] = ["is tbuffer"];
 pub struct Resource {
     /// The range id, which counts within the class.
     pub id: u32,
+    /// The position of its variable among the module's, in a library.
+    pub variable: Option<u32>,
     /// The type of its variable, with any arrays around it.
     pub variable_type: Option<TypeId>,
     /// Its name. Empty where reflection was stripped.
@@ -42,6 +44,13 @@ pub(super) fn read_all(lists: Node<'_>) -> Result<Vec<Resource>> {
         }
     }
     Ok(resources)
+}
+
+/// From Shader Model 6.6 on the variable is a handle, and the record casts it to the resource's type.
+fn global(module: &Module, value: &Value) -> Option<u32> {
+    let value =
+        if let ValueKind::Constant(Constant::Cast(_, inner)) = value.kind { module.value(inner)? } else { value };
+    if let ValueKind::Variable(position) = value.kind { Some(position) } else { None }
 }
 
 impl Resource {
@@ -87,6 +96,7 @@ impl Resource {
         })?;
         Ok(Self {
             id: id.u32("a resource's id")?,
+            variable: variable.value().and_then(|value| global(node.tree.module, value)),
             variable_type: variable.value().and_then(|value| node.tree.module.pointee(value.ty)),
             name: name.string("a resource's name")?.into(),
             space: space.u32("a register space")?,

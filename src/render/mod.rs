@@ -4,10 +4,13 @@
 
 pub mod bindings;
 pub mod buffers;
+pub mod code;
 pub mod container;
 pub mod describe;
 pub mod export;
+pub mod flow;
 mod graph;
+pub mod highlight;
 mod layout;
 pub mod library;
 pub mod markdown;

@@ -21,6 +21,8 @@ pub enum Target {
     Bytes(usize, usize),
     /// An embedded file by its position, and a line in it from 1, or 0 for none.
     SourceLine(usize, usize),
+    /// A line of the listing from 1, and a span in it from 1, or 0 for none.
+    Line(usize, usize),
     /// A root parameter, by its position.
     Parameter(usize),
     /// A file by its position in the pipeline, and an element of its entry.
@@ -34,6 +36,7 @@ impl fmt::Display for Target {
             Self::Element(kind, index) => write!(f, "{}.{index}", kind.name()),
             Self::Bytes(offset, length) => write!(f, "bytes.{offset}.{length}"),
             Self::SourceLine(file, line) => write!(f, "source.{file}.{line}"),
+            Self::Line(line, span) => write!(f, "line.{line}.{span}"),
             Self::Parameter(index) => write!(f, "parameter.{index}"),
             Self::StageElement(stage, kind, index) => write!(f, "stage.{stage}.{}.{index}", kind.name()),
             Self::Binding(index) => write!(f, "binding.{index}"),
@@ -54,6 +57,7 @@ impl FromStr for Target {
             "entry" => Self::Entry(number()?),
             "bytes" => Self::Bytes(number()?, number().unwrap_or(1)),
             "source" => Self::SourceLine(number()?, number().unwrap_or(0)),
+            "line" => Self::Line(number()?, number().unwrap_or(0)),
             "parameter" => Self::Parameter(number()?),
             "stage" => {
                 match (number()?, text.splitn(3, '.').nth(2).filter(|rest| !rest.contains("stage")).ok_or(())?.parse()?)

@@ -53,7 +53,7 @@ pub fn diagnostic(diagnostic: &Diagnostic) -> String {
 }
 
 /// What `dxlens inspect` prints.
-pub fn report(shader: &Shader) -> String {
+pub fn report(shader: &Shader, program: Option<&crate::analysis::program::Program>) -> String {
     let verdict = describe::verdict(shader);
     let mut out = format!("{}\n{}. {}\n", describe::kind(shader, None), verdict.headline, verdict.reason);
     write_facts(&mut out, &describe::build(shader, None));
@@ -85,6 +85,11 @@ pub fn report(shader: &Shader) -> String {
             root.dwords(),
             root.to_string().replace('\n', "\n  ")
         );
+    }
+    if let Some(program) = program {
+        out += "\nProgram\n";
+        write_facts(&mut out, &super::code::facts(shader, program));
+        super::code::tables(shader, program).iter().for_each(|table| write_table(&mut out, table));
     }
     if !shader.diagnostics.is_empty() {
         out.push('\n');

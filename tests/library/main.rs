@@ -14,6 +14,7 @@ mod export;
 mod libraries;
 mod pipeline_state;
 mod pipelines;
+mod program;
 mod root_signature_rules;
 mod root_signatures;
 mod signatures;

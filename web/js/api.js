@@ -23,12 +23,22 @@ async function load() {
  * Reads a compiled shader and gives the report that `dxlens inspect --json` prints.
  * Rejects with an `Error` that names the cause if the bytes are not a shader.
  * @param {Input} bytes
- * @param {object} [options]
+ * @param {{ program?: boolean }} [options]
  * @returns {Promise<object>}
  */
 export async function inspect(bytes, options) {
   const view = asBytes(bytes);
-  return (await (instance ??= load())).inspect(view, options);
+  return (await (instance ??= load())).inspect(view, !!options?.program);
+}
+
+/**
+ * Gives the listing that `dxlens disasm` prints.
+ * @param {Input} bytes
+ * @returns {Promise<string>}
+ */
+export async function disassemble(bytes) {
+  const view = asBytes(bytes);
+  return (await (instance ??= load())).disassemble(view);
 }
 
 /**

@@ -12,7 +12,8 @@ export interface Exports {
   // The small build has only the above.
   startApp(root: Element): void;
   check(files: Uint8Array[]): object;
-  inspect(bytes: Uint8Array, options?: object): object;
+  inspect(bytes: Uint8Array, program: boolean): object;
+  disassemble(bytes: Uint8Array): string;
 }
 
 /** Makes a fresh instance, which shares no state with any other. */

@@ -8,7 +8,10 @@ export type * from "./report.js";
 export type Bytes = Uint8Array | ArrayBuffer | string;
 
 /** The report that `dxlens inspect --json` prints. Rejects with an `Error` that names the cause if there is no shader. */
-export function inspect(bytes: Bytes): Promise<Report>;
+export function inspect(bytes: Bytes, options?: { program?: boolean }): Promise<Report>;
+
+/** The listing that `dxc -dumpbin` or `fxc /dumpbin` prints, with LF line ends. */
+export function disassemble(bytes: Bytes): Promise<string>;
 
 /** What `dxlens check --json` prints, for stages in any order and perhaps a root signature. */
 export function check(files: Bytes[]): Promise<Check>;

@@ -1,21 +1,25 @@
 //! The functions that JavaScript calls. They only translate types.
 
-use dxlens::Report;
+use dxlens::{Report, analysis::program::Program};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-fn to_js(value: &impl Serialize) -> Result<JsValue, serde_wasm_bindgen::Error> {
+pub(crate) fn to_js(value: &impl Serialize) -> Result<JsValue, serde_wasm_bindgen::Error> {
     value.serialize(&serde_wasm_bindgen::Serializer::json_compatible())
 }
 
-/// The report of a shader.
+/// The report of a shader, with the model of its code if `program` is set.
 #[wasm_bindgen]
-pub fn inspect(bytes: &[u8]) -> Result<JsValue, JsError> {
-    Ok(report(&dxlens::open(bytes)?)?)
+pub fn inspect(bytes: &[u8], program: bool) -> Result<JsValue, JsError> {
+    let mut shader = dxlens::open(bytes)?;
+    let program = program.then(|| Program::read(bytes, &mut shader)).flatten();
+    Ok(to_js(&Report::new(&shader).with_program(program.as_ref()))?)
 }
 
-pub(crate) fn report(shader: &dxlens::Shader) -> Result<JsValue, serde_wasm_bindgen::Error> {
-    to_js(&Report::new(shader))
+/// The listing of a shader.
+#[wasm_bindgen]
+pub fn disassemble(bytes: &[u8]) -> Result<JsValue, JsError> {
+    Ok(dxlens::disassemble(bytes)?.text().into())
 }
 
 /// The faults of a pipeline.

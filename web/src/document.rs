@@ -2,6 +2,8 @@
 
 use std::{ops::Deref, rc::Rc};
 
+#[cfg(feature = "full")]
+use dxlens::analysis::program::Code;
 use dxlens::{Shader, shader::Form};
 
 /// A shader with the name that the user knows it by. Clones share it, and compare by identity.
@@ -17,6 +19,8 @@ pub struct Contents {
     pub shader: Shader,
     /// The PDB that supplied its source.
     pub pdb: Option<Document>,
+    #[cfg(feature = "full")]
+    code: std::cell::OnceCell<dxlens::Result<Rc<Code>>>,
 }
 
 /// Why a file did not open.
@@ -43,7 +47,32 @@ impl Document {
         let bytes = if is_wrapped { dxlens::extract(&bytes).map_err(failure)?.into_owned() } else { bytes };
         let shader = if cfg!(feature = "full") { Shader::read(&bytes) } else { Shader::read_without_source(&bytes) }
             .map_err(failure)?;
-        Ok(Self(Rc::new(Contents { name: name.into(), url, bytes, shader, pdb: None })))
+        Ok(Self(Rc::new(Contents {
+            name: name.into(),
+            url,
+            bytes,
+            shader,
+            pdb: None,
+            #[cfg(feature = "full")]
+            code: Default::default(),
+        })))
+    }
+
+    /// Its name without folders or an extension, for files that are saved from it.
+    pub fn stem(&self) -> &str {
+        let name = self.name.rsplit('/').next().unwrap_or_default();
+        name.rsplit_once('.').map_or(name, |pieces| pieces.0)
+    }
+
+    /// Its PDB, if that has a debug module and the shader has none.
+    pub fn debug_pdb(&self) -> Option<&Self> {
+        self.pdb.as_ref().filter(|pdb| pdb.shader.part("ILDB").is_some() && self.shader.part("ILDB").is_none())
+    }
+
+    /// Its code, which is decoded when it is first asked for.
+    #[cfg(feature = "full")]
+    pub fn code(&self) -> &dxlens::Result<Rc<Code>> {
+        self.code.get_or_init(|| Code::read(&self.debug_pdb().unwrap_or(self).bytes, &self.shader).map(Rc::new))
     }
 
     /// Gives each shader its PDB, if that is open too.
@@ -53,6 +82,8 @@ impl Document {
             if let Some(pdb) = pdbs.iter().find(|pdb| document.shader.matches_pdb(&pdb.shader)) {
                 let contents = Rc::make_mut(&mut document.0);
                 contents.pdb = contents.shader.attach_pdb(&pdb.shader).ok().map(|()| pdb.clone());
+                #[cfg(feature = "full")]
+                contents.code.take();
             }
         }
     }

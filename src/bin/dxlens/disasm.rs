@@ -12,8 +12,9 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let (shader, listing) =
+    let (mut shader, listing) =
         io::with_bytes(&arguments.file, |bytes| Ok((dxlens::open(bytes)?, dxlens::disassemble(bytes)?)))?;
     io::print(listing.text())?;
+    shader.diagnostics.extend(listing.damage().iter().cloned().map(Into::into));
     Ok(io::report_errors(&shader))
 }

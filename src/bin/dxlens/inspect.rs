@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use dxlens::{Report, render};
+use dxlens::{Report, analysis::program::Program, render};
 
 use crate::{Outcome, Result, io};
 
@@ -14,20 +14,24 @@ pub struct Arguments {
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
+    /// Decode the code too: its size, instruction mix and uses
+    #[arg(long)]
+    program: bool,
     /// The shader's PDB, for its source and any stripped names
     #[arg(long)]
     pdb: Option<PathBuf>,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let mut shader = io::open(&arguments.file)?;
+    let (mut shader, bytes) = io::with_bytes(&arguments.file, |bytes| Ok((dxlens::open(bytes)?, bytes.to_vec())))?;
     if let Some(pdb) = &arguments.pdb {
         shader.attach_pdb(&io::open(pdb)?).map_err(|error| format!("{}: {error}", pdb.display()))?;
     }
+    let program = arguments.program.then(|| Program::read(&bytes, &mut shader)).flatten();
     if arguments.json {
-        io::print_json(&Report::new(&shader))?;
+        io::print_json(&Report::new(&shader).with_program(program.as_ref()))?;
     } else {
-        io::print(&render::text::report(&shader))?;
+        io::print(&render::text::report(&shader, program.as_ref()))?;
     }
     Ok(if shader.has_errors() { Outcome::Faults } else { Outcome::Fine })
 }

@@ -65,6 +65,9 @@ pub fn why_empty(shader: &Shader) -> &'static str {
 pub fn title(shader: &Shader, buffer: &Buffer) -> String {
     match buffer.binding.and_then(|index| shader.bindings.get(index)) {
         Some(binding) if buffer.name.is_empty() => binding.label(),
+        None if buffer.name == "c" => "Float constants".into(),
+        None if buffer.name == "i" => "Integer constants".into(),
+        None if buffer.name == "b" => "Boolean constants".into(),
         _ => buffer.name.clone(),
     }
 }
@@ -72,6 +75,9 @@ pub fn title(shader: &Shader, buffer: &Buffer) -> String {
 /// A buffer's kind, registers and size.
 pub fn summary(shader: &Shader, buffer: &Buffer) -> String {
     let binding = buffer.binding.and_then(|index| shader.bindings.get(index));
+    if shader.format == crate::shader::Format::D3d9 {
+        return counted(buffer.size as usize / 16, "register");
+    }
     let (kind, each) = match buffer.kind {
         BufferKind::Cbuffer => ("cbuffer", ""),
         BufferKind::Tbuffer => ("tbuffer", ""),

@@ -1,6 +1,6 @@
 //! Which registers and components the code touches.
 
-use crate::d3d9::{Constant, Instruction, Opcode, Operand, Profile, Program, RegisterKind, RegisterSet, TextureType};
+use crate::d3d9::{Constant, Instruction, Profile, Program, RegisterKind, RegisterSet, TextureType};
 
 /// More than any profile has of inputs, outputs or samplers.
 pub(super) const REGISTERS: usize = 32;
@@ -80,7 +80,6 @@ impl Uses {
     }
 
     fn add(&mut self, instruction: &Instruction, profile: Profile) {
-        let opcode = instruction.opcode;
         if let (Some(declaration), Some(register)) = (instruction.declaration, &instruction.destination) {
             if register.kind == RegisterKind::SAMPLER {
                 self.sampler(register.number, declaration.texture);
@@ -89,43 +88,11 @@ impl Uses {
         }
         let sampler = instruction.sources.iter().find(|source| source.kind == RegisterKind::SAMPLER);
         let texture = sampler.map_or(TextureType::UNKNOWN, |it| self.sampler(it.number, TextureType::UNKNOWN));
-        // Before ps_1_4, a `t` register is an input only as the destination of a texture instruction.
-        let is_input = |operand: &Operand| operand.kind != RegisterKind::TEXTURE || !profile.is_before(1, 4);
-        for (position, source) in instruction.sources.iter().enumerate().filter(|(_, source)| is_input(source)) {
-            let mask = instruction.components_read(position, profile, texture);
-            for row in 0..if position == 1 { opcode.matrix_rows() } else { 1 } {
-                self.touch(source.kind, source.number + row, mask, source.relative.is_some());
+        for touch in instruction.touches(profile, texture) {
+            if touch.kind == RegisterKind::SAMPLER {
+                self.sampler(touch.number, TextureType::UNKNOWN);
             }
-        }
-        let Some(destination) = &instruction.destination else { return };
-        if is_input(destination) {
-            self.touch(destination.kind, destination.number, destination.mask(), destination.relative.is_some());
-        }
-        if profile.is_pixel && profile.major < 2 {
-            self.add_implied(opcode, destination);
-        }
-    }
-
-    /// A pixel shader before 2.0 names its sampler and coordinates by the number of the destination.
-    fn add_implied(&mut self, opcode: Opcode, destination: &Operand) {
-        let (coordinates, samples) = match opcode {
-            Opcode::TEXLD | Opcode::TEXM3X2TEX | Opcode::TEXM3X3TEX | Opcode::TEXM3X3SPEC | Opcode::TEXDP3TEX => {
-                (7, true)
-            }
-            Opcode::TEXM3X3VSPEC => (15, true),
-            Opcode::TEXBEM | Opcode::TEXBEML => (3, true),
-            Opcode::TEXREG2AR | Opcode::TEXREG2GB | Opcode::TEXREG2RGB => (0, true),
-            _ if opcode.is_texture() || opcode == Opcode::TEXKILL => (7, false),
-            _ => (0, false),
-        };
-        if samples {
-            self.sampler(destination.number, TextureType::UNKNOWN);
-        }
-        if destination.kind == RegisterKind::TEXTURE {
-            self.touch(RegisterKind::TEXTURE, destination.number, coordinates, false);
-        }
-        if matches!(opcode, Opcode::TEXDEPTH | Opcode::TEXM3X2DEPTH) {
-            self.touch(RegisterKind::DEPTH, 0, 1, false);
+            self.touch(touch.kind, touch.number, touch.mask, touch.is_relative);
         }
     }
 }

@@ -5,6 +5,8 @@ mod header;
 mod operands;
 mod resources;
 
+pub(crate) use operands::operand_texts;
+
 use crate::{Error, Result, container::Container, listing::Listing};
 
 /// The listing of a shader or of a library. A part that cannot be read is left out.

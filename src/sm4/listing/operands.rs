@@ -103,3 +103,18 @@ pub(super) fn write(out: &mut Listing, operand: &Operand, style: Style) {
     out.put(Keyword, if operand.non_uniform { " { nonuniform }" } else { "" });
     out.put(Plain, bar);
 }
+
+/// Each operand of an instruction, as the listing spells it.
+pub(crate) fn operand_texts(instruction: &crate::sm4::Instruction, model: crate::d3d::ShaderModel) -> Vec<String> {
+    let style = Style {
+        literals: instruction.opcode.row().1,
+        has_ranges: model.version >= crate::d3d::Version::new(5, 1),
+        converted: None,
+    };
+    let mut out = Listing::default();
+    let text = |operand| {
+        write(&mut out, operand, style);
+        out.take_text()
+    };
+    instruction.operands.iter().map(text).collect()
+}

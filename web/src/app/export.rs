@@ -21,7 +21,7 @@ fn choice(
     form: (&'static str, &'static str),
     write: impl Fn(&Scene) -> String + 'static,
 ) -> Html {
-    let stem = scene.document.name.rsplit_once('.').map_or(scene.document.name.as_str(), |pieces| pieces.0);
+    let stem = scene.document.stem();
     let words: Vec<&str> =
         title.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let name = format!("{stem}-{}.{}", words.join("-").to_lowercase(), form.0);
@@ -39,7 +39,7 @@ fn on_screen(scene: &Scene) -> Vec<Figure> {
 }
 
 fn report(scene: &Scene) -> String {
-    let report = api::report(scene.shader()).unwrap_or_default();
+    let report = api::to_js(&dxlens::Report::new(scene.shader())).unwrap_or_default();
     js_sys::JSON::stringify_with_replacer_and_space(&report, &JsValue::NULL, &2.into())
         .map(String::from)
         .unwrap_or_default()

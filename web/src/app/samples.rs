@@ -31,6 +31,9 @@ pub const SAMPLES: &[Sample] = samples! {
     "Particles", "A compute shader with append and consume buffers", "dxil" ["cs_counters.cso"];
     "Ray tracing", "A library with seven entry points", "dxil" ["lib_raytracing_debug.cso"];
     "A broken pipeline", "Two stages whose registers do not line up", Pipeline, "pipelines/link_reordered" ["vs.cso", "ps.cso"];
+    "Code and its source", "Real names, uses and flow, from a debug build", Code, "dxil" ["forward_ps_debug.cso"];
+    "Direct3D 11", "Terrain tessellation, from FXC", "dxbc" ["terrain_hs50.cso", "terrain_ds50.cso"];
+    "Direct3D 9", "A skinning vertex shader", "d3d9" ["skinning_vs30.cso"];
     "Work graph", "Nodes, and the records that they pass", "dxil" ["lib_work_graph.cso"];
 };
 

@@ -28,8 +28,13 @@ pub fn table_card(scene: &Scene, filter: bool) -> Html {
         Some(Target::Binding(index)) => shader.bindings.get(index),
         _ => None,
     };
-    let details =
-        selected.map(|binding| widgets::details(&binding.label(), &bindings::facts(binding), buffer_link(scene)));
+    let details = selected.map(|binding| {
+        widgets::details(
+            &binding.label(),
+            &bindings::facts(binding),
+            html! { <>{ scene.uses_link() }{ buffer_link(scene) }</> },
+        )
+    });
     let table = widgets::table(
         bindings::table(shader, scene.entry(), &scene.pipeline_shaders()),
         scene.selection(),

@@ -47,7 +47,7 @@ pub fn view(scene: &Scene) -> Html {
 pub fn diagram_card(scene: &Scene, section: &Section, more: Html) -> Html {
     let grid = section.grid();
     let selected = section.selected(scene.route.selection);
-    let details = selected.map(|member| widgets::details(&member.path, &section.facts(member), Html::default()));
+    let details = selected.map(|member| widgets::details(&member.path, &section.facts(member), scene.uses_link()));
     let body = match section.why_no_fields() {
         Some(reason) => html! { <p class="quiet">{ reason }</p> },
         None => html! {

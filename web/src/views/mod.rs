@@ -3,6 +3,8 @@
 mod bindings;
 mod buffers;
 #[cfg(feature = "full")]
+mod code;
+#[cfg(feature = "full")]
 mod container;
 mod overview;
 mod pipeline;
@@ -95,6 +97,11 @@ impl Scene {
         }
     }
 
+    /// A link from the selection to its uses in the code.
+    pub fn uses_link(&self) -> Html {
+        self.route.selection.map(|target| self.link("Show its uses", View::Code, target)).unwrap_or_default()
+    }
+
     /// Selecting things within the current view.
     pub fn selection(&self) -> Selection {
         let route = self.route;
@@ -127,6 +134,8 @@ pub fn show(scene: &Scene) -> Html {
         View::Container => container::view(scene),
         #[cfg(feature = "full")]
         View::Source => source::view(scene),
+        #[cfg(feature = "full")]
+        View::Code => code::view(scene),
         // The element is fetching the full build.
         _ => crate::widgets::empty("Loading…"),
     }

@@ -41,7 +41,7 @@ pub fn diagram_card(scene: &Scene, section: &Section) -> Html {
         let bytes = stored.map(|(part, offset)| {
             scene.link(&format!("bytes in {part}"), View::Container, Target::Bytes(offset, ROW_BYTES))
         });
-        widgets::details(&element.label(), &section.facts(element), bytes.unwrap_or_default())
+        widgets::details(&element.label(), &section.facts(element), html! { <>{ scene.uses_link() }{ bytes }</> })
     });
     card(&grid.title, &grid.note, html! { <>{ widgets::grid(&grid, &scene.selection()) }{ details }</> })
 }

@@ -2,6 +2,8 @@
 
 mod copy;
 mod diagram;
+#[cfg(feature = "full")]
+mod pan_zoom;
 mod save;
 mod table;
 #[cfg(feature = "full")]
@@ -15,6 +17,8 @@ use yew::prelude::*;
 
 pub use copy::CopyButton;
 pub use diagram::{graph, grid, strips};
+#[cfg(feature = "full")]
+pub use pan_zoom::PanZoom;
 pub use save::save;
 pub use table::table;
 #[cfg(feature = "full")]
