@@ -1,4 +1,6 @@
 //! `Aon9`: the Direct3D 9 program that a Shader Model 4 container carries for feature levels 9_1 to 9_3.
+//!
+//! `XNAS` and `XNAP` have the same layout, and hold a program for XNA and its position-only prepass.
 
 use super::{Program, header::title};
 use crate::{Result, container::Part, listing::Listing, macros::open_enum, reader::Reader};
@@ -84,7 +86,7 @@ pub struct Level9 {
 }
 
 impl Part<'_> {
-    /// Reads an `Aon9` part.
+    /// Reads an `Aon9`, `XNAS` or `XNAP` part.
     pub fn level9(&self) -> Result<Level9> {
         let reader = &mut self.reader();
         reader.u32("size")?;
@@ -132,15 +134,15 @@ fn component_mapping(it: &mut Reader<'_>) -> Result<ComponentMapping> {
 }
 
 impl Level9 {
-    /// The lines that FXC prints for it, between the signatures and the Shader Model 4 code.
+    /// The lines that FXC prints for an `Aon9` part, between the signatures and the Shader Model 4 code.
     pub fn listing(&self) -> Listing {
         let mut out = Listing::default();
-        self.write(&mut out);
+        self.write(&mut out, "Level9");
         out
     }
 
     /// Starts with the `//` line above its first title, and ends with its count of instruction slots.
-    pub(crate) fn write(&self, out: &mut Listing) {
+    pub(crate) fn write(&self, out: &mut Listing, target: &str) {
         if self.floats.len() + self.integers.len() + self.booleans.len() > 0 {
             title(out, "Constant buffer to DX9 shader constant mappings");
         }
@@ -175,7 +177,7 @@ impl Level9 {
         rows(out, head, &self.runtime_constants, |RuntimeConstant { kind, target }| {
             format!("c{target:<9} {:>50}", if *kind == 0 { "Vertex Shader position offset" } else { "unknown" })
         });
-        title(out, "Level9 shader bytecode");
+        title(out, &format!("{target} shader bytecode"));
         self.program.write(out, false);
     }
 }

@@ -11,7 +11,7 @@ use crate::{
 const END: u32 = 0xffff;
 const COMMENT: u32 = 0xfffe;
 
-/// What a version token says. It prints as `vs_1_1`, `ps_2_x` or `vs_3_sw`.
+/// What a version token says. It prints as `vs_1_1`, `ps_2_x`, `vs_3_sw` or `lib_4_0_ps_2_0`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Profile {
@@ -21,6 +21,8 @@ pub struct Profile {
     pub major: u8,
     /// As stored: 1 in `2_x`, and 255 in `2_sw` and `3_sw`.
     pub minor: u8,
+    /// Whether it is a function in a library for feature level 9.
+    pub is_library: bool,
 }
 
 impl Profile {
@@ -28,12 +30,20 @@ impl Profile {
         let [minor, major, stage @ (0xfe | 0xff), 0xff] = token.to_le_bytes() else { return None };
         let is_pixel = stage == 0xff;
         matches!((major, minor, is_pixel), (1 | 2, 0 | 1, _) | (1, 2..=4, true) | (3, 0, _) | (2 | 3, 0xff, _))
-            .then_some(Self { is_pixel, major, minor })
+            .then_some(Self { is_pixel, major, minor, is_library: false })
+    }
+
+    /// A library's function has the letters `LV` or `LP` in the upper half of its token.
+    fn from_library_token(token: u32) -> Option<Self> {
+        let [minor @ (0 | 1), major @ 2, stage @ (b'V' | b'P'), b'L'] = token.to_le_bytes() else { return None };
+        Some(Self { is_pixel: stage == b'P', major, minor, is_library: true })
     }
 
     fn read(reader: &mut Reader<'_>) -> Result<Self> {
         let offset = reader.offset();
-        let profile = Self::from_token(reader.u32("version")?).map(|profile| reader.explained(profile));
+        let token = reader.u32("version")?;
+        let profile =
+            Self::from_token(token).or(Self::from_library_token(token)).map(|profile| reader.explained(profile));
         profile.ok_or_else(|| Error::foreign("this is not the version token of a Direct3D 9 shader").at(offset))
     }
 
@@ -45,6 +55,7 @@ impl Profile {
 
 impl fmt::Display for Profile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.is_library { "lib_4_0_" } else { "" })?;
         write!(f, "{}_{}_", if self.is_pixel { "ps" } else { "vs" }, self.major)?;
         match (self.major, self.minor) {
             (2, 1) => f.write_str("x"),

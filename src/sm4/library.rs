@@ -96,8 +96,10 @@ impl<'a> Part<'a> {
             } else {
                 record.u32("semantic").map(|_| String::new())?
             };
-            let (kind, class, rows, columns) =
-                (record.named("type")?, record.named("class")?, record.u32("rows")?, record.u32("columns")?);
+            let (kind, class) = (record.named("type")?, record.named("class")?);
+            let (registers, components) = (record.u32("registers")?, record.u32("components")?);
+            let (rows, columns) =
+                if class == VariableClass::COLUMN_MAJOR { (components, registers) } else { (registers, components) };
             let (interpolation, flags) = (record.named("interpolation")?, record.u32("flags")?);
             let input =
                 Some((record.u32("input register")?, record.u32("input component")?)).filter(|_| flags & 1 != 0);

@@ -36,8 +36,10 @@ pub(super) fn write(out: &mut Listing, container: &Container<'_>, program: &Prog
     if let Some(Ok(interfaces)) = container.part(b"IFCE").map(Part::interfaces) {
         write_interfaces(out, &interfaces);
     }
-    if let Some(Ok(level9)) = container.part(b"Aon9").map(Part::level9) {
-        level9.write(out);
+    // A library's function has an `Aon9` part for each stage that can call it.
+    for (name, target, most) in [(b"Aon9", "Level9", 2), (b"XNAP", "XNA Prepass", 1), (b"XNAS", "XNA", 1)] {
+        let parts = container.parts.iter().filter(|part| part.name.0 == *name).take(most);
+        parts.flat_map(Part::level9).for_each(|level9| level9.write(out, target));
     }
 }
 
@@ -112,7 +114,10 @@ fn write_parameters(out: &mut Listing, parameters: &[LibraryParameter]) {
         let (rows, columns) = parameter.vectors();
         let place = |letter: char, place: Option<(u32, u32)>| match place.filter(|_| !is_void) {
             Some((register, first)) => {
-                format!("{letter}{register} {rows:4}   {}", mask_columns(((1 << columns.min(4)) - 1) << first.min(4)))
+                format!(
+                    "{letter}{register:<3} {rows:2}   {}",
+                    mask_columns(((1 << columns.min(4)) - 1) << first.min(4))
+                )
             }
             None => String::new(),
         };
