@@ -41,6 +41,7 @@ pub struct GlobalVariable {
     pub unnamed_address: bool,
     /// Whether something outside the module may set it before it runs.
     pub externally_initialized: bool,
+    pub(super) comdat: Option<u32>,
 }
 
 /// A function that is defined or declared.
@@ -63,7 +64,16 @@ pub struct Function {
     pub alignment: u32,
     /// Whether its address is of no significance.
     pub unnamed_address: bool,
+    pub(super) comdat: Option<u32>,
     pub(super) body: Option<BlockHeader>,
+}
+
+/// A group of globals of which a linker keeps one copy: an inline function, or a static variable in one.
+#[derive(Clone, Debug)]
+pub(super) struct Comdat {
+    pub name: Run,
+    /// How the copy is chosen.
+    pub selection: u32,
 }
 
 /// An LLVM module, without its function bodies.
@@ -91,6 +101,7 @@ pub struct Module {
     /// Every group of attributes, by id.
     pub attribute_groups: Vec<AttributeGroup>,
     pub(super) attribute_lists: Vec<Run>,
+    pub(super) comdats: Vec<Comdat>,
     /// The target, address space and id of each pointer type, sorted.
     pub(super) pointers: Vec<(TypeId, u32, TypeId)>,
     pub(super) pools: Pools,
@@ -163,6 +174,7 @@ impl Module {
 
     fn read_record(&mut self, stream: &Stream<'_>, code: u32) -> Result<()> {
         let flag = |index: usize| stream.operands().get(index).is_some_and(|&value| value != 0);
+        let comdat = |index: usize| stream.operands().get(index).and_then(|id| id.checked_sub(1)).map(narrow);
         match code {
             1 if stream.operands() != [1] => {
                 return Err(stream.malformed("the module was not written by LLVM 3.7, on which DXIL is built"));
@@ -187,6 +199,7 @@ impl Module {
                     alignment: alignment_bytes(alignment),
                     unnamed_address: flag(8),
                     externally_initialized: flag(9),
+                    comdat: comdat(11),
                 });
             }
             8 => {
@@ -202,12 +215,17 @@ impl Module {
                     attributes: narrow(attributes),
                     alignment: alignment_bytes(alignment),
                     unnamed_address: flag(9),
+                    comdat: comdat(12),
                     body: None,
                 });
             }
             9 => {
                 let ([ty], _) = stream.leading("an alias")?;
                 self.values.push(Value { ty: TypeId::new(ty), kind: ValueKind::Alias });
+            }
+            12 => {
+                let ([selection, _length], name) = stream.leading("a comdat")?;
+                self.comdats.push(Comdat { name: self.pools.add_text(name), selection: narrow(selection) });
             }
             _ => {}
         }

@@ -116,6 +116,7 @@ impl<'m> Printer<'m> {
         );
         self.out.put(Keyword, if function.unnamed_address { " unnamed_addr" } else { "" });
         self.attribute_slot(function.attributes).into_iter().for_each(|slot| self.out.put_numbered(Plain, " #", slot));
+        self.comdat(" comdat", function.comdat, function.name);
         if function.alignment != 0 {
             self.out.put_numbered(Plain, " align ", function.alignment);
         }

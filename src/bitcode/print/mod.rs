@@ -92,6 +92,7 @@ impl<'m> Printer<'m> {
             self.end_line()?;
         }
         self.struct_definitions(bodies)?;
+        self.comdat_definitions()?;
         for (position, variable) in module.variables.iter().enumerate() {
             self.gap_before(position);
             self.variable(position, variable)?;
@@ -156,6 +157,34 @@ impl<'m> Printer<'m> {
         Ok(())
     }
 
+    /// Each comdat in use, those of functions first.
+    fn comdat_definitions(&mut self) -> Result<()> {
+        let module = self.module;
+        let mut pending: Vec<_> = module.comdats.iter().map(Some).collect();
+        let of_functions = module.functions.iter().map(|function| function.comdat);
+        let used = of_functions.chain(module.variables.iter().map(|variable| variable.comdat)).flatten();
+        for comdat in used.filter_map(|id| pending.get_mut(id as usize)?.take()) {
+            self.out.end_line();
+            self.out.put(Global, &values::identifier("$", module.bytes(comdat.name)));
+            self.out.put(Plain, " = ");
+            self.out.start(Keyword).extend(["comdat ", words::selection(comdat.selection)]);
+            self.end_line()?;
+        }
+        Ok(())
+    }
+
+    /// A global's comdat, whose name is left out if it is the global's own.
+    fn comdat(&mut self, word: &str, id: Option<u32>, owner: super::Run) {
+        let Some(comdat) = id.and_then(|id| self.module.comdats.get(id as usize)) else { return };
+        self.out.put(Keyword, word);
+        let name = self.module.bytes(comdat.name);
+        if name != self.module.bytes(owner) {
+            self.out.put(Plain, "(");
+            self.out.put(Global, &values::identifier("$", name));
+            self.out.put(Plain, ")");
+        }
+    }
+
     fn variable(&mut self, position: usize, variable: &GlobalVariable) -> Result<()> {
         self.out.put(Global, self.variable_names.get(position).map_or("", String::as_str));
         self.out.put(Plain, " = ");
@@ -171,6 +200,7 @@ impl<'m> Printer<'m> {
             self.out.put(Plain, " ");
             self.value(initializer, 0)?;
         }
+        self.comdat(", comdat", variable.comdat, variable.name);
         self.alignment(variable.alignment);
         self.end_line()
     }

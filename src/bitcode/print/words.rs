@@ -164,3 +164,14 @@ pub(super) fn debug_flags(flags: u64) -> String {
     let unknown = Some(flags >> 15 << 15).filter(|&rest| rest != 0).map(|rest| rest.to_string());
     names.map(|name| format!("DIFlag{name}")).chain(unknown).collect::<Vec<_>>().join(" | ")
 }
+
+/// How a linker chooses among the copies of a comdat.
+pub(super) fn selection(code: u32) -> &'static str {
+    match code {
+        2 => "exactmatch",
+        3 => "largest",
+        4 => "noduplicates",
+        5 => "samesize",
+        _ => "any",
+    }
+}
