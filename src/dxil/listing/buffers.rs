@@ -1,5 +1,6 @@
 //! The "Buffer Definitions" comment. It shows LLVM's struct types with their annotations, quirks and all.
 
+use super::padded;
 use crate::{
     Result,
     bitcode::{DataLayout, Module, Type, TypeId},
@@ -57,16 +58,7 @@ impl Writer<'_> {
     fn declaration(&mut self, text: &str, place: Place) -> Result<()> {
         let width = OFFSET_COLUMN.saturating_sub(3 + 4 * place.depth as usize);
         let size = if place.size == 0 { String::new() } else { format!(" Size: {:5}", place.size) };
-        // LLVM pads by bytes.
-        self.line(
-            place.depth,
-            &format!(
-                "{text}{:padding$}; Offset:{:5}{size}",
-                "",
-                place.offset,
-                padding = width.saturating_sub(text.len())
-            ),
-        )
+        self.line(place.depth, &format!("{}; Offset:{:5}{size}", padded(text, width), place.offset))
     }
 
     fn is_struct(&self, ty: TypeId) -> bool {

@@ -38,6 +38,11 @@ pub(crate) fn listing(container: &Container<'_>, code: &Decoded) -> Result<Listi
     Ok(printer.out)
 }
 
+/// Text with spaces after it. LLVM counts a column's width in bytes, not in characters.
+fn padded(text: &str, width: usize) -> String {
+    format!("{text}{:padding$}", "", padding = width.saturating_sub(text.len()))
+}
+
 /// The integers in a constant struct, with zeros after them.
 pub(crate) fn constant_fields<const N: usize>(module: &Module, body: &Body, id: ValueId) -> Option<[u32; N]> {
     let parts = match body.value(module, id)?.kind {

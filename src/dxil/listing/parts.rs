@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use super::padded;
 use crate::{
     container::{Container, Part, RowSystemValue, RuntimeInfo, SignatureRow, SubobjectValue},
     d3d::{Features, ShaderKind, mask_columns},
@@ -69,8 +70,10 @@ fn write_signature(out: &mut Listing, title: &str, rows: &[SignatureRow<'_>]) {
         };
         let value = if row.system_value.is_valid() { row.system_value } else { RowSystemValue::NONE };
         out.comment(format_args!(
-            "; {name:<20} {:5} {mask:>6} {register:>8}{value:>9}{:>8} {used:>6}",
-            row.index, row.component_type
+            "; {} {:5} {mask:>6} {register:>8}{value:>9}{:>8} {used:>6}",
+            padded(&name, 20),
+            row.index,
+            row.component_type
         ));
     }
     out.comment(if rows.is_empty() { "; no parameters" } else { ";" });

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::padded;
 use crate::{
     bitcode::Module,
     d3d::{Interpolation, ResourceClass, ShaderFlags, ShaderKind, SignatureKind, SystemValue, component_letters},
@@ -40,7 +41,8 @@ pub(super) fn write_signatures(out: &mut Listing, records: &Records) {
                 .unwrap_or_default();
             let index = element.indices.first().unwrap_or(&0);
             out.comment(format_args!(
-                "; {name:<20} {index:5} {mode:>22} {:>6}",
+                "; {} {index:5} {mode:>22} {:>6}",
+                padded(&name, 20),
                 component_letters(element.dynamic_mask)
             ));
         }
@@ -68,8 +70,11 @@ pub(super) fn write_bindings(out: &mut Listing, records: &Records) {
         let count = if resource.range_size == u32::MAX { "unbounded".into() } else { resource.range_size.to_string() };
         let names = resource.ty.listing_names();
         out.comment(format_args!(
-            "; {:<31}{:>10}{:>8}{:>12}{id:>8}{place:>15}{count:>6}",
-            resource.name, names.r#type, names.format, names.dimension
+            "; {}{:>10}{:>8}{:>12}{id:>8}{place:>15}{count:>6}",
+            padded(&resource.name, 31),
+            names.r#type,
+            names.format,
+            names.dimension
         ));
     }
     out.comment(";");
