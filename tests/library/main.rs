@@ -12,6 +12,7 @@ mod d3d9;
 mod entries;
 mod export;
 mod libraries;
+mod listings;
 mod pipeline_state;
 mod pipelines;
 mod root_signature_rules;
