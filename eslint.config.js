@@ -6,6 +6,7 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   { files: ["web/**"], languageOptions: { globals: globals.browser } },
+  { files: ["web/js/worker.js"], languageOptions: { globals: globals.worker } },
   // Tests run in Node, and hand functions to the page.
-  { files: ["tests/**"], languageOptions: { globals: { ...globals.nodeBuiltin, ...globals.browser } } },
+  { files: ["stress/**", "tests/**"], languageOptions: { globals: { ...globals.nodeBuiltin, ...globals.browser } } },
 ];

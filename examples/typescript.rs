@@ -20,5 +20,7 @@ fn main() {
     let mut declarations = Declarations(Config::new().with_large_int("number"), BTreeMap::new());
     declarations.visit::<dxlens::Report>();
     declarations.visit::<dxlens::analysis::Check>();
+    declarations.visit::<dxlens::analysis::Diff>();
+    declarations.visit::<dxlens::Summary>();
     declarations.1.values().for_each(|declaration| println!("{declaration}"));
 }

@@ -19,6 +19,8 @@ pub enum ErrorKind {
     Limit,
     /// The data is something other than what was asked for.
     Foreign,
+    /// The file could not be read at all.
+    Unreadable,
 }
 
 /// A failure to read, with its cause and position.
@@ -94,6 +96,12 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        Self::new(ErrorKind::Unreadable, error.to_string())
+    }
+}
 
 /// How much a diagnostic or a fault matters.
 #[apply(model)]

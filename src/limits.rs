@@ -28,6 +28,10 @@ macro_rules! limits {
 limits! {
     SHADER_BYTES = 256 << 20, "bytes in one shader or PDB";
     TEXT_BYTES = 64 << 20, "bytes in a pasted or header text";
+    PACK_BYTES = 16 << 30, "bytes in a pack or archive, stored or inflated";
+    SHADERS = 500_000, "shaders or entries in a pack or archive";
+    ARCHIVE_NESTING = 2, "levels of archives";
+    INFLATION = 200, "inflated bytes for each byte of an archive";
     ROOT_TEXT_BYTES = 4 << 20, "bytes in a text with a root signature, or in what its macros expand to";
     ROOT_ITEMS = 16_384, "parameters, ranges and static samplers in one root signature";
     TOKEN_BINDINGS = 16_384, "bindings in a Shader Model 4 or 5 file";
@@ -65,7 +69,11 @@ impl Budget {
     const ALLOWANCE: u64 = 16 << 20;
 
     pub fn for_input(bytes: usize) -> Self {
-        Self(Cell::new(bytes as u64 * EXPANSION.max + Self::ALLOWANCE))
+        Self::for_size(bytes as u64)
+    }
+
+    pub fn for_size(bytes: u64) -> Self {
+        Self(Cell::new(bytes * EXPANSION.max + Self::ALLOWANCE))
     }
 
     /// Accounts for about `bytes` of memory or output.

@@ -139,7 +139,7 @@ fn check_stages(check: &mut Check, members: &[Member<'_>]) -> bool {
     false
 }
 
-fn check_neighbours(check: &mut Check, members: &[Member<'_>]) {
+pub(super) fn check_neighbours(check: &mut Check, members: &[Member<'_>]) {
     use ShaderKind as Kind;
     let starts = |first: &Member<'_>| match first.stage() {
         Kind::MESH => first.entry.state.payload_size.unwrap_or(0) == 0,

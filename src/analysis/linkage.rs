@@ -132,6 +132,21 @@ pub(super) fn check(check: &mut Check, producer: &Member<'_>, consumer: &Member<
     }
 }
 
+/// Whether the pipeline itself supplies an input of stage `to` after stage `from`. `None` for a value that it never
+/// generates.
+pub(super) fn is_generated(value: SystemValue, from: ShaderKind, to: ShaderKind) -> Option<bool> {
+    use SystemValue as Value;
+    match value {
+        Value::IS_FRONT_FACE | Value::SAMPLE_INDEX | Value::BARYCENTRICS | Value::SHADING_RATE => {
+            Some(to == ShaderKind::PIXEL)
+        }
+        Value::PRIMITIVE_ID => {
+            Some(to != ShaderKind::PIXEL || ![ShaderKind::GEOMETRY, ShaderKind::MESH].contains(&from))
+        }
+        _ => None,
+    }
+}
+
 impl Pair<'_> {
     /// Adds a fault, unless another row of the same element has just broken the same rule.
     fn add(&mut self, rule: Rule, message: String, subjects: &[Subject]) {
@@ -148,16 +163,8 @@ impl Pair<'_> {
     }
 
     fn needs_producer(&self, input: &Row<'_>) -> bool {
-        use SystemValue as Value;
-        match input.element.system_value {
-            Value::IS_FRONT_FACE | Value::SAMPLE_INDEX | Value::BARYCENTRICS | Value::SHADING_RATE => {
-                self.to != ShaderKind::PIXEL
-            }
-            Value::PRIMITIVE_ID => {
-                self.to == ShaderKind::PIXEL && [ShaderKind::GEOMETRY, ShaderKind::MESH].contains(&self.from)
-            }
-            _ => input.register.is_some(),
-        }
+        is_generated(input.element.system_value, self.from, self.to)
+            .map_or(input.register.is_some(), |generated| !generated)
     }
 
     fn signatures(&mut self, outputs: &[Row<'_>], inputs: &[Row<'_>]) {

@@ -11,6 +11,7 @@
 
 mod check;
 mod coverage;
+mod diff;
 mod generate;
 mod library;
 mod linkage;
@@ -19,8 +20,9 @@ pub mod program;
 
 pub use check::{Check, NotChecked, check};
 pub use coverage::serving_slot;
+pub use diff::{Change, Diff, diff};
 pub use generate::generate_root_signature;
 pub(crate) use library::root_signatures_of;
 pub use linkage::Link;
-pub use pipeline::Stage;
 pub(crate) use pipeline::companions;
+pub use pipeline::{Stage, are_neighbours, links_with};

@@ -20,5 +20,6 @@ pub use level9::{BufferMapping, ComponentMapping, Conversion, Level9, RuntimeCon
 pub use opcode::Opcode;
 pub use operand::{Components, Operand, RegisterKind, ResultModifiers, SourceModifier};
 pub use preshader::{Preshader, PreshaderInstruction, PreshaderOpcode, PreshaderOperand, PreshaderRegister};
-pub use program::{Profile, Program, is_program, program_length};
+pub(crate) use program::program_length;
+pub use program::{Profile, Program, is_program};
 pub(crate) use touches::Touch;

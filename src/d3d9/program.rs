@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{ConstantTable, Instruction, Opcode, Preshader, instruction::PARAMETER};
+use super::{ConstantTable, Instruction, Preshader, instruction::PARAMETER};
 use crate::{
     Error, Result, limits,
     reader::{Reader, words},
@@ -72,21 +72,28 @@ pub fn is_program(start: &[u8]) -> bool {
 
 /// The size of the shader that starts these bytes, if it decodes cleanly up to its end token and does something.
 ///
-/// It stops at the first token that no assembler writes, and does not look inside comments.
-pub fn program_length(bytes: &[u8]) -> Option<usize> {
-    let profile = Profile::from_token(words(bytes).next()?)?;
-    let reader = &mut Reader::new(bytes, 0).at("tokens", 4).ok()?;
-    let mut has_code = false;
-    loop {
-        match words(reader.rest()).next().filter(|token| token & PARAMETER == 0)? {
-            END => return has_code.then(|| reader.offset() + 4),
-            token if token & 0xffff == COMMENT => drop(comment(reader).ok()?),
-            _ => {
-                let instruction = Instruction::read(reader, profile).ok().filter(|read| read.is_regular(profile))?;
-                has_code |= instruction.opcode != Opcode::NOP;
+/// It stops at the first token that no assembler writes, and does not look inside comments. The second number is how
+/// many instructions and comments it looked at.
+pub(crate) fn program_length(bytes: &[u8]) -> (Option<usize>, usize) {
+    let mut visited = 0;
+    let mut measure = || {
+        let profile = Profile::from_token(words(bytes).next()?)?;
+        let reader = &mut Reader::new(bytes, 0).at("tokens", 4).ok()?;
+        let mut has_code = false;
+        loop {
+            visited += 1;
+            match words(reader.rest()).next().filter(|token| token & PARAMETER == 0)? {
+                END => return has_code.then(|| reader.offset() + 4),
+                token if token & 0xffff == COMMENT => drop(comment(reader).ok()?),
+                _ => {
+                    let instruction =
+                        Instruction::read(reader, profile).ok().filter(|read| read.is_regular(profile))?;
+                    has_code |= instruction.destination.is_some();
+                }
             }
         }
-    }
+    };
+    (measure(), visited)
 }
 
 /// Reads the comment at the reader's position, and returns its data.

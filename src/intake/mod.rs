@@ -1,31 +1,156 @@
-//! Finds the shader in whatever a user hands over. A file is told by its content, never by its name.
+//! Finds the shaders in whatever a user hands over. A file is told by its content, never by its name.
+//!
+//! ```
+//! # fn list(file: &[u8]) {
+//! dxlens::intake::walk(&file, &mut |found| {
+//!     println!("{:?}: {:?}", found.origin.path, found.bytes.map(<[u8]>::len));
+//!     std::ops::ControlFlow::Continue(())
+//! });
+//! # }
+//! ```
 
+mod arrays;
+mod carve;
+mod encoded;
 mod foreign;
+mod source;
 mod text;
+mod walk;
+mod zip;
 
-use std::borrow::Cow;
+use std::{borrow::Cow, ops::ControlFlow};
 
+pub use source::Source;
 pub use text::decode_text;
+pub use walk::walk;
 
+pub use crate::shader::Origin;
 use crate::{
-    Error, Result, Shader, container, limits,
+    Diagnostic, Error, Result, Severity, Shader, limits,
     root_signature::{self, RootSignature},
 };
 
-/// The bytes of the shader in a file. If there is none, the error says what the file is and what to do.
-pub fn extract(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
-    limits::SHADER_BYTES.check(bytes.len() as u64)?;
-    if Shader::is_bare(bytes) {
-        Ok(bytes.into())
-    } else if bytes.starts_with(container::PDB_MAGIC) {
-        Ok(container::pdb_container(bytes)?.0.into())
-    } else {
-        let text = decode_text(bytes.get(..limits::ROOT_TEXT_BYTES.max as usize + 1).unwrap_or(bytes))?;
-        if root_signature::is_root_signature_text(&text) {
-            return Ok(text.parse::<RootSignature>()?.to_bytes().into());
-        }
-        Err(Error::foreign(foreign::explain(bytes)))
+/// Bytes that a text spells out.
+struct Blob {
+    name: Option<String>,
+    bytes: Result<Vec<u8>>,
+}
+
+/// A shader in a file, or a piece of the file that cannot be opened.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Found<'a> {
+    /// Where it lies.
+    pub origin: Origin,
+    /// How to read it again.
+    pub place: Place,
+    /// The shader, or what is wrong.
+    pub bytes: Result<&'a [u8]>,
+    /// Whether it failed only because it is some other kind of file, as most in a game's folder are.
+    pub is_unrelated: bool,
+}
+
+impl<'a> Found<'a> {
+    /// For bytes that were found earlier, or elsewhere. Its place is that of a whole file.
+    pub fn new(origin: Origin, bytes: Result<&'a [u8]>) -> Self {
+        let place = Place { length: bytes.as_ref().map_or(0, |bytes| bytes.len() as u64), ..Place::default() };
+        Self { origin, place, bytes, is_unrelated: false }
     }
+}
+
+/// The least of a file that must be read to get one of its shaders again.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Place {
+    start: u64,
+    length: u64,
+    is_deflated: bool,
+    index: usize,
+}
+
+impl Place {
+    /// The bytes of the file that hold the shader.
+    pub fn range(&self) -> std::ops::Range<u64> {
+        self.start..self.start.saturating_add(self.length)
+    }
+
+    /// The shader, given the bytes of its [`range`](Self::range).
+    pub fn read(&self, stored: &[u8]) -> Result<Vec<u8>> {
+        let bytes: Cow<'_, [u8]> =
+            if self.is_deflated { zip::inflate(stored, limits::SHADER_BYTES.max)?.into() } else { stored.into() };
+        pick(&&*bytes, Some(self.index)).map(|picked| picked.bytes)
+    }
+}
+
+/// One shader of a file.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Picked {
+    /// Its bytes.
+    pub bytes: Vec<u8>,
+    /// Where it lay.
+    pub origin: Origin,
+    /// Whether it was taken as the first of several.
+    pub is_first_of_several: bool,
+}
+
+impl Picked {
+    /// Reads it. The model has its origin, and a note if the file holds others.
+    pub fn open(&self) -> Result<Shader> {
+        let mut shader = Shader { origin: self.origin.clone(), ..Shader::read(&self.bytes)? };
+        let note = "the file holds several shaders, and this is the first. An index picks another, and dxlens scan lists them all";
+        shader.diagnostics.extend(self.is_first_of_several.then(|| Diagnostic::new(Severity::Note, note, None)));
+        Ok(shader)
+    }
+}
+
+/// The shader with this index, from 0, or else the first. If there is none, the error says what the file is.
+pub fn pick(source: &dyn Source, index: Option<usize>) -> Result<Picked> {
+    let (mut picked, mut count, mut failure) = (None::<Picked>, 0, None);
+    walk(source, &mut |Found { origin, bytes, is_unrelated, .. }| {
+        count += usize::from(bytes.is_ok());
+        match (bytes, &mut picked) {
+            (Ok(_), Some(first)) => first.is_first_of_several = true,
+            (Ok(bytes), None) if count > index.unwrap_or(0) => {
+                picked = Some(Picked { bytes: bytes.to_vec(), origin, is_first_of_several: false })
+            }
+            // The first failure is the cause, unless a later one says more.
+            (Err(error), _) if failure.as_ref().is_none_or(|&(_, _, was_unrelated)| was_unrelated && !is_unrelated) => {
+                failure = Some((error, origin, is_unrelated))
+            }
+            _ => {}
+        }
+        if picked.as_ref().is_some_and(|found| index.is_some() || found.is_first_of_several) {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    });
+    picked.ok_or_else(|| match failure.filter(|_| count == 0) {
+        Some((error, origin, _)) if origin.label().is_empty() => error,
+        Some((error, origin, _)) => {
+            Error::new(error.kind(), format!("it holds no shader that opens. {}: {error}", origin.label()))
+        }
+        None => Error::foreign(format!(
+            "there is no shader {}: the file holds {count}, numbered from 0",
+            index.unwrap_or(0)
+        )),
+    })
+}
+
+/// Whether a file of `size` bytes is one shader and nothing else, which [`Shader::read`] takes as it is.
+///
+/// Its first 40 bytes are enough to tell, but a Direct3D 9 shader states no size, and only small files are taken for one.
+pub fn is_single(start: &[u8], size: u64) -> bool {
+    let most = if crate::d3d9::is_program(start) { 64 << 10 } else { carve::stated_size(start).unwrap_or(size) };
+    Shader::is_bare(start) && !carve::is_effect(start) && size <= most
+}
+
+/// The bytes of the first shader in a file. If there is none, the error says what the file is and what to do.
+pub fn extract(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
+    if is_single(bytes, bytes.len() as u64) {
+        return limits::SHADER_BYTES.check(bytes.len() as u64).map(|()| bytes.into());
+    }
+    pick(&bytes, Some(0)).map(|picked| picked.bytes.into())
 }
 
 /// The root signature in HLSL source, if it has one. `name` picks a macro or a subobject.
@@ -33,12 +158,12 @@ pub fn root_signature_in_source(source: &str, name: Option<&str>) -> Option<Resu
     root_signature::has_root_signature_text(source).then(|| RootSignature::parse(source, name))
 }
 
-/// Reads a file as a user holds it. If it is not a compiled shader, the error says what it is and what to do.
+/// Reads the first shader of a file as a user holds it. If there is none, the error says what it is and what to do.
 ///
 /// ```
 /// let error = dxlens::open(b"float4 main() : SV_Target { return 1; }").unwrap_err();
 /// assert!(error.message().contains("HLSL source"));
 /// ```
 pub fn open(bytes: &[u8]) -> Result<Shader> {
-    Shader::read(&extract(bytes)?)
+    pick(&bytes, None)?.open()
 }

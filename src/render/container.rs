@@ -29,6 +29,7 @@ const PURPOSES: &[(&[&str], &str)] = &[
     (&["RDEF"], "Bindings and buffer layouts"),
     (&["IFCE"], "Interfaces and class instances"),
     (&["Aon9"], "The program for feature level 9"),
+    (&["XNAS", "XNAP"], "A program for XNA"),
     (&["SPDB", "SDBG"], "FXC's debug information"),
     (&["LIBF"], "One function of a library"),
     (&["LIBH"], "A library's list of functions"),

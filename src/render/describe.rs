@@ -289,7 +289,10 @@ pub fn build(shader: &Shader, entry: Option<&Entry>) -> Facts {
     if let Some(hash) = &shader.hash {
         facts.exact(if hash.includes_source { "DXC hash, with source" } else { "DXC hash" }, Some(&hash.value));
     }
-    facts.exact("PDB name", shader.debug_name.as_deref());
+    facts.exact("PDB name", shader.hashes.pdb_name.as_deref());
+    facts.exact("vkd3d-proton", Some(&shader.hashes.vkd3d_proton));
+    facts.exact("3Dmigoto", Some(&shader.hashes.migoto));
+    facts.add("Found at", shader.origin.label());
     facts.exact(
         "Mangled name",
         entry.and_then(|entry| entry.mangled_name.as_deref()).map(|name| name.trim_start_matches('\u{1}')),

@@ -1,8 +1,8 @@
 //! What each view shows, for the painters that are not the page.
 
 use super::{
-    Facts, Graph, Grid, Strip, Table, View, bindings, buffers, container, describe, library, packing, pipeline,
-    root_signature, source, work_graph,
+    Facts, Graph, Grid, Strip, Table, View, bindings, buffers, compare, container, describe, library, packing,
+    pipeline, root_signature, source, work_graph,
 };
 use crate::Shader;
 
@@ -38,7 +38,7 @@ impl Figure {
 
 /// The figures of a view. Where a diagram has the same data as a table, both are listed.
 ///
-/// `pipeline` is the files that go with the shader, itself included.
+/// `pipeline` is the files that go with the shader, itself included, or the two that are compared.
 pub fn figures(shader: &Shader, entry: usize, view: View, pipeline: &[&Shader]) -> Vec<Figure> {
     let entry = shader.entries.get(entry);
     let sections = entry.map(packing::sections).unwrap_or_default();
@@ -63,6 +63,18 @@ pub fn figures(shader: &Shader, entry: usize, view: View, pipeline: &[&Shader]) 
         View::Code => {
             vec![Figure::Note("The code is text: dxlens disasm prints it, and the Code view saves it.".into())]
         }
+        View::Compare => match *pipeline {
+            [before, after] => {
+                let diff = crate::analysis::diff([before, after], [None, None]);
+                let diagrams =
+                    compare::diagrams([before, after], &diff).into_iter().flatten().flatten().map(Figure::Grid);
+                [Figure::Note(compare::verdict(&diff).1), Figure::Table(compare::table(&diff))]
+                    .into_iter()
+                    .chain(diagrams)
+                    .collect()
+            }
+            _ => vec![Figure::Note("A comparison takes two shaders: dxlens diff prints one.".into())],
+        },
         View::Source if shader.source.is_none() => vec![Figure::Note(source::why_empty(shader))],
         View::Source => vec![
             Figure::Facts { title: "Compiled with".into(), facts: source::facts(shader) },

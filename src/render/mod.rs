@@ -4,7 +4,9 @@
 
 pub mod bindings;
 pub mod buffers;
+pub mod catalog;
 pub mod code;
+pub mod compare;
 pub mod container;
 pub mod describe;
 pub mod export;

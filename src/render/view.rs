@@ -36,6 +36,7 @@ views! {
     Source "source",
     Container "container",
     Pipeline "pipeline",
+    Compare "compare",
 }
 
 impl FromStr for View {

@@ -1,5 +1,9 @@
 //! The JSON report, which the command line and JavaScript both give.
 
+mod summary;
+
+pub use summary::Summary;
+
 use crate::{Shader, analysis::program::Program};
 
 /// Raised when a key is removed or changes its meaning.

@@ -46,7 +46,7 @@ impl<'a> Source<'a> {
 
 /// Returns whether any module could be read.
 pub(super) fn join(shader: &mut Shader, container: &Container<'_>, scope: Scope) -> bool {
-    let order = if scope == Scope::Interface { [b"STAT", b"DXIL", b"ILDB"] } else { [b"DXIL", b"STAT", b"ILDB"] };
+    let order = if scope != Scope::Everything { [b"STAT", b"DXIL", b"ILDB"] } else { [b"DXIL", b"STAT", b"ILDB"] };
     let mut parts = order.into_iter().filter_map(|name| container.part(name));
     let Some(mut program) = parts.find_map(|part| Source::read(shader, part)) else { return false };
     let mut reflection = None;
@@ -63,9 +63,11 @@ pub(super) fn join(shader: &mut Shader, container: &Container<'_>, scope: Scope)
     let variables = read_bindings(shader, &program, resources, declared);
     let described = describe_types(shader, &tree, &variables);
     shader.salvage(&named.part, described);
-    if scope == Scope::Everything {
+    if scope != Scope::Interface {
         let laid_out = read_buffers(shader, &tree, &variables);
         shader.salvage(&named.part, laid_out);
+    }
+    if scope == Scope::Everything {
         // For validator 1.0 they are in `STAT` alone.
         read_dependencies(shader, if program.module.named("dx.viewIdState").len() > 0 { &program } else { named });
         // A debug module has the source, and it may not have been needed so far.

@@ -7,6 +7,7 @@ mod debug;
 mod dxil;
 mod dxil_buffers;
 mod entry;
+mod identity;
 mod library;
 mod pipeline_state;
 mod read;
@@ -20,6 +21,8 @@ pub use binding::Binding;
 pub use buffer::{BitField, Buffer, BufferKind, Field, MatrixOrder, Shape};
 pub use d3d9::RegisterUse;
 pub use entry::{Element, Entry, FunctionAttribute};
+pub(crate) use identity::fnv;
+pub use identity::{Hashes, Origin};
 pub use library::Function;
 pub(crate) use read::directory;
 pub use root_signatures::NamedRootSignature;
@@ -100,6 +103,10 @@ pub struct Shader {
     pub model: Option<ShaderModel>,
     /// The shader's size in bytes.
     pub size: usize,
+    /// Where it lay in the file that was opened.
+    pub origin: Origin,
+    /// The names by which tools know it.
+    pub hashes: Hashes,
     /// The version of the container format. `None` without a container.
     pub container_version: Option<Version>,
     /// The container's digest. `None` without a container.

@@ -14,6 +14,8 @@ use crate::{
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Scope {
     Everything,
+    /// The interface, and the buffers.
+    Layouts,
     Interface,
 }
 
@@ -32,13 +34,26 @@ impl Shader {
     /// The same, but for compressed source and embedded PDBs, whose readers the element's small builds leave out.
     #[doc(hidden)]
     pub fn read_without_source(bytes: &[u8]) -> Result<Self> {
-        if crate::d3d9::is_program(bytes) {
-            return super::d3d9::read(bytes);
-        }
-        Ok(Self::from_container(&directory(bytes)?))
+        Self::read_in(bytes, Scope::Everything)
     }
 
-    fn from_container(container: &Container<'_>) -> Self {
+    /// Reads what a table of many shaders shows: [the interface](Self::read_interface), the digest, the hashes, the
+    /// features and the root signature. With `buffers` it lays those out too.
+    pub fn read_summary(bytes: &[u8], buffers: bool) -> Result<Self> {
+        Self::read_in(bytes, if buffers { Scope::Layouts } else { Scope::Interface })
+    }
+
+    fn read_in(bytes: &[u8], scope: Scope) -> Result<Self> {
+        let mut shader = if crate::d3d9::is_program(bytes) {
+            super::d3d9::read(bytes)?
+        } else {
+            Self::from_container(&directory(bytes)?, scope)
+        };
+        (shader.hashes, shader.origin.index) = (super::Hashes::of(&shader, bytes), Some(0));
+        Ok(shader)
+    }
+
+    fn from_container(container: &Container<'_>, scope: Scope) -> Self {
         let mut shader = Self::from_directory(container);
         let info =
             |part: &Part<'_>| PartInfo { name: part.name.to_string(), offset: part.offset, size: part.data.len() };
@@ -50,7 +65,7 @@ impl Shader {
         shader.hash = container.part(b"HASH").and_then(|part| shader.salvage(part, part.shader_hash()));
         let debug_name = container.part(b"ILDN").and_then(|part| shader.salvage(part, part.debug_name()));
         shader.debug_name = debug_name.map(String::from);
-        shader.read_program(container, Scope::Everything);
+        shader.read_program(container, scope);
         root_signatures::join(&mut shader, container);
         shader.compiler_version =
             container.part(b"VERS").and_then(|part| shader.salvage(part, part.compiler_version()));

@@ -40,7 +40,7 @@ fn read_part(part: Part<'_>, trace: &Trace, stage: ShaderKind, depth: u32) -> Re
     let part = part.traced(trace);
     match &part.name.0 {
         b"D3D9" => crate::d3d9::Program::read(part.reader())?.damage.map_or(Ok(()), Err),
-        b"Aon9" => part.level9()?.program.damage.map_or(Ok(()), Err),
+        b"Aon9" | b"XNAS" | b"XNAP" => part.level9()?.program.damage.map_or(Ok(()), Err),
         b"SFI0" => part.features().map(drop),
         b"HASH" => part.shader_hash().map(drop),
         b"ILDN" => part.debug_name().map(drop),

@@ -22,7 +22,7 @@ export async function paintedCells(diagram) {
         return { text: label.textContent, x: x + width / 2, y: y + height / 2 };
       });
     const [columns, rows] = [middles(".axis"), middles(".row-label")];
-    return [...grid.querySelectorAll("button.cell")]
+    return [...grid.querySelectorAll(".cell:not(.free)")]
       .flatMap((cell) => {
         const { left, right, top, bottom } = cell.getBoundingClientRect();
         const letters = columns.filter(({ x }) => x > left && x < right).map(({ text }) => text);

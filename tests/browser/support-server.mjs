@@ -15,6 +15,7 @@ const POLICY = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'";
 const MOUNTS = [
   [APP_PATH, DIST],
   ["/fixtures/", FIXTURES],
+  ["/stress/", join(ROOT, "target", "stress")],
   ["/sites/", join(ROOT, "target", "sites")],
 ];
 const TYPES = {

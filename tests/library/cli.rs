@@ -7,7 +7,10 @@ use std::{
 
 use serde_json::{Value, json};
 
-use crate::support::{bytes, path, program};
+use crate::support::{
+    bytes, path, program,
+    zip::{Entry, archive},
+};
 
 /// Runs the program in the fixtures' folder.
 fn run(arguments: &[&str], input: &[u8]) -> Output {
@@ -143,4 +146,61 @@ fn rootsig_prints_writes_converts_and_generates() {
     let generated = run(&["rootsig", "--generate", "dxil/cs_counters.cso"], b"").stdout;
     assert_eq!(run(&["check", "-", "dxil/cs_counters.cso"], &generated).status.code(), Some(0));
     assert_eq!(run(&["rootsig", "dxil/cs_counters.cso"], b"").status.code(), Some(2));
+}
+
+#[test]
+fn diff_exits_1_only_if_the_interface_changed() {
+    let status = |after: &str| run(&["diff", "versions/base.cso", after], b"").status.code().unwrap();
+    assert_eq!(
+        ["versions/base.cso", "versions/code.cso", "versions/register.cso", "versions/water.hlsl"].map(status),
+        [0, 0, 1, 2]
+    );
+    let output = run(&["diff", "--json", "versions/base.cso", "-"], &bytes("versions/field.cso"));
+    let diff: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_has(&diff, json!({ "schema": 1 }));
+    assert_has(
+        find(&diff["changes"], "path", "buffers.Water.tint.offset"),
+        json!({ "before": "0", "after": "4", "breaking": true }),
+    );
+}
+
+#[test]
+fn scan_lists_folders_and_archives_in_order() {
+    let shader = bytes("dxil/hs_tri.cso");
+    let zip = archive(&[Entry::deflated("cut.cso", &shader[..20]), Entry::deflated("whole.cso", &shader)]);
+    let output = run(&["scan", "--json", "pipelines/link_ok", "dxil/ps_header.h", "-"], &zip);
+    let lines: Vec<Value> = str::from_utf8(&output.stdout).unwrap().lines().map(|line| line.parse().unwrap()).collect();
+    let paths: Vec<_> = lines.iter().map(|line| line["origin"]["path"].as_str().unwrap()).collect();
+    assert_eq!(
+        paths,
+        ["pipelines/link_ok/ps.cso", "pipelines/link_ok/vs.cso", "dxil/ps_header.h", "-/cut.cso", "-/whole.cso"]
+    );
+    assert_eq!((output.status.code(), &lines[3]["diagnostics"][0]["severity"]), (Some(1), &json!("error")));
+    let whole = report("dxil/hs_tri.cso");
+    ["profile", "size", "digest", "hashes", "diagnostics"]
+        .into_iter()
+        .for_each(|key| assert_eq!(lines[4][key], whole[key]));
+
+    let found = run(&["scan", "dxil", "--find", whole["hashes"]["vkd3dProton"].as_str().unwrap()], b"");
+    assert!(
+        matches!(str::from_utf8(&found.stdout).unwrap().lines().collect::<Vec<_>>()[..], [line] if line.ends_with("dxil/hs_tri.cso"))
+    );
+}
+
+#[test]
+fn every_command_takes_every_form() {
+    let zip = archive(&[
+        Entry::deflated("first.cso", &bytes("dxil/hs_tri.cso")),
+        Entry::deflated("ps.h", &bytes("dxil/ps_header.h")),
+    ]);
+    for command in [&["disasm"][..], &["check", "--json"], &["rootsig", "--generate"], &["export", "--as", "cpp"]] {
+        let stdout = |file: &[&str], input: &[u8]| run(&[command, file].concat(), input).stdout;
+        let bare = stdout(&["dxil/ps_header.cso"], b"");
+        assert!(
+            !bare.is_empty()
+                && bare == stdout(&["dxil/ps_header.h"], b"")
+                && bare == stdout(&["-", "--index", "1"], &zip),
+            "{command:?}"
+        );
+    }
 }

@@ -2,37 +2,21 @@
 
 use std::{env, fs, path::Path};
 
-use dxlens::{Severity, Shader};
+use dxlens::{Shader, intake::Origin};
 
 use crate::{
     listings::sha256,
-    support::{Comparison, files_under},
+    support::{Comparison, files_under, shaders_in},
 };
 
-/// Whether the file is one whole container with a `DXIL` part, judged without the reader under test.
-fn is_bare_dxil(bytes: &[u8]) -> bool {
+/// Whether the bytes start with a whole container that has a program, judged without the reader under test.
+fn has_program(bytes: &[u8]) -> bool {
     let word =
         |at: usize| bytes.get(at..at + 4).map_or(0, |word| u32::from_le_bytes(word.try_into().unwrap()) as usize);
-    let is_program = |part: usize| bytes.get(word(32 + 4 * part)..).is_some_and(|part| part.starts_with(b"DXIL"));
-    bytes.starts_with(b"DXBC") && word(24) == bytes.len() && (0..word(28).min(64)).any(is_program)
-}
-
-#[test]
-fn bare_dxil_containers_open_without_errors() {
-    let Some(folder) = env::var_os("DXLENS_CORPUS") else { return eprintln!("skipped: DXLENS_CORPUS is not set") };
-    let mut compare = Comparison::default();
-    let mut opened = 0;
-    for path in files_under(Path::new(&folder)) {
-        let bytes = fs::read(&path).unwrap();
-        if is_bare_dxil(&bytes) {
-            let mut errors = Shader::read(&bytes).map_or_else(|error| vec![error.into()], |shader| shader.diagnostics);
-            errors.retain(|diagnostic| diagnostic.severity == Severity::Error);
-            compare.equal(path.display(), errors, Vec::new());
-            opened += 1;
-        }
-    }
-    eprintln!("read {opened} containers");
-    compare.finish(1);
+    let is_program = |part: usize| {
+        matches!(bytes.get(word(32 + 4 * part)..).and_then(<[u8]>::first_chunk), Some(b"DXIL" | b"SHDR" | b"SHEX"))
+    };
+    word(24) <= bytes.len() && (0..word(28).min(64)).any(is_program)
 }
 
 /// `DXLENS_LISTINGS` names a table of path, compiler, line count and SHA-256, with tabs and a row of headings.
@@ -49,5 +33,35 @@ fn listings_have_the_hashes_of_the_compilers() {
         compare.equal(name, ours, Ok((lines.parse().unwrap(), hash.to_owned())));
     }
     eprintln!("compared {} listings", table.lines().skip(1).count());
+    compare.finish(1);
+}
+
+/// Every whole container with a program that a plain search of a binary file finds must be among ours.
+#[test]
+fn every_file_gives_its_shaders_or_says_that_it_holds_none() {
+    let Some(folder) = env::var_os("DXLENS_CORPUS") else { return eprintln!("skipped: DXLENS_CORPUS is not set") };
+    let (mut compare, mut shaders, mut empty) = (Comparison::default(), 0, 0);
+    for path in files_under(Path::new(&folder)) {
+        let bytes = fs::read(&path).unwrap();
+        let found = shaders_in(&bytes);
+        (shaders, empty) = (shaders + found.len(), empty + usize::from(found.is_empty()));
+        compare.equal(path.display(), dxlens::open(&bytes).is_ok(), !found.is_empty());
+        for (origin, shader) in &found {
+            compare.equal(
+                format!("{} {}", path.display(), origin.label()),
+                Shader::read(shader).map(|shader| shader.has_errors()),
+                Ok(false),
+            );
+        }
+        for start in
+            (0..bytes.len()).filter(|&start| bytes[start..].starts_with(b"DXBC") && has_program(&bytes[start..]))
+        {
+            let is_inside = |(origin, shader): &(Origin, Vec<u8>)| {
+                (origin.offset..origin.offset + shader.len() as u64).contains(&(start as u64))
+            };
+            compare.equal(format!("{} @ {start}", path.display()), found.iter().any(is_inside), true);
+        }
+    }
+    eprintln!("found {shaders} shaders; {empty} files hold none");
     compare.finish(1);
 }

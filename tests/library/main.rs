@@ -4,13 +4,16 @@ mod bad_input;
 mod bindings;
 mod buffer_diagrams;
 mod buffers;
+mod catalog;
 #[cfg(feature = "cli")]
 mod cli;
 mod container;
 mod corpus;
 mod d3d9;
+mod diff;
 mod entries;
 mod export;
+mod intake;
 mod libraries;
 mod listings;
 mod pipeline_state;

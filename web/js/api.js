@@ -20,36 +20,36 @@ async function load() {
 }
 
 /**
- * Reads a compiled shader and gives the report that `dxlens inspect --json` prints.
- * Rejects with an `Error` that names the cause if the bytes are not a shader.
- * @param {Input} bytes
- * @param {{ program?: boolean }} [options]
- * @returns {Promise<object>}
+ * Calls into the WebAssembly. An instance that has trapped is not used again.
+ * @template T
+ * @param {(wasm: import("./dxlens-full.js").Exports) => T} call
  */
-export async function inspect(bytes, options) {
-  const view = asBytes(bytes);
-  return (await (instance ??= load())).inspect(view, !!options?.program);
+async function run(call) {
+  const wasm = await (instance ??= load());
+  try {
+    return call(wasm);
+  } catch (error) {
+    if (error instanceof WebAssembly.RuntimeError || error instanceof RangeError) instance = undefined;
+    throw error;
+  }
 }
 
-/**
- * Gives the listing that `dxlens disasm` prints.
- * @param {Input} bytes
- * @returns {Promise<string>}
- */
-export async function disassemble(bytes) {
-  const view = asBytes(bytes);
-  return (await (instance ??= load())).disassemble(view);
-}
+// package.d.ts describes each of these.
 
-/**
- * Checks a pipeline's stages and root signature, and gives what `dxlens check --json` prints.
- * @param {...(Input | Input[])} files
- * @returns {Promise<object>}
- */
-export async function check(...files) {
-  const views = files.flat().map(asBytes);
-  return (await (instance ??= load())).check(views);
-}
+/** @type {(bytes: Input, options?: { index?: number, program?: boolean }) => Promise<object>} */
+export const inspect = (bytes, options) => run((wasm) => wasm.inspect(asBytes(bytes), options?.index, !!options?.program));
+
+/** @type {(bytes: Input, options?: { index?: number }) => Promise<string>} */
+export const disassemble = (bytes, options) => run((wasm) => wasm.disassemble(asBytes(bytes), options?.index));
+
+/** @type {(...files: (Input | Input[])[]) => Promise<object>} */
+export const check = (...files) => run((wasm) => wasm.check(files.flat().map(asBytes)));
+
+/** @type {(before: Input, after: Input) => Promise<object>} */
+export const diff = (before, after) => run((wasm) => wasm.diff(asBytes(before), asBytes(after)));
+
+/** @type {(bytes: Input) => Promise<object[]>} */
+export const scan = (bytes) => run((wasm) => wasm.scan(asBytes(bytes)));
 
 /** @param {Input} bytes */
 function asBytes(bytes) {

@@ -51,7 +51,7 @@
   sheet.replaceSync(":host{display:block}:host([hidden]),[hidden]{display:none}");
 
   const SOURCES = ["src", "data"];
-  const ROUTE = ["view", "entry", "select"];
+  const ROUTE = ["view", "entry", "select", "index"];
   const ATTRIBUTES = [...SOURCES, ...ROUTE, "theme", "loading"];
 
   class DxLens extends HTMLElement {

@@ -10,10 +10,43 @@ export interface Exports {
   Lens: new (root: Element, settings: object, onRoute: (link: string, needsFullBuild: boolean) => void) => Lens;
   needsFullBuild(settings: object): boolean;
   // The small build has only the above.
-  startApp(root: Element): void;
+  startApp(root: Element, host: Host): void;
+  indexFile(
+    number: number,
+    path: string,
+    size: number,
+    read: (start: number, end: number) => Uint8Array,
+    send: (rows: Uint8Array, skipped: number, fraction: number) => void,
+  ): void;
   check(files: Uint8Array[]): object;
-  inspect(bytes: Uint8Array, program: boolean): object;
-  disassemble(bytes: Uint8Array): string;
+  diff(before: Uint8Array, after: Uint8Array): object;
+  disassemble(bytes: Uint8Array, index: number | undefined): string;
+  inspect(bytes: Uint8Array, index: number | undefined, program: boolean): object;
+  scan(bytes: Uint8Array): object[];
+}
+
+/** `web/src/app/host.rs` describes these two. */
+export interface Host {
+  restored: File[];
+  failure?: string;
+  open: File[];
+  listen(name: string, listener: (event: Event) => void): void;
+  indexer(tell: (news: News) => void): object;
+}
+
+export interface News {
+  rows: Uint8Array[];
+  failures: { number: number; path: string; message: string }[];
+  skipped: number;
+  progress: number;
+  finished: number;
+}
+
+declare global {
+  /** Only workers have it. */
+  class FileReaderSync {
+    readAsArrayBuffer(blob: Blob): ArrayBuffer;
+  }
 }
 
 /** Makes a fresh instance, which shares no state with any other. */

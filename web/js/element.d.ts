@@ -9,6 +9,8 @@ export interface DxLensElement extends HTMLElement {
   bytes: Uint8Array | ArrayBuffer | null | undefined;
   /** The one view to show. Without it, all have tabs. */
   view: string | null;
+  /** Which shader of a file that holds several, from 0. Without it, the reader picks. */
+  index: string | null;
   /** A library's entry point, by name or position. */
   entry: string | null;
   /** What is selected at first, as in the app's links. */

@@ -1,6 +1,6 @@
 // The npm package's API. `cargo xtask dist` generates report.d.ts from the Rust types.
 
-import type { Check, Report } from "./report.js";
+import type { Check, Diff, Report, Summary } from "./report.js";
 
 export type * from "./report.js";
 
@@ -8,10 +8,16 @@ export type * from "./report.js";
 export type Bytes = Uint8Array | ArrayBuffer | string;
 
 /** The report that `dxlens inspect --json` prints. Rejects with an `Error` that names the cause if there is no shader. */
-export function inspect(bytes: Bytes, options?: { program?: boolean }): Promise<Report>;
+export function inspect(bytes: Bytes, options?: { index?: number; program?: boolean }): Promise<Report>;
 
 /** The listing that `dxc -dumpbin` or `fxc /dumpbin` prints, with LF line ends. */
-export function disassemble(bytes: Bytes): Promise<string>;
+export function disassemble(bytes: Bytes, options?: { index?: number }): Promise<string>;
+
+/** What `dxlens diff --json` prints. */
+export function diff(before: Bytes, after: Bytes): Promise<Diff>;
+
+/** The lines of `dxlens scan --json`, one for each shader in a file of any form. */
+export function scan(bytes: Bytes): Promise<Summary[]>;
 
 /** What `dxlens check --json` prints, for stages in any order and perhaps a root signature. */
 export function check(files: Bytes[]): Promise<Check>;

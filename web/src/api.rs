@@ -1,33 +1,63 @@
 //! The functions that JavaScript calls. They only translate types.
 
-use dxlens::{Report, analysis::program::Program};
+use dxlens::{
+    Report, Summary,
+    analysis::{self, program::Program},
+    intake,
+};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
+
+use crate::document::{Document, MOST_EMBEDDED};
 
 pub(crate) fn to_js(value: &impl Serialize) -> Result<JsValue, serde_wasm_bindgen::Error> {
     value.serialize(&serde_wasm_bindgen::Serializer::json_compatible())
 }
 
-/// The report of a shader, with the model of its code if `program` is set.
+/// The report of one shader of a file, with the model of its code if `program` is set.
 #[wasm_bindgen]
-pub fn inspect(bytes: &[u8], program: bool) -> Result<JsValue, JsError> {
-    let mut shader = dxlens::open(bytes)?;
-    let program = program.then(|| Program::read(bytes, &mut shader)).flatten();
+pub fn inspect(bytes: &[u8], index: Option<usize>, program: bool) -> Result<JsValue, JsError> {
+    let picked = intake::pick(&bytes, index)?;
+    let mut shader = picked.open()?;
+    let program = program.then(|| Program::read(&picked.bytes, &mut shader)).flatten();
     Ok(to_js(&Report::new(&shader).with_program(program.as_ref()))?)
 }
 
-/// The listing of a shader.
+/// The listing of one shader of a file.
 #[wasm_bindgen]
-pub fn disassemble(bytes: &[u8]) -> Result<JsValue, JsError> {
-    Ok(dxlens::disassemble(bytes)?.text().into())
+pub fn disassemble(bytes: &[u8], index: Option<usize>) -> Result<JsValue, JsError> {
+    Ok(dxlens::disassemble(&intake::pick(&bytes, index)?.bytes)?.text().into())
 }
 
-/// The faults of a pipeline.
+/// A summary of each shader in a file.
+#[wasm_bindgen]
+pub fn scan(bytes: &[u8]) -> Result<JsValue, JsError> {
+    let mut lines = Vec::new();
+    intake::walk(&bytes, &mut |found| {
+        lines.extend((!found.is_unrelated || found.origin.path.is_none()).then(|| Summary::read(found)));
+        std::ops::ControlFlow::Continue(())
+    });
+    Ok(to_js(&lines)?)
+}
+
+/// The faults of the pipeline that all shaders in the files make.
 #[wasm_bindgen]
 pub fn check(files: Vec<js_sys::Uint8Array>) -> Result<JsValue, JsError> {
-    let open = |(number, bytes): (usize, &js_sys::Uint8Array)| {
-        dxlens::open(&bytes.to_vec()).map_err(|error| JsError::new(&format!("file {}: {error}", number + 1)))
+    let open = |(bytes, number): (&js_sys::Uint8Array, u32)| {
+        Document::all(&format!("file {number}"), None, bytes.to_vec(), None, MOST_EMBEDDED)
     };
-    let shaders: Vec<_> = files.iter().enumerate().map(open).collect::<Result<_, _>>()?;
-    Ok(to_js(&dxlens::analysis::check(&shaders.iter().collect::<Vec<_>>()))?)
+    let documents: Result<Vec<_>, _> = files.iter().zip(1..).flat_map(open).collect();
+    let documents = documents.map_err(|failure| JsError::new(&format!("{}: {}", failure.name, failure.message)))?;
+    Ok(to_js(&analysis::check(&documents.iter().map(|document| &document.shader).collect::<Vec<_>>()))?)
+}
+
+/// What differs between two shaders.
+#[wasm_bindgen]
+pub fn diff(before: &[u8], after: &[u8]) -> Result<JsValue, JsError> {
+    let (mut a, mut b) = (dxlens::open(before)?, dxlens::open(after)?);
+    let programs = [Program::read(before, &mut a), Program::read(after, &mut b)];
+    if a.has_errors() || b.has_errors() {
+        return Err(JsError::new("a damaged shader cannot be compared"));
+    }
+    Ok(to_js(&analysis::diff([&a, &b], programs.each_ref().map(Option::as_ref)))?)
 }

@@ -1,10 +1,20 @@
 //! An open shader.
 
-use std::{ops::Deref, rc::Rc};
+use std::{
+    ops::{ControlFlow, Deref},
+    rc::Rc,
+};
 
 #[cfg(feature = "full")]
 use dxlens::analysis::program::Code;
-use dxlens::{Shader, shader::Form};
+use dxlens::{
+    Shader,
+    intake::{self, Origin},
+    shader::Form,
+};
+
+/// An embedded view has no table of shaders. It shows this many of a file's.
+pub const MOST_EMBEDDED: usize = 64;
 
 /// A shader with the name that the user knows it by. Clones share it, and compare by identity.
 #[derive(Clone)]
@@ -21,6 +31,8 @@ pub struct Contents {
     pub pdb: Option<Document>,
     #[cfg(feature = "full")]
     code: std::cell::OnceCell<dxlens::Result<Rc<Code>>>,
+    #[cfg(feature = "full")]
+    backup: std::cell::OnceCell<Option<web_sys::File>>,
 }
 
 /// Why a file did not open.
@@ -31,22 +43,16 @@ pub struct Failure {
 }
 
 impl Document {
-    /// Whether this build can open a file that starts with these bytes. The small one reads only bare shaders.
-    pub fn can_open(start: &[u8]) -> bool {
-        cfg!(feature = "full") || Shader::is_bare(start)
+    /// Whether this build can open a file. The small ones read only bare shaders.
+    pub fn can_open(start: &[u8], size: u64) -> bool {
+        cfg!(feature = "full") || intake::is_single(start, size)
     }
 
-    pub fn open(name: &str, bytes: Vec<u8>) -> Result<Self, Failure> {
-        Self::fetched(name, None, bytes)
-    }
-
-    /// The one loading path, wherever the bytes came from.
-    pub fn fetched(name: &str, url: Option<String>, bytes: Vec<u8>) -> Result<Self, Failure> {
-        let failure = |error: dxlens::Error| Failure { name: name.into(), message: error.to_string() };
-        let is_wrapped = cfg!(feature = "full") && !Shader::is_bare(&bytes);
-        let bytes = if is_wrapped { dxlens::extract(&bytes).map_err(failure)?.into_owned() } else { bytes };
-        let shader = if cfg!(feature = "full") { Shader::read(&bytes) } else { Shader::read_without_source(&bytes) }
-            .map_err(failure)?;
+    /// Opens one bare shader.
+    pub fn new(name: &str, url: Option<String>, origin: Origin, bytes: Vec<u8>) -> Result<Self, Failure> {
+        let shader = if cfg!(feature = "full") { Shader::read(&bytes) } else { Shader::read_without_source(&bytes) };
+        let mut shader = shader.map_err(|error| Failure { name: name.into(), message: error.to_string() })?;
+        shader.origin = origin;
         Ok(Self(Rc::new(Contents {
             name: name.into(),
             url,
@@ -55,7 +61,44 @@ impl Document {
             pdb: None,
             #[cfg(feature = "full")]
             code: Default::default(),
+            #[cfg(feature = "full")]
+            backup: Default::default(),
         })))
+    }
+
+    /// The one loading path, wherever the bytes came from: the `most` first shaders of a file, or the one at `index`.
+    pub fn all(
+        name: &str,
+        url: Option<String>,
+        bytes: Vec<u8>,
+        index: Option<usize>,
+        most: usize,
+    ) -> Vec<Result<Self, Failure>> {
+        if !cfg!(feature = "full") {
+            let mut origin = Origin::default();
+            origin.index = Some(0);
+            return vec![Self::new(name, url, origin, bytes)];
+        }
+        let mut opened = Vec::new();
+        intake::walk(&bytes.as_slice(), &mut |found| {
+            let label = found.origin.clone().within(name).label();
+            if !found.is_unrelated && index.is_none_or(|index| found.origin.index == Some(index)) {
+                let bytes = found.bytes.map_err(|error| Failure { name: label.clone(), message: error.to_string() });
+                opened.push(bytes.and_then(|bytes| Self::new(&label, url.clone(), found.origin, bytes.into())));
+            }
+            if opened.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        match &mut opened[..] {
+            [] => opened.extend(
+                intake::pick(&bytes.as_slice(), index)
+                    .err()
+                    .map(|error| Err(Failure { name: name.into(), message: error.to_string() })),
+            ),
+            // The only shader in a file goes by the file's name.
+            [Ok(only)] if index.is_none() => Rc::make_mut(&mut only.0).name = name.into(),
+            _ => {}
+        }
+        opened
     }
 
     /// Its name without folders or an extension, for files that are saved from it.
@@ -73,6 +116,12 @@ impl Document {
     #[cfg(feature = "full")]
     pub fn code(&self) -> &dxlens::Result<Rc<Code>> {
         self.code.get_or_init(|| Code::read(&self.debug_pdb().unwrap_or(self).bytes, &self.shader).map(Rc::new))
+    }
+
+    /// A copy outside this instance's memory, which outlives a failure of it.
+    #[cfg(feature = "full")]
+    pub fn backup(&self) -> Option<web_sys::File> {
+        self.backup.get_or_init(|| crate::app::file(&self.name, &self.bytes)).clone()
     }
 
     /// Gives each shader its PDB, if that is open too.

@@ -6,7 +6,7 @@ use wasm_bindgen::prelude::*;
 use yew::{AppHandle, prelude::*};
 
 use crate::{
-    document::Document,
+    document::{Document, MOST_EMBEDDED},
     route::Route,
     style::Styling,
     viewer,
@@ -25,6 +25,8 @@ extern "C" {
     fn entry(this: &Settings) -> Option<String>;
     #[wasm_bindgen(method, getter)]
     fn select(this: &Settings) -> Option<String>;
+    #[wasm_bindgen(method, getter)]
+    fn index(this: &Settings) -> Option<String>;
     /// Where the reader has gone since the attributes were set. Empty if nowhere.
     #[wasm_bindgen(method, getter)]
     fn link(this: &Settings) -> String;
@@ -60,6 +62,7 @@ impl Settings {
             view: self.only_view()?.unwrap_or_default(),
             selection,
             pipeline,
+            ..Route::default()
         })
     }
 }
@@ -67,8 +70,11 @@ impl Settings {
 /// Whether these settings ask for something that this build leaves out.
 #[wasm_bindgen(js_name = needsFullBuild)]
 pub fn needs_full_build(settings: &Settings) -> bool {
-    let unreadable = |source: &Source| !Document::can_open(&source.bytes().subarray(0, 12).to_vec());
-    settings.sources().iter().any(unreadable) || settings.route(&[]).is_ok_and(|route| !views::is_built_in(route.view))
+    let unreadable =
+        |source: &Source| !Document::can_open(&source.bytes().subarray(0, 40).to_vec(), source.bytes().length().into());
+    settings.sources().iter().any(unreadable)
+        || (!cfg!(feature = "full") && settings.index().is_some())
+        || settings.route(&[]).is_ok_and(|route| !views::is_built_in(route.view))
 }
 
 /// A mounted view. Freeing it removes the view.
@@ -83,10 +89,21 @@ impl Lens {
     /// `on_route` gets the link of each place that the reader goes to, and whether it needs the full build.
     #[wasm_bindgen(constructor)]
     pub fn new(root: web_sys::Element, settings: &Settings, on_route: Function) -> Result<Lens, JsValue> {
-        let open = |source: &Source| Document::open(&source.name(), source.bytes().to_vec());
-        let documents: Result<Vec<Document>, _> = settings.sources().iter().map(open).collect();
-        let mut documents =
-            documents.map_err(|failure| JsError::new(&format!("{}: {}", failure.name, failure.message)))?;
+        let index = settings.index().and_then(|index| index.trim_ascii().parse().ok());
+        let mut documents = Vec::new();
+        for source in settings.sources() {
+            // An entry of an archive that does not open is passed over, unless none does.
+            let (start, mut failure) = (documents.len(), None);
+            for opened in Document::all(&source.name(), None, source.bytes().to_vec(), index, MOST_EMBEDDED) {
+                match opened {
+                    Ok(document) => documents.push(document),
+                    Err(cause) => failure = failure.or(Some(cause)),
+                }
+            }
+            if let Some(failure) = failure.filter(|_| documents.len() == start) {
+                return Err(JsError::new(&format!("{}: {}", failure.name, failure.message)).into());
+            }
+        }
         Document::attach_pdbs(&mut documents);
         let route = settings.route(&documents).map_err(|message| JsError::new(&message))?;
         let tabs = settings.view().is_none() || settings.only_view() == Ok(None);

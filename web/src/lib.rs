@@ -13,3 +13,5 @@ mod style;
 mod viewer;
 mod views;
 mod widgets;
+#[cfg(feature = "full")]
+pub mod worker;

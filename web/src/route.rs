@@ -12,6 +12,10 @@ pub struct Route {
     pub selection: Option<Target>,
     /// One bit for each file that the user has put in the pipeline. Without it, those that fit are taken.
     pub pipeline: Option<u64>,
+    /// The file that the current one is compared with. Without it, the most alike is taken.
+    pub other: Option<usize>,
+    /// Whether the table of the set is shown instead.
+    pub set: bool,
 }
 
 impl Route {
@@ -32,6 +36,8 @@ impl Route {
             }
         }
         link.extend(self.pipeline.map(|files| format!("&pipeline={files}")));
+        link.extend(self.other.map(|file| format!("&with={file}")));
+        link += if self.set { "&set=1" } else { "" };
         link + &self.selection.map(|target| format!("&select={target}")).unwrap_or_default()
     }
 
@@ -44,6 +50,8 @@ impl Route {
                 ("file", number) => route.file = number.parse().unwrap_or(0),
                 ("entry", number) => route.entry = number.parse().unwrap_or(0),
                 ("pipeline", files) => route.pipeline = files.parse().ok(),
+                ("with", file) => route.other = file.parse().ok(),
+                ("set", _) => route.set = true,
                 ("select", target) => route.selection = target.parse().ok(),
                 _ => {}
             }
@@ -62,7 +70,7 @@ mod tests {
     fn a_stored_link_gives_its_route() {
         let link = "view=signatures&file=1&entry=2&select=patch-constant.3";
         let selection = Some(Target::Element(SignatureKind::PatchConstant, 3));
-        let route = Route { file: 1, entry: 2, view: View::Signatures, selection, pipeline: None };
+        let route = Route { file: 1, entry: 2, view: View::Signatures, selection, ..Route::default() };
         assert_eq!(Route::from_link(link), route);
         assert_eq!(route.link(), link);
     }

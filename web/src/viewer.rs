@@ -34,7 +34,7 @@ pub fn embedded(scene: Scene, tabs: bool) -> Html {
     };
     html! {
         <div class={classes!(tabs.then_some("framed"))}>
-            if scene.documents.len() > 1 && (tabs || scene.route.view != View::Pipeline) {
+            if scene.documents.len() > 1 && (tabs || !matches!(scene.route.view, View::Pipeline | View::Compare)) {
                 <p class="toolbar files">{ for scene.documents.iter().enumerate().map(file) }</p>
             }
             { if tabs { viewer(&scene) } else { views::show(&Scene { alone: true, ..scene.clone() }) } }

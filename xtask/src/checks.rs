@@ -78,7 +78,7 @@ fn node_tests(folder: &str) -> Result<()> {
 }
 
 /// Runs `npm ci`, unless it has already installed this very lock file.
-fn install_packages() -> Result<()> {
+pub fn install_packages() -> Result<()> {
     let installed = Path::new("node_modules/.installed-lock");
     let lock = fs::read("package-lock.json")?;
     if !fs::read(installed).is_ok_and(|installed| installed == lock) {

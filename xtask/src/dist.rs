@@ -7,26 +7,29 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use flate2::{Compression, write::GzEncoder};
-use wasm_bindgen_cli_support::Bindgen;
 
-use crate::toolchain::{self, Toolchain};
+use crate::toolchain::Toolchain;
+use crate::wasm::Build;
 use crate::{Mode, process, variants};
 
 /// Where the site goes.
 pub const FOLDER: &str = "dist";
 
-/// One compilation of the `dxlens-web` crate, which gives `NAME.wasm` and its glue `NAME.js`.
-struct Build {
-    name: &'static str,
-    profile: &'static str,
-    /// Cargo's flags that choose the crate's features.
-    feature_flags: &'static str,
-}
-
+const WEB: &str = "dxlens-web";
 const BUILDS: &[Build] = &[
-    Build { name: "dxlens-full", profile: "web-full", feature_flags: "" },
-    Build { name: "dxlens-core", profile: "web-core", feature_flags: "--no-default-features --features layout" },
-    Build { name: "dxlens-pipeline", profile: "web-core", feature_flags: "--no-default-features --features pipeline" },
+    Build { name: "dxlens-full", package: WEB, profile: "web-full", feature_flags: "" },
+    Build {
+        name: "dxlens-core",
+        package: WEB,
+        profile: "web-core",
+        feature_flags: "--no-default-features --features layout",
+    },
+    Build {
+        name: "dxlens-pipeline",
+        package: WEB,
+        profile: "web-core",
+        feature_flags: "--no-default-features --features pipeline",
+    },
 ];
 
 /// Files that go into the site as they are.
@@ -34,6 +37,8 @@ const COPIED: &[&str] = &[
     "index.html",
     "web/favicon.svg",
     "web/js/app.js",
+    "web/js/indexer.js",
+    "web/js/worker.js",
     "web/js/api.js",
     "web/js/serve.js",
     "web/js/package.d.ts",
@@ -59,9 +64,7 @@ pub fn build(mode: Mode) -> Result<()> {
         files.extend(build.compile(&toolchain, mode)?);
     }
     let loader = variants::compact(&fs::read_to_string("web/js/dx-lens.js")?);
-    let text = |name: &str| str::from_utf8(&files[name]);
-    let (page, app, glue) = (text("index.html")?, text("app.js")?, text("dxlens-full.js")?);
-    let single = variants::single_file(page, &files["favicon.svg"], app, glue, &files["dxlens-full.wasm"])?;
+    let single = variants::single_file(&files)?;
     files.insert("dxlens.html".into(), single.into());
     files.insert("element.js".into(), variants::element_module(&loader)?.into());
     files.insert("dx-lens.js".into(), loader.into());
@@ -94,40 +97,6 @@ fn check_sizes(files: &BTreeMap<String, Vec<u8>>) -> Result<()> {
         ensure!(size <= *budget, "{what} is over its budget");
     }
     Ok(())
-}
-
-impl Build {
-    /// The names and contents of the build's files.
-    fn compile(&self, toolchain: &Toolchain, mode: Mode) -> Result<[(String, Vec<u8>); 2]> {
-        let profile = if mode.dev { "dev" } else { self.profile };
-        // Cargo does no link-time optimisation for a crate that is also built as an rlib, so ask for the cdylib alone.
-        let arguments = format!("rustc -p dxlens-web --crate-type cdylib --profile {profile} {}", self.feature_flags);
-        process::run(&mut toolchain.cargo(&arguments)?)?;
-
-        let mut output = Bindgen::new()
-            .input_path(toolchain::artifacts(profile).join("dxlens_web.wasm"))
-            .no_modules(true)?
-            .omit_default_module_path(true)
-            .remove_name_section(!mode.dev)
-            .remove_producers_section(true)
-            .generate_output()?;
-        Ok([
-            (format!("{}.js", self.name), factory(output.js()).into_bytes()),
-            (format!("{}.wasm", self.name), output.wasm_mut().emit_wasm()),
-        ])
-    }
-}
-
-/// Wraps wasm-bindgen's script in one function that refers to nothing outside itself. All the script's state becomes
-/// local, so each call gives a fresh instance, and the text works as a module, in a worker or inline in a page.
-fn factory(script: &str) -> String {
-    format!(
-        "export async function instantiate(wasmSource) {{\n\
-         {script}\n\
-         await wasm_bindgen({{ module_or_path: wasmSource }});\n\
-         return {{ ...wasm_bindgen }};\n\
-         }}\n"
-    )
 }
 
 fn gzipped_size(bytes: &[u8]) -> Result<usize> {

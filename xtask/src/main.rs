@@ -1,5 +1,6 @@
 //! Builds, serves and tests dxlens: `cargo xtask --help`.
 
+mod bench;
 mod checks;
 mod dist;
 mod process;
@@ -7,6 +8,7 @@ mod serve;
 mod sites;
 mod toolchain;
 mod variants;
+mod wasm;
 
 use std::process::ExitCode;
 
@@ -33,6 +35,11 @@ enum Task {
         #[command(flatten)]
         mode: Mode,
     },
+    /// Measure speed and memory
+    Bench {
+        /// The halves to run; both if none is named
+        halves: Vec<bench::Half>,
+    },
 }
 
 /// How the WebAssembly is compiled.
@@ -49,6 +56,7 @@ fn run(task: Task) -> Result<()> {
     std::env::set_current_dir(package.join(".."))?;
     match task {
         Task::Serve { port, mode } => serve::run(port, mode),
+        Task::Bench { halves } => bench::measure(&halves),
         Task::Dist(mode) => dist::build(mode),
         Task::Test { steps, mode } => checks::run(&steps, mode),
     }

@@ -1,5 +1,7 @@
 //! The files of the site that are made from others: the compact loader, its module form, and the single-file app.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Context, Result};
 use base64::{Engine, prelude::BASE64_STANDARD};
 
@@ -28,13 +30,22 @@ pub fn element_module(loader: &str) -> Result<String> {
 }
 
 /// The page with everything that it would fetch inside it.
-pub fn single_file(page: &str, icon: &[u8], app: &str, glue: &str, wasm: &[u8]) -> Result<String> {
+pub fn single_file(files: &BTreeMap<String, Vec<u8>>) -> Result<String> {
+    let text = |name: &str| str::from_utf8(&files[name]);
+    let (page, icon, wasm) =
+        (text("index.html")?, &files["favicon.svg"], BASE64_STANDARD.encode(&files["dxlens-full.wasm"]));
+    let bare = |name: &str| text(name).map(|script| script.replacen("export ", "", 1));
     let load = format!(
-        "const load = async () => [{{ instantiate: {} }}, Uint8Array.from(atob(\"{}\"), (c) => c.charCodeAt(0))];",
-        glue.trim_start_matches("export "),
-        BASE64_STANDARD.encode(wasm),
+        "const load = async () => [{{ instantiate }}, Uint8Array.from(atob(\"{wasm}\"), (c) => c.charCodeAt(0))];"
     );
-    let script = format!("<script type=\"module\">\n{}</script>", replace_line(app, "const load =", &load)?);
+    // From `file://`, only a classic worker in a blob runs.
+    let worker = replace_line(text("worker.js")?, "import ", "")?;
+    let spawn = format!(
+        "const spawn = () => new Worker(URL.createObjectURL(new Blob([`${{instantiate}};(${{() => {{{worker}}}}})()`])));"
+    );
+    let app = replace_line(text("app.js")?, "import ", &(bare("dxlens-full.js")? + &bare("indexer.js")?))?;
+    let app = replace_line(&replace_line(&app, "const spawn =", &spawn)?, "const load =", &load)?;
+    let script = format!("<script type=\"module\">\n{app}</script>");
     let page = page.replace("favicon.svg", &format!("data:image/svg+xml;base64,{}", BASE64_STANDARD.encode(icon)));
     replace_line(&replace_line(&page, "<link rel=\"modulepreload\"", "")?, "<script", &script)
 }

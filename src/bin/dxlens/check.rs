@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use dxlens::{Shader, analysis, render::pipeline};
+use dxlens::{analysis, render::pipeline};
 
 use crate::{Outcome, Result, io};
 
@@ -15,11 +15,13 @@ pub struct Arguments {
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
+    /// Which shader to take of a file with several, from 0; repeatable [default: all]
+    #[arg(long)]
+    index: Vec<usize>,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let shaders: Vec<Shader> =
-        arguments.files.iter().map(|file| io::open_with_source(file, None)).collect::<Result<_>>()?;
+    let shaders = io::open_all(&arguments.files, &arguments.index, None)?;
     let check = analysis::check(&shaders.iter().collect::<Vec<_>>());
     if arguments.json { io::print_json(&check) } else { io::print(&pipeline::text(&check)) }?;
     Ok(if check.has_errors() { Outcome::Faults } else { Outcome::Fine })

@@ -9,11 +9,14 @@ use crate::{Outcome, Result, io};
 pub struct Arguments {
     /// A compiled shader, or - for standard input
     file: PathBuf,
+    /// Which shader of the file, from 0 [default: the first]
+    #[arg(long)]
+    index: Option<usize>,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let (mut shader, listing) =
-        io::with_bytes(&arguments.file, |bytes| Ok((dxlens::open(bytes)?, dxlens::disassemble(bytes)?)))?;
+    let (mut shader, bytes) = io::open_one(&arguments.file, arguments.index)?;
+    let listing = dxlens::disassemble(&bytes).map_err(|error| format!("{}: {error}", arguments.file.display()))?;
     io::print(listing.text())?;
     shader.diagnostics.extend(listing.damage().iter().cloned().map(Into::into));
     Ok(io::report_errors(&shader))

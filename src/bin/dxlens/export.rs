@@ -37,10 +37,13 @@ pub struct Arguments {
     /// The file to write [default: standard output]
     #[arg(short, long)]
     output: Option<PathBuf>,
+    /// Which shader of the file, from 0 [default: the first]
+    #[arg(long)]
+    index: Option<usize>,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let shader = io::open(&arguments.file)?;
+    let (shader, _) = io::open_one(&arguments.file, arguments.index)?;
     let entry =
         arguments.entry.as_ref().map_or(Ok(0), |name| shader.find_entry(name)).map_err(|error| error.to_string())?;
     let has_signatures = shader.entries.get(entry).is_some_and(|entry| !packing::sections(entry).is_empty());

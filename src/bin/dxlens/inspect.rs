@@ -20,12 +20,15 @@ pub struct Arguments {
     /// The shader's PDB, for its source and any stripped names
     #[arg(long)]
     pdb: Option<PathBuf>,
+    /// Which shader of the file, from 0 [default: the first]
+    #[arg(long)]
+    index: Option<usize>,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let (mut shader, bytes) = io::with_bytes(&arguments.file, |bytes| Ok((dxlens::open(bytes)?, bytes.to_vec())))?;
+    let (mut shader, bytes) = io::open(&arguments.file, arguments.index)?;
     if let Some(pdb) = &arguments.pdb {
-        shader.attach_pdb(&io::open(pdb)?).map_err(|error| format!("{}: {error}", pdb.display()))?;
+        shader.attach_pdb(&io::open(pdb, None)?.0).map_err(|error| format!("{}: {error}", pdb.display()))?;
     }
     let program = arguments.program.then(|| Program::read(&bytes, &mut shader)).flatten();
     if arguments.json {

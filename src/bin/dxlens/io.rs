@@ -1,57 +1,121 @@
 //! Input and output, the same for every command.
 
 use std::{
-    error::Error,
     fs::File,
-    io::{self, BufWriter, Read, Write},
+    io::{self, BufWriter, Read, Seek, SeekFrom, Write},
+    ops::ControlFlow,
     path::Path,
 };
 
-use dxlens::{Severity, Shader, limits::SHADER_BYTES, render::text};
+use dxlens::{
+    Severity, Shader,
+    intake::{self, Source},
+    limits::{ROOT_TEXT_BYTES, SHADER_BYTES},
+    render::text,
+};
 
 use crate::{Outcome, Result};
 
-/// Opens the shader in a file, or in standard input for `-`.
-pub fn open(path: &Path) -> Result<Shader> {
-    with_bytes(path, dxlens::open)
+/// More shaders than this in one file are no pipeline.
+const MOST_STAGES: usize = 64;
+
+/// A file, which is read in slices, or a pipe, which has been read whole.
+pub enum Input {
+    File(File, u64),
+    Bytes(Vec<u8>),
 }
 
-/// The same, but HLSL source is taken for the root signature in it, or for the one called `name`.
-pub fn open_with_source(path: &Path, name: Option<&str>) -> Result<Shader> {
-    with_bytes(path, |bytes| {
-        let opened = dxlens::open(bytes);
-        if Shader::is_bare(bytes)
-            || opened.as_ref().is_ok_and(|shader| shader.container_version.is_some() || shader.profile.is_some())
-        {
-            return opened;
+impl Input {
+    /// `-` is standard input.
+    pub fn open(path: &Path) -> io::Result<Self> {
+        let pipe: Box<dyn Read> = if path.as_os_str() == "-" {
+            Box::new(io::stdin())
+        } else {
+            let file = File::open(path)?;
+            match file.metadata()? {
+                found if found.is_file() => return Ok(Self::File(file, found.len())),
+                found if found.is_dir() => {
+                    return Err(io::Error::other("this is a folder. dxlens scan lists the shaders in it"));
+                }
+                _ => Box::new(file),
+            }
+        };
+        let mut bytes = Vec::new();
+        pipe.take(SHADER_BYTES.max + 1).read_to_end(&mut bytes)?;
+        SHADER_BYTES.check(bytes.len() as u64).map_err(io::Error::other).map(|()| Self::Bytes(bytes))
+    }
+}
+
+impl Source for Input {
+    fn size(&self) -> u64 {
+        match self {
+            Self::File(_, size) => *size,
+            Self::Bytes(bytes) => bytes.len() as u64,
         }
-        let root = dxlens::decode_text(bytes).ok().and_then(|text| dxlens::root_signature_in_source(&text, name));
-        root.map_or(opened, |root| Shader::read(&root?.to_bytes()))
-    })
+    }
+
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        match self {
+            Self::File(file, _) => (&*file).seek(SeekFrom::Start(offset)).and_then(|_| (&*file).read_exact(buffer)),
+            Self::Bytes(bytes) => bytes.as_slice().read_at(offset, buffer),
+        }
+    }
 }
 
 /// Reads a file. An error names it.
-pub fn with_bytes<T>(path: &Path, open: impl FnOnce(&[u8]) -> dxlens::Result<T>) -> Result<T> {
-    let name = if is_standard_input(path) { "standard input".into() } else { path.to_string_lossy() };
-    read(path).and_then(|bytes| Ok(open(&bytes)?)).map_err(|error| format!("{name}: {error}"))
+fn with_input<T>(path: &Path, read: impl FnOnce(&Input) -> dxlens::Result<T>) -> Result<T> {
+    let name = if path.as_os_str() == "-" { "standard input".into() } else { path.to_string_lossy() };
+    Input::open(path)
+        .map_err(dxlens::Error::from)
+        .and_then(|input| read(&input))
+        .map_err(|error| format!("{name}: {error}"))
 }
 
-fn is_standard_input(path: &Path) -> bool {
-    path.as_os_str() == "-"
+/// One shader of a file, with its bytes.
+pub fn open(path: &Path, index: Option<usize>) -> Result<(Shader, Vec<u8>)> {
+    with_input(path, |input| intake::pick(input, index).and_then(|picked| Ok((picked.open()?, picked.bytes))))
 }
 
-fn read(path: &Path) -> std::result::Result<Vec<u8>, Box<dyn Error>> {
-    let source: Box<dyn Read> = if is_standard_input(path) {
-        Box::new(io::stdin())
-    } else {
-        let file = File::open(path)?;
-        SHADER_BYTES.check(file.metadata()?.len())?;
-        Box::new(file)
+/// Says that the first of several shaders was taken, for a command whose output has no place for it.
+pub fn open_one(path: &Path, index: Option<usize>) -> Result<(Shader, Vec<u8>)> {
+    with_input(path, |input| {
+        let picked = intake::pick(input, index)?;
+        if picked.is_first_of_several {
+            warn(&format!("{} holds several shaders. This is the first, and --index picks another", path.display()));
+        }
+        Ok((picked.open()?, picked.bytes))
+    })
+}
+
+/// Every shader of each file. Of a file with several, `indices` picks some, if it has any. HLSL source is taken for the
+/// root signature in it, or for the one called `name`.
+pub fn open_all(paths: &[std::path::PathBuf], indices: &[usize], name: Option<&str>) -> Result<Vec<Shader>> {
+    let open = |input: &Input| {
+        if !indices.is_empty() && intake::pick(input, None).is_ok_and(|first| first.is_first_of_several) {
+            return indices.iter().map(|&index| intake::pick(input, Some(index))?.open()).collect();
+        }
+        let mut shaders = Vec::new();
+        intake::walk(input, &mut |found| {
+            shaders.extend((!found.is_unrelated).then(|| found.bytes.and_then(Shader::read)));
+            if shaders.len() > MOST_STAGES { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        if shaders.len() > MOST_STAGES {
+            return Err(
+                io::Error::other(format!("it holds more than {MOST_STAGES} shaders, and --index picks some")).into()
+            );
+        }
+        if shaders.iter().flatten().all(|shader| shader.container_version.is_none() && shader.profile.is_none()) {
+            let mut bytes = vec![0; input.size().min(ROOT_TEXT_BYTES.max + 1) as usize];
+            input.read_at(0, &mut bytes)?;
+            let text =
+                dxlens::decode_text(&bytes).ok().filter(|_| !Shader::is_bare(&bytes) && !bytes.starts_with(b"PK"));
+            if let Some(root) = text.and_then(|text| dxlens::root_signature_in_source(&text, name)) {
+                return Ok(vec![Shader::read(&root?.to_bytes())?]);
+            }
+        }
+        if shaders.is_empty() { Ok(vec![intake::pick(input, None)?.open()?]) } else { shaders.into_iter().collect() }
     };
-    // A pipe states no length. One byte past the limit is enough for the library to refuse it.
-    let mut bytes = Vec::new();
-    source.take(SHADER_BYTES.max + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
+    Ok(paths.iter().map(|path| with_input(path, open)).collect::<Result<Vec<_>>>()?.concat())
 }
 
 pub fn print(text: &str) -> Result<()> {
@@ -86,7 +150,7 @@ pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
 }
 
 /// Writes to standard output. A reader that has seen enough and closed the pipe is no failure.
-fn write(content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+pub fn write(content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
     match content(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(format!("cannot write the output: {error}")),

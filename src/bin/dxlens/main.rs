@@ -3,11 +3,13 @@
 #![forbid(unsafe_code)]
 
 mod check;
+mod diff;
 mod disasm;
 mod export;
 mod inspect;
 mod io;
 mod rootsig;
+mod scan;
 
 use std::process::ExitCode;
 
@@ -21,6 +23,8 @@ enum Command {
     Disasm(disasm::Arguments),
     Check(check::Arguments),
     Rootsig(rootsig::Arguments),
+    Diff(diff::Arguments),
+    Scan(scan::Arguments),
     Export(export::Arguments),
 }
 
@@ -39,6 +43,8 @@ fn main() -> ExitCode {
         Command::Disasm(arguments) => disasm::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
         Command::Rootsig(arguments) => rootsig::run(&arguments),
+        Command::Diff(arguments) => diff::run(&arguments),
+        Command::Scan(arguments) => scan::run(&arguments),
         Command::Export(arguments) => export::run(&arguments),
     };
     ExitCode::from(match outcome {

@@ -31,6 +31,9 @@ pub struct Arguments {
     /// Print it as a #define of this name
     #[arg(long, value_name = "NAME", conflicts_with = "output")]
     define: Option<String>,
+    /// Which shader to take of a file with several, from 0; repeatable [default: all]
+    #[arg(long)]
+    index: Vec<usize>,
 }
 
 fn version(text: &str) -> Result<RootSignatureVersion> {
@@ -59,8 +62,7 @@ fn find(shader: &Shader, name: Option<&str>) -> Result<RootSignature> {
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let name = arguments.name.as_deref();
-    let shaders: Vec<Shader> =
-        arguments.files.iter().map(|file| io::open_with_source(file, name)).collect::<Result<_>>()?;
+    let shaders = io::open_all(&arguments.files, &arguments.index, name)?;
     let mut root = if arguments.generate {
         analysis::generate_root_signature(&shaders.iter().collect::<Vec<_>>()).map_err(|error| error.to_string())?
     } else {

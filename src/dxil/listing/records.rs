@@ -42,7 +42,7 @@ pub(super) fn write_signatures(out: &mut Listing, records: &Records) {
             let index = element.indices.first().unwrap_or(&0);
             out.comment(format_args!(
                 "; {} {index:5} {mode:>22} {:>6}",
-                padded(&name, 20),
+                padded(name, 20),
                 component_letters(element.dynamic_mask)
             ));
         }

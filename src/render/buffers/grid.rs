@@ -131,7 +131,7 @@ fn place(grid: &mut Grid, Run { mut start, end, mut cell }: Run) {
 }
 
 impl Section<'_> {
-    /// The diagram. A row's label is its offset.
+    /// The diagram. A row's label is its offset, or in Direct3D 9 its register.
     pub fn grid(&self) -> Grid {
         let mut walk = Walk { section: self, runs: Vec::new(), steps: 0, limit: u64::MAX };
         walk.members(0, self.members.len(), "", 0);
@@ -174,6 +174,11 @@ impl Section<'_> {
                     format!("{} of padding", row.note)
                 };
             }
+        }
+        if self.shader.format == Format::D3d9 {
+            let register =
+                |row: &Row| row.label.parse().map(|offset: u64| format!("{}{}", self.buffer.name, offset / ROW));
+            grid.rows.iter_mut().for_each(|row| row.label = register(row).unwrap_or_default());
         }
         grid
     }

@@ -163,14 +163,14 @@ pub(super) fn read(
                     columns: Some((stored.flags >> 2 & 3) + 1),
                 };
                 let buffer = layout
-                    .filter(|_| scope == Scope::Everything)
+                    .filter(|_| scope != Scope::Interface)
                     .map(|layout| buffers::read(&stored.name, kind, layout));
                 found.push((finish(binding, &variable), buffer));
             }
         }
         None => found.extend(from_code.into_iter().map(|binding| {
             let kind = if binding.resource.stride.is_some() { BufferKind::Structured } else { BufferKind::Cbuffer };
-            let size = binding.resource.size.or(binding.resource.stride).filter(|_| scope == Scope::Everything);
+            let size = binding.resource.size.or(binding.resource.stride).filter(|_| scope != Scope::Interface);
             (
                 finish(binding, &type_name::Variable::default()),
                 size.map(|size| Buffer { kind, size, ..Buffer::default() }),

@@ -2,6 +2,7 @@
 
 pub mod dump;
 pub mod metadata;
+pub mod zip;
 
 use std::{
     fs,
@@ -129,4 +130,14 @@ pub fn without_source_lines(listing: &str) -> String {
             [line.split_once("  // ").filter(|pieces| pieces.1.contains(" <- ")).map_or(line, |pieces| pieces.0), "\n"]
         })
         .collect()
+}
+
+/// Each shader in a file of any form, with its origin.
+pub fn shaders_in(file: &[u8]) -> Vec<(dxlens::intake::Origin, Vec<u8>)> {
+    let mut all = Vec::new();
+    dxlens::intake::walk(&file, &mut |found| {
+        all.extend(found.bytes.ok().map(|bytes| (found.origin, bytes.to_vec())));
+        std::ops::ControlFlow::Continue(())
+    });
+    all
 }

@@ -1,6 +1,5 @@
 //! The page's address: the query says what to open, and the fragment what to show.
 
-use gloo_events::EventListener;
 use wasm_bindgen::JsValue;
 use web_sys::{Location, Url, UrlSearchParams};
 use yew::prelude::*;
@@ -40,9 +39,7 @@ pub fn web_url(relative: &str) -> Option<Url> {
 pub fn use_fragment(store: &Store, embedded: bool) {
     let dispatcher = store.dispatcher();
     use_effect_with((), move |()| {
-        let follow = move |_: &Event| dispatcher.dispatch(Action::Navigate(Route::from_link(&fragment())));
-        let listener = EventListener::new(&window(), "popstate", follow);
-        move || drop(listener)
+        super::host::listen("popstate", move |_| dispatcher.dispatch(Action::Navigate(Route::from_link(&fragment()))));
     });
     use_effect_with(store.route, move |route| {
         if Route::from_link(&fragment()) != *route

@@ -25,7 +25,18 @@ fn hosted(file: &str) -> String {
 
 /// Where the shaders on screen are, or else the names under which the user would host them.
 fn urls(scene: &Scene) -> Vec<String> {
-    scene.shown().iter().map(|document| document.url.clone().unwrap_or_else(|| encoded(&document.name))).collect()
+    let mut urls: Vec<_> =
+        scene.shown().iter().map(|document| document.url.clone().unwrap_or_else(|| encoded(&document.name))).collect();
+    urls.dedup();
+    urls
+}
+
+/// Which shader of its file is on screen, unless that file is the bare shader.
+fn index(scene: &Scene) -> Option<usize> {
+    let origin = &scene.shader().origin;
+    origin.index.filter(|&index| {
+        scene.shown().len() == 1 && scene.document.url.is_some() && (index > 0 || !origin.label().is_empty())
+    })
 }
 
 fn tag(scene: &Scene, inline: bool) -> String {
@@ -37,6 +48,7 @@ fn tag(scene: &Scene, inline: bool) -> String {
         attributes += &attribute("entry", &name.unwrap_or_else(|| scene.route.entry.to_string()));
     }
     attributes.extend(scene.route.selection.map(|target| attribute("select", &target.to_string())));
+    attributes.extend(index(scene).filter(|_| !inline).map(|index| attribute("index", &index.to_string())));
     let source = if inline {
         attribute("data", &BASE64_STANDARD.encode(&scene.document.bytes))
     } else {
@@ -49,9 +61,16 @@ fn tag(scene: &Scene, inline: bool) -> String {
 }
 
 fn iframe(scene: &Scene) -> String {
-    let query: String = urls(scene).iter().map(|url| format!("src={}&", encoded(url))).collect();
-    let url =
-        format!("{}?{query}embed#{}", hosted("index.html"), Route { file: 0, pipeline: None, ..scene.route }.link());
+    let query: String = urls(scene)
+        .iter()
+        .map(|url| format!("src={}&", encoded(url)))
+        .chain(index(scene).map(|index| format!("index={index}&")))
+        .collect();
+    let url = format!(
+        "{}?{query}embed#{}",
+        hosted("index.html"),
+        Route { file: 0, pipeline: None, other: None, ..scene.route }.link()
+    );
     let title = format!("{} of {}", capitalized(scene.route.view.name()), scene.document.name);
     format!(
         "<iframe{}{} width=\"100%\" height=\"560\" loading=\"lazy\"></iframe>",

@@ -4,17 +4,23 @@ mod address;
 mod embed;
 mod export;
 mod files;
+mod host;
 mod paste;
 mod samples;
+mod set;
 mod state;
 
-use dxlens::Severity;
+use dxlens::{Severity, d3d::ShaderKind};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
+pub(crate) use self::host::file;
 use self::{
+    files::Intake,
+    host::host,
     samples::{SAMPLES, Sample},
+    set::{Set, SetItem, SetView},
     state::{Action, State},
 };
 use crate::{
@@ -28,7 +34,8 @@ use crate::{
 
 /// Mounts the app in `root`, for the life of the page.
 #[wasm_bindgen(js_name = startApp)]
-pub fn start_app(root: web_sys::Element) -> Result<(), JsValue> {
+pub fn start_app(root: web_sys::Element, host: host::Host) -> Result<(), JsValue> {
+    host::install(host);
     std::mem::forget(Styling::attach(&root, include_str!("../../css/app.css"))?);
     if let Some(theme) = address::parameter("theme") {
         root.set_attribute("data-theme", &theme)?;
@@ -51,30 +58,45 @@ fn act(store: &Store, action: impl Fn() -> Action + 'static) -> Callback<MouseEv
 
 #[component]
 fn App() -> Html {
-    let store = use_reducer(|| State {
-        route: Route::from_link(&address::fragment()),
-        fetching: !address::sources().is_empty(),
-        ..State::default()
+    let store = use_reducer(|| match host().failure() {
+        None => State {
+            route: Route::from_link(&address::fragment()),
+            fetching: !address::sources().is_empty(),
+            ..State::default()
+        },
+        restart => State { restart, ..State::default() },
     });
     let embedded = *use_memo((), |()| address::parameter("embed").is_some());
     // An iframe whose link names no view has them all.
     let tabs = *use_memo((), |()| address::fragment().is_empty());
-    let dragging = files::use_drop(store.dispatcher());
-    paste::use_paste(&store);
-    address::use_fragment(&store, embedded);
-    let dispatcher = store.dispatcher();
-    use_effect_with(store.fetching, move |&fetching| {
-        if fetching {
-            files::open_urls(address::sources(), dispatcher);
+    let intake = use_memo((), |()| {
+        let dispatcher = store.dispatcher();
+        Intake {
+            dispatcher: store.dispatcher(),
+            set: Set::new(Callback::from(move |opened| dispatcher.dispatch(Action::Open(opened)))),
         }
     });
-
+    let dragging = files::use_drop(&intake);
+    paste::use_paste(&intake);
+    address::use_fragment(&store, embedded);
+    use_effect_with((intake.clone(), store.fetching), |(intake, fetching)| {
+        if *fetching {
+            intake.open_urls(address::sources());
+        } else if host().failure().is_some() {
+            intake.open_files(host().restored(), Action::Fetched);
+        }
+    });
+    use_effect_with(store.documents.clone(), |documents| {
+        host().set_open(documents.iter().filter_map(Document::backup).collect())
+    });
     let dispatcher = store.dispatcher();
     let navigate = Callback::from(move |route| dispatcher.dispatch(Action::Navigate(route)));
-    let scene = Scene::new(&store.documents, store.route, navigate);
+    let shows_set = store.has_set && (store.route.set || store.documents.is_empty());
+    let scene = Scene::new(&store.documents, store.route, navigate).filter(|_| !shows_set);
     let content = match scene.clone() {
+        _ if shows_set => html! { <SetView set={intake.set.clone()} store={store.clone()} /> },
         Some(scene) if embedded => viewer::embedded(scene, tabs),
-        Some(scene) => viewer(&scene),
+        Some(scene) => html! { <>{ link_button(&store, &intake.set, &scene) }{ viewer(&scene) }</> },
         None if store.fetching => widgets::empty("Fetching…"),
         None if embedded => Html::default(),
         None => welcome(&store),
@@ -84,11 +106,23 @@ fn App() -> Html {
     }
     html! {
         <div class={classes!("app", dragging.then_some("dragging"))}>
-            { bar(&store, scene.as_ref()) }
-            if let Some(scene) = &scene { { sidebar(&store, scene.route) } }
+            { bar(&store, &intake, scene.as_ref()) }
+            if scene.is_some() || shows_set { { sidebar(&store, &intake.set, scene.as_ref().map(|scene| scene.route.file)) } }
             <main>{ failures(&store) }{ content }</main>
         </div>
     }
+}
+
+/// Leads to the shaders in the set that link with the one on screen.
+fn link_button(store: &Store, set: &Set, scene: &Scene) -> Html {
+    let (set, document) = (set.clone(), scene.document.clone());
+    let stage = scene.shader().model.map(|model| model.kind).unwrap_or_default();
+    let has_neighbours = ShaderKind::NAMES.iter().any(|other| dxlens::analysis::are_neighbours(stage, other.0.into()));
+    let onclick = act(store, move || {
+        set.link_with(Some(document.clone()));
+        Action::ShowSet
+    });
+    html! { if store.has_set && has_neighbours { <button type="button" class="link linking" {onclick}>{ "What in the set links with it?" }</button> } }
 }
 
 /// A button in the bar, and the panel that it opens.
@@ -101,11 +135,11 @@ fn menu(id: &'static str, label: &'static str, panel: Html) -> Html {
     }
 }
 
-fn bar(store: &Store, scene: Option<&Scene>) -> Html {
-    let dispatcher = store.dispatcher();
+fn bar(store: &Store, intake: &Intake, scene: Option<&Scene>) -> Html {
+    let (for_files, for_folder) = (intake.clone(), intake.clone());
     let onchange = move |event: Event| {
         let input: HtmlInputElement = event.target_unchecked_into();
-        files::open_files(input.files(), dispatcher.clone());
+        for_files.open_list(input.files());
         // So that picking the same file again, after a rebuild, is a change too.
         input.set_value("");
     };
@@ -114,7 +148,8 @@ fn bar(store: &Store, scene: Option<&Scene>) -> Html {
             <h1>{ "dxlens" }</h1>
             <p class="quiet">{ "Drop shaders anywhere. They never leave this browser." }</p>
             <label class="link open">{ "Open…" }<input id="open" type="file" multiple=true {onchange} /></label>
-            { menu("paste", "Paste", html! { <paste::PastePanel store={store.clone()} /> }) }
+            <button type="button" class="link" onclick={move |_| for_folder.pick_folder().unwrap_or_default()}>{ "Folder…" }</button>
+            { menu("paste", "Paste", html! { <paste::PastePanel intake={intake.clone()} /> }) }
             { menu("samples", "Samples", sample_buttons(store)) }
             if let Some(scene) = scene {
                 { menu("export", "Export", export::panel(scene)) }
@@ -140,7 +175,7 @@ fn welcome(store: &Store) -> Html {
         <div class="welcome">
             <label class="drop-zone" for="open">
                 <h2>{ "Drop a compiled Direct3D shader here" }</h2>
-                <span class="quiet">{ "See what it is, what it reads and writes, and what it binds. Nothing is uploaded." }</span>
+                <span class="quiet">{ "Or a header, a zip or a whole folder. See what each shader reads, writes and binds. Nothing is uploaded." }</span>
                 <span class="link">{ "or pick files" }</span>
             </label>
             <h3>{ "Or open a sample" }</h3>
@@ -149,12 +184,12 @@ fn welcome(store: &Store) -> Html {
     }
 }
 
-fn sidebar(store: &Store, current: Route) -> Html {
+fn sidebar(store: &Store, set: &Set, current: Option<usize>) -> Html {
     let item = |(file, document): (usize, &Document)| {
         let route = store.route_to(file);
         html! {
             <li>
-                <button type="button" class="file" aria-current={(file == current.file).then_some("true")} onclick={act(store, move || Action::Navigate(route))}>
+                <button type="button" class="file" aria-current={(Some(file) == current).then_some("true")} onclick={act(store, move || Action::Navigate(route))}>
                     <span>{ &document.name }</span>
                     <code>{ document.shader.profile.as_deref().unwrap_or_default() }</code>
                 </button>
@@ -165,7 +200,10 @@ fn sidebar(store: &Store, current: Route) -> Html {
     html! {
         <nav class="sidebar" aria-label="Open files">
             <h2>{ "Shaders" }</h2>
-            <ul>{ for store.documents.iter().enumerate().map(item) }</ul>
+            <ul>
+                if store.has_set { <SetItem set={set.clone()} store={store.clone()} /> }
+                { for store.documents.iter().enumerate().map(item) }
+            </ul>
         </nav>
     }
 }
@@ -175,9 +213,14 @@ fn failures(store: &Store) -> Html {
         widgets::message(Severity::Error, html! { <><code>{ name }</code>{ " did not open: " }{ message }</> })
     };
     html! {
-        if !store.failures.is_empty() {
+        if !store.failures.is_empty() || store.restart.is_some() {
             <div class="card failures" role="alert">
-                <ul class="messages">{ for store.failures.iter().map(item) }</ul>
+                <ul class="messages">
+                    if let Some(cause) = &store.restart {
+                        { widgets::message(Severity::Error, format!("dxlens failed and has started again, with the shaders that were open. Drop any folder or archive again. The cause: {cause}").into()) }
+                    }
+                    { for store.failures.iter().map(item) }
+                </ul>
                 <button type="button" class="link" onclick={act(store, || Action::DismissFailures)}>{ "Dismiss" }</button>
             </div>
         }

@@ -1,62 +1,70 @@
 //! Text that is pasted on the page, or typed in the Paste menu.
 
-use gloo_events::EventListener;
 use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, Element, HtmlTextAreaElement};
 use yew::prelude::*;
 
-use super::{Store, files, state::Action, window};
-use crate::document::{Document, Failure};
+use super::{files::Intake, host, state::Action};
+use crate::document::Failure;
 
 const NAME: &str = "pasted";
 
 /// A shader's source is taken for the root signature in it.
-fn open(text: &str) -> Result<Document, Failure> {
-    Document::open(NAME, text.into()).or_else(|failure| match dxlens::root_signature_in_source(text, None) {
-        Some(Ok(root)) => Document::open(NAME, root.to_bytes()),
-        Some(Err(error)) => Err(Failure { message: error.to_string(), ..failure }),
-        None => Err(failure),
-    })
+fn open(intake: &Intake, text: &str) {
+    let is_source =
+        text.len() as u64 <= dxlens::limits::ROOT_TEXT_BYTES.max && dxlens::extract(text.as_bytes()).is_err();
+    match is_source
+        .then(|| dxlens::root_signature_in_source(text, None))
+        .flatten()
+        .map(|root| root.map(|root| root.to_bytes()))
+        .transpose()
+    {
+        Ok(root) => intake
+            .open_files(Vec::from_iter(host::file(NAME, root.as_deref().unwrap_or(text.as_bytes()))), Action::Open),
+        Err(error) => intake
+            .dispatcher
+            .dispatch(Action::Open(vec![Err(Failure { name: NAME.into(), message: error.to_string() })])),
+    }
 }
 
 /// Opens what is pasted anywhere but in a field.
 #[hook]
-pub fn use_paste(store: &Store) {
-    let dispatcher = store.dispatcher();
+pub fn use_paste(intake: &Intake) {
+    let intake = intake.clone();
     use_effect_with((), move |()| {
-        let listener = EventListener::new(&window(), "paste", move |event| {
-            let in_field =
-                event.target_dyn_into::<Element>().is_some_and(|target| target.matches("input, textarea") == Ok(true));
+        host::listen("paste", move |event| {
+            let in_field = event
+                .target_dyn_into::<Element>()
+                .is_some_and(|target| target.matches("input:not([type=checkbox], [type=file]), textarea") == Ok(true));
             let Some(data) = event.unchecked_ref::<ClipboardEvent>().clipboard_data().filter(|_| !in_field) else {
                 return;
             };
             match data.get_data("text/plain").unwrap_or_default() {
-                text if text.trim().is_empty() => files::open_files(data.files(), dispatcher.clone()),
-                text => dispatcher.dispatch(Action::Open(vec![open(&text)])),
+                text if text.trim().is_empty() => intake.open_list(data.files()),
+                text => open(&intake, &text),
             }
         });
-        move || drop(listener)
     });
 }
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub store: Store,
+    pub intake: Intake,
 }
 
 #[component]
 pub fn PastePanel(props: &Props) -> Html {
     let field = use_node_ref();
     let onclick = {
-        let (field, dispatcher) = (field.clone(), props.store.dispatcher());
+        let (field, intake) = (field.clone(), props.intake.clone());
         move |_| {
             let text = field.cast::<HtmlTextAreaElement>().map(|field| field.value()).unwrap_or_default();
-            dispatcher.dispatch(Action::Open(vec![open(&text)]));
+            open(&intake, &text);
         }
     };
     html! {
         <div class="snippets">
-            <textarea ref={field} rows="9" spellcheck="false" aria-label="Text to open" placeholder="A root signature in HLSL" />
+            <textarea ref={field} rows="9" spellcheck="false" aria-label="Text to open" placeholder="An array of bytes, base64, hex, or a root signature in HLSL" />
             <p><button type="button" class="chip" popovertarget="paste" popovertargetaction="hide" {onclick}>{ "Open it" }</button></p>
         </div>
     }

@@ -34,11 +34,12 @@ pub const SAMPLES: &[Sample] = samples! {
     "Code and its source", "Real names, uses and flow, from a debug build", Code, "dxil" ["forward_ps_debug.cso"];
     "Direct3D 11", "Terrain tessellation, from FXC", "dxbc" ["terrain_hs50.cso", "terrain_ds50.cso"];
     "Direct3D 9", "A skinning vertex shader", "d3d9" ["skinning_vs30.cso"];
+    "What changed?", "A vertex shader with two ways of packing", Compare, "dxil" ["vs_packing.cso", "vs_packing_optimized.cso"];
     "Work graph", "Nodes, and the records that they pass", "dxil" ["lib_work_graph.cso"];
 };
 
 impl Sample {
     pub fn open(&self) -> Vec<Result<Document, Failure>> {
-        self.files.iter().map(|(name, bytes)| Document::open(name, bytes.to_vec())).collect()
+        self.files.iter().flat_map(|(name, bytes)| Document::all(name, None, bytes.to_vec(), None, 1)).collect()
     }
 }

@@ -18,6 +18,10 @@ pub struct State {
     pub failures: Vec<Failure>,
     /// Whether the files of `?src=` are on their way.
     pub fetching: bool,
+    /// Whether anything has gone to the set.
+    pub has_set: bool,
+    /// Why the app had to start again.
+    pub restart: Option<String>,
 }
 
 pub enum Action {
@@ -25,6 +29,10 @@ pub enum Action {
     /// The files of `?src=` have arrived. The link says which to show.
     Fetched(Vec<Result<Document, Failure>>),
     Sample(&'static super::samples::Sample),
+    /// Opens two shaders, and compares them.
+    Compare(Vec<Result<Document, Failure>>),
+    ShowSet,
+    CloseSet,
     Close(usize),
     Navigate(Route),
     DismissFailures,
@@ -33,12 +41,13 @@ pub enum Action {
 impl State {
     /// The route to another file, in the same view.
     pub fn route_to(&self, file: usize) -> Route {
-        Route { file, entry: 0, selection: None, ..self.route }
+        Route { file, entry: 0, selection: None, other: None, set: false, ..self.route }
     }
 
-    fn open(&mut self, results: Vec<Result<Document, Failure>>) {
+    /// Returns the position of the last file that opened.
+    fn open(&mut self, results: Vec<Result<Document, Failure>>) -> Option<usize> {
         self.failures.clear();
-        let mut first = None;
+        let (mut first, mut last) = (None, None);
         for result in results {
             match result {
                 Ok(document) => {
@@ -48,7 +57,7 @@ impl State {
                         self.documents.push(document);
                         self.documents.len() - 1
                     });
-                    first.get_or_insert(position);
+                    (first, last) = (first.or(Some(position)), Some(position));
                 }
                 Err(failure) => self.failures.push(failure),
             }
@@ -61,6 +70,7 @@ impl State {
                 self.route.view = View::RootSignature;
             }
         }
+        last
     }
 
     fn close(&mut self, file: usize) {
@@ -68,7 +78,7 @@ impl State {
             return;
         }
         self.documents.remove(file);
-        self.route.pipeline = None;
+        (self.route.pipeline, self.route.other) = (None, None);
         if file == self.route.file {
             self.route = self.route_to(file.min(self.documents.len().saturating_sub(1)));
         } else if file < self.route.file {
@@ -83,7 +93,12 @@ impl Reducible for State {
     fn reduce(self: Rc<Self>, action: Action) -> Rc<Self> {
         let mut state = Rc::unwrap_or_clone(self);
         match action {
-            Action::Open(results) => state.open(results),
+            Action::Open(results) => {
+                state.open(results);
+            }
+            Action::Compare(results) => (state.route.other, state.route.view) = (state.open(results), View::Compare),
+            Action::ShowSet => (state.has_set, state.route.set) = (true, true),
+            Action::CloseSet => (state.has_set, state.route.set) = (false, false),
             Action::Fetched(results) => {
                 let route = state.route;
                 state.open(results);
@@ -95,7 +110,7 @@ impl Reducible for State {
             }
             Action::Close(file) => state.close(file),
             Action::Navigate(route) => state.route = route,
-            Action::DismissFailures => state.failures.clear(),
+            Action::DismissFailures => (state.failures, state.restart) = Default::default(),
         }
         state.into()
     }
@@ -113,7 +128,7 @@ mod tests {
     #[test]
     fn a_bad_file_leaves_the_open_ones_alone() {
         let before = with_two_files().reduce(Action::Navigate(Route { file: 1, ..Route::default() }));
-        let after = before.clone().reduce(Action::Open(vec![Document::open("empty.cso", Vec::new())]));
+        let after = before.clone().reduce(Action::Open(Document::all("empty.cso", None, Vec::new(), None, 1)));
         assert!(after.documents == before.documents && after.route == before.route);
         assert_eq!(after.failures[0].name, "empty.cso");
     }

@@ -5,6 +5,8 @@ mod buffers;
 #[cfg(feature = "full")]
 mod code;
 #[cfg(feature = "full")]
+mod compare;
+#[cfg(feature = "full")]
 mod container;
 mod overview;
 mod pipeline;
@@ -48,8 +50,19 @@ impl Scene {
         Some(Self { documents: documents.to_vec(), document, route, navigate, alone: false })
     }
 
-    /// The positions of the files in the pipeline.
+    /// The positions of the files in the pipeline, or of the two that are compared.
     pub fn pipeline(&self) -> Vec<usize> {
+        if cfg!(feature = "full") && self.route.view == View::Compare {
+            let (own, stage) =
+                (self.route.file, |file: usize| self.documents[file].shader.model.map(|model| model.kind));
+            let others =
+                (0..self.documents.len()).filter(|&file| file != own && Document::owner(&self.documents, file) == file);
+            let alike = || others.min_by_key(|&file| (stage(file) != stage(own), file.abs_diff(own), file < own));
+            return [own]
+                .into_iter()
+                .chain(self.route.other.filter(|&file| file < self.documents.len()).or_else(alike))
+                .collect();
+        }
         match self.route.pipeline {
             Some(mask) => (0..self.documents.len().min(64)).filter(|file| mask >> file & 1 != 0).collect(),
             None => dxlens::render::pipeline::companions(
@@ -66,7 +79,7 @@ impl Scene {
     /// The files that the current view shows.
     pub fn shown(&self) -> Vec<&Document> {
         match self.route.view {
-            View::Pipeline => self.pipeline().into_iter().map(|file| &self.documents[file]).collect(),
+            View::Pipeline | View::Compare => self.pipeline().into_iter().map(|file| &self.documents[file]).collect(),
             _ => [&self.document]
                 .into_iter()
                 .chain(self.document.pdb.as_ref().filter(|_| self.route.view == View::Source))
@@ -136,6 +149,8 @@ pub fn show(scene: &Scene) -> Html {
         View::Source => source::view(scene),
         #[cfg(feature = "full")]
         View::Code => code::view(scene),
+        #[cfg(feature = "full")]
+        View::Compare => compare::view(scene),
         // The element is fetching the full build.
         _ => crate::widgets::empty("Loading…"),
     }

@@ -119,7 +119,9 @@ fn cell(text: &str, (name, style): (&'static str, Style), row: &TableRow, select
     let (class, content) = match (style, row.target) {
         (Style::Badge, _) if !text.is_empty() => {
             let class = ResourceClass::BY_NUMBER.into_iter().find(|class| class.name() == text);
-            let css = format!("--hue:{}", class.map_or_else(|| hue(text, 0), class_hue));
+            const RED: u32 = 25;
+            let hue = if text.starts_with('✕') { RED } else { class.map_or_else(|| hue(text, 0), class_hue) };
+            let css = format!("--hue:{hue}");
             ("tag", html! { <span class="badge" data-css={css}>{ text }</span> })
         }
         (Style::Name, Some(target)) => {

@@ -1,0 +1,149 @@
+//! Changes in entry points: their state and their signatures.
+
+use super::{Diff, Impact, Impact::*, at, pair};
+use crate::{
+    Shader,
+    analysis::linkage::is_generated,
+    d3d::{NodePort, ShaderKind, SignatureKind, StageState, SystemValue, component_letters},
+    shader::{Element, Entry},
+};
+
+pub(super) fn compare(diff: &mut Diff, shaders: [&Shader; 2]) {
+    let entries = shaders.map(|shader| &shader.entries[..]);
+    let is_library = shaders.iter().any(|shader| shader.model.is_some_and(|model| model.kind == ShaderKind::LIBRARY));
+    let name = |entry: &Entry| if is_library { entry.name.clone() } else { Some(String::new()) };
+    for places in pair(entries, &[&|entry| entry.mangled_name.clone(), &name]) {
+        let found = at(entries, places);
+        let path = format!("entries.{}", found.iter().flatten().find_map(|entry| entry.name.as_deref()).unwrap_or("0"));
+        let ([Some(a), Some(b)], [Some(first), Some(second)]) = (found, places) else {
+            diff.maybe(path, Impact::breaking_if(matches!(found, [_, None])), found.map(|entry| Some(entry?.stage)));
+            continue;
+        };
+        let prefix = if is_library { path + "." } else { String::new() };
+        diff.maybe(format_args!("{prefix}name"), Internal, [a, b].map(|entry| entry.name.as_ref()));
+        diff.value(format_args!("{prefix}stage"), Breaking, [a.stage, b.stage]);
+        state(diff, &prefix, [&a.state, &b.state]);
+        for kind in SignatureKind::ALL {
+            signature(diff, &prefix, kind, [a, b], [first, second]);
+        }
+        diff.root_signature(&format!("{prefix}rootSignature"), [a, b].map(|entry| entry.root_signature.as_ref()));
+    }
+}
+
+fn grid([x, y, z]: [u32; 3]) -> String {
+    format!("{x} × {y} × {z}")
+}
+
+fn ports(ports: &[NodePort]) -> String {
+    let port = |port: &NodePort| {
+        let target = port.target.as_ref().map(|target| format!(" to {target}")).unwrap_or_default();
+        format!(
+            "{}{target}, at most {} of {} bytes",
+            port.kind,
+            port.max_records.unwrap_or(1),
+            port.record_size.unwrap_or(0)
+        )
+    };
+    ports.iter().map(port).collect::<Vec<_>>().join("; ")
+}
+
+fn state(diff: &mut Diff, prefix: &str, states: [&StageState; 2]) {
+    type Get = fn(&StageState) -> Option<String>;
+    let facts: [(&str, Impact, Get); 27] = [
+        ("threadGroup", Breaking, |state| state.thread_group.map(grid)),
+        ("payloadSize", Breaking, |state| Some(state.payload_size?.to_string())),
+        ("attributeSize", Breaking, |state| Some(state.attribute_size?.to_string())),
+        ("waveSize", Breaking, |state| state.wave_size.map(|size| format!("{} to {}", size.min, size.max))),
+        ("geometry.inputPrimitive", Breaking, |state| Some(state.geometry.as_ref()?.input_primitive.to_string())),
+        ("geometry.topology", Breaking, |state| Some(state.geometry.as_ref()?.topology.to_string())),
+        ("geometry.streamMask", Breaking, |state| Some(state.geometry.as_ref()?.stream_mask.to_string())),
+        ("geometry.maxVertices", Visible, |state| Some(state.geometry.as_ref()?.max_vertices.to_string())),
+        ("geometry.instances", Visible, |state| Some(state.geometry.as_ref()?.instances.to_string())),
+        ("hull.inputControlPoints", Breaking, |state| Some(state.hull.as_ref()?.input_control_points.to_string())),
+        ("hull.outputControlPoints", Breaking, |state| Some(state.hull.as_ref()?.output_control_points.to_string())),
+        ("hull.domain", Breaking, |state| Some(state.hull.as_ref()?.domain.to_string())),
+        ("hull.outputPrimitive", Breaking, |state| Some(state.hull.as_ref()?.output_primitive.to_string())),
+        ("hull.partitioning", Visible, |state| Some(state.hull.as_ref()?.partitioning.to_string())),
+        ("hull.maxFactor", Visible, |state| Some(state.hull.as_ref()?.max_factor.to_string())),
+        ("domain.domain", Breaking, |state| Some(state.domain.as_ref()?.domain.to_string())),
+        ("domain.inputControlPoints", Breaking, |state| Some(state.domain.as_ref()?.input_control_points.to_string())),
+        ("mesh.topology", Breaking, |state| Some(state.mesh.as_ref()?.topology.to_string())),
+        ("mesh.maxVertices", Visible, |state| Some(state.mesh.as_ref()?.max_vertices.to_string())),
+        ("mesh.maxPrimitives", Visible, |state| Some(state.mesh.as_ref()?.max_primitives.to_string())),
+        ("node.id", Breaking, |state| Some(state.node.as_ref()?.id.to_string())),
+        ("node.launch", Breaking, |state| Some(state.node.as_ref()?.launch.to_string())),
+        ("node.isProgramEntry", Breaking, |state| Some(state.node.as_ref()?.is_program_entry.to_string())),
+        ("node.dispatchGrid", Breaking, |state| state.node.as_ref()?.dispatch_grid.map(grid)),
+        ("node.maxDispatchGrid", Breaking, |state| state.node.as_ref()?.max_dispatch_grid.map(grid)),
+        ("node.inputs", Breaking, |state| Some(ports(&state.node.as_ref()?.inputs))),
+        ("node.outputs", Breaking, |state| Some(ports(&state.node.as_ref()?.outputs))),
+    ];
+    facts
+        .into_iter()
+        .for_each(|(name, impact, get)| diff.maybe(format_args!("{prefix}{name}"), impact, states.map(get)));
+}
+
+fn place(element: &Element) -> String {
+    let letters = component_letters(element.in_register(15));
+    element.register.map_or("no register".into(), |register| format!("{register}.{letters}"))
+}
+
+fn declared(element: &Element) -> String {
+    if element.rows > 1 { format!("{}[{}]", element.type_name, element.rows) } else { element.type_name.clone() }
+}
+
+/// Whether a vertex buffer or the stage before must supply an input.
+fn needs_producer(input: &Element, stage: ShaderKind) -> bool {
+    let is_index =
+        stage == ShaderKind::VERTEX && [SystemValue::VERTEX_ID, SystemValue::INSTANCE_ID].contains(&input.system_value);
+    !is_index
+        && is_generated(input.system_value, ShaderKind::VERTEX, stage)
+            .map_or(input.register.is_some(), |generated| !generated)
+}
+
+fn signature(diff: &mut Diff, prefix: &str, kind: SignatureKind, entries: [&Entry; 2], [first, second]: [usize; 2]) {
+    let (elements, [entry, _]) = (entries.map(|entry| entry.signature(kind)), entries);
+    let key = |element: &Element| {
+        Some(format!("{} {:?} {}", element.semantic.to_ascii_lowercase(), element.indices.first(), element.stream))
+    };
+    let list = match kind {
+        SignatureKind::Input => "inputs",
+        SignatureKind::Output => "outputs",
+        SignatureKind::PatchConstant => "patchConstants",
+        SignatureKind::Primitive => "primitives",
+    };
+    for places @ [a, b] in pair(elements, &[&key]) {
+        let (found, start) = (at(elements, places), diff.changes.len());
+        let Some(either) = found.into_iter().flatten().next() else { continue };
+        let stream = if either.stream > 0 { format!("stream{}.", either.stream) } else { String::new() };
+        let path = format!("{prefix}{list}.{stream}{}", either.label());
+        if let [Some(before), Some(after)] = found {
+            let both = [before, after];
+            diff.value(format_args!("{path}.register"), Breaking, both.map(place));
+            diff.value(format_args!("{path}.type"), Breaking, both.map(declared));
+            // FXC stores a mode only for a pixel shader's inputs, where it has an effect.
+            let is_interpolated = entry.stage == ShaderKind::PIXEL && kind == SignatureKind::Input;
+            diff.maybe(
+                format_args!("{path}.interpolation"),
+                Visible,
+                both.map(|element| is_interpolated.then_some(element.interpolation)),
+            );
+        } else {
+            // Hull and domain shaders must agree exactly. Elsewhere, asking for less or giving more does no harm.
+            let is_strict = kind == SignatureKind::PatchConstant
+                || matches!(
+                    (entry.stage, kind),
+                    (ShaderKind::HULL, SignatureKind::Output) | (ShaderKind::DOMAIN, SignatureKind::Input)
+                );
+            let breaks =
+                if entry.reads(kind) { a.is_none() && needs_producer(either, entry.stage) } else { b.is_none() };
+            diff.maybe(
+                path,
+                Impact::breaking_if(breaks || is_strict),
+                found.map(|element| element.map(|element| format!("{} at {}", declared(element), place(element)))),
+            );
+        }
+        let element = Some((kind, [a.map(|at| (first, at)), b.map(|at| (second, at))]));
+        diff.changes.iter_mut().skip(start).for_each(|change| change.element = element);
+    }
+}

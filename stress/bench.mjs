@@ -1,0 +1,104 @@
+// The browser's half of `cargo xtask bench`. Its arguments pick among `wasm`, `drop` and `set`, or name one game.
+
+import { readFile, readdir } from "node:fs/promises";
+import { resolve } from "node:path";
+import process from "node:process";
+import { launchChromium } from "../tests/browser/support-chromium.mjs";
+import { APP_PATH, FIXTURES, startServer } from "../tests/browser/support-server.mjs";
+
+const GAMES = ["7000.pak", "70000.pak", "7000", "70000"];
+const server = await startServer();
+const median = (numbers) => numbers.sort((a, b) => a - b)[numbers.length >> 1];
+
+/** Runs `work` on the app in a new browser, so that nothing is warm. */
+async function inApp(work) {
+  const browser = await launchChromium();
+  const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+  page.setDefaultTimeout(600_000);
+  await page.goto(server.origin + APP_PATH);
+  await page.locator(".welcome").waitFor();
+  // As long as a user takes, at the least, to bring a file.
+  await page.waitForTimeout(1000);
+  return work(page, browser).finally(() => browser.close());
+}
+
+/** Drops a path. Gives, for each selector, the milliseconds until something matches it and is painted. */
+async function drop(page, path, selectors) {
+  await page.evaluate((selectors) => {
+    const painted = (selector, start) =>
+      new Promise((done) => {
+        const observer = new MutationObserver(() => {
+          if (!document.querySelector(selector)) return;
+          observer.disconnect();
+          requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)));
+        });
+        observer.observe(document.body, { childList: true, subtree: true });
+      });
+    const begin = (done) => addEventListener("drop", (event) => done(Promise.all(selectors.map((each) => painted(each, event.timeStamp)))), true);
+    globalThis.times = new Promise(begin);
+  }, selectors);
+  const [session, data] = [await page.context().newCDPSession(page), { items: [], files: [path], dragOperationsMask: 1 }];
+  for (const type of ["dragEnter", "dragOver", "drop"]) {
+    await session.send("Input.dispatchDragEvent", { type, x: 600, y: 400, data });
+    await page.waitForTimeout(type === "drop" ? 0 : 200);
+  }
+  return page.evaluate(() => globalThis.times);
+}
+
+/** The most that the page's process, its worker included, has had in memory. Only Linux tells. */
+async function peakMegabytes(browser) {
+  const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
+  const peak = async ({ id }) => /VmHWM:\s*(\d+)/.exec(await readFile(`/proc/${id}/status`, "utf8").catch(() => ""))?.[1] / 1024;
+  return Math.max(...(await Promise.all(processInfo.filter(({ type }) => type === "renderer").map(peak))));
+}
+
+async function reflection(page) {
+  const names = (await readdir(resolve(FIXTURES, "dxil"))).filter((name) => /^(?!rootsig_).*\.cso$/.test(name));
+  const best = await page.evaluate(async (names) => {
+    const { reflect } = await (await import("/stress/dxlens-stress.js")).instantiate("/stress/dxlens-stress.wasm");
+    const files = await Promise.all(names.map(async (name) => (await fetch(`/fixtures/dxil/${name}`)).bytes()));
+    const runs = [];
+    // The clock is coarse, so a run goes through them 20 times.
+    while (runs.length < 15) {
+      const start = performance.now();
+      for (let round = 0; round < 20; round++) files.forEach((bytes) => reflect(bytes, 1));
+      runs.push((performance.now() - start) / 20);
+      await new Promise((done) => setTimeout(done));
+    }
+    return Math.min(...runs);
+  }, names);
+  console.log(`reflection in WebAssembly: ${((best * 1000) / names.length).toFixed(1)} µs for each of ${names.length}`);
+}
+
+async function firstView(name) {
+  const times = [];
+  while (times.length < 7) times.push(...(await inApp((page) => drop(page, resolve(FIXTURES, `dxil/${name}.cso`), [".verdict"]))));
+  console.log(`drop to painted Overview, ${name}: ${median(times).toFixed(0)} ms`);
+}
+
+async function index(page, browser, game) {
+  await page.evaluate(() => {
+    globalThis.longTasks = [];
+    new PerformanceObserver((list) => globalThis.longTasks.push(...list.getEntries().map((task) => task.duration))).observe({ type: "longtask" });
+  });
+  const longTasks = () => page.evaluate(() => globalThis.longTasks.splice(0).join(", ") || "none");
+  const [first, all] = await drop(page, resolve("target/bench", game), [".set .name", "main:not(:has(progress)) .set .name"]);
+  const [count, whileIndexing] = [parseInt(game), await longTasks()];
+  const settled = (rows) => page.waitForFunction((text) => new RegExp(text).test(document.querySelector("[role=status]").textContent), `^${rows} rows?$`);
+  await settled(count);
+  for (const column of ["Name", "Size"]) await page.click(`.set .head button:text-matches("^${column}")`).then(() => settled(count));
+  await page.hover(".set .virtual");
+  for (let step = 0; step < 60; step++) await page.mouse.wheel(0, count / 4);
+  await page.locator("input[type=search]").pressSequentially("shadowcascades", { delay: 60 });
+  await settled("\\d+");
+  console.log(
+    `indexing ${game}: first rows after ${first.toFixed(0)} ms; ${((all * 1000) / count).toFixed(0)} µs for each shader; ` +
+      `${(await peakMegabytes(browser)).toFixed(0)} MB; tasks over 50 ms: ${whileIndexing}, and while sorting, scrolling and searching: ${await longTasks()}`,
+  );
+}
+
+const asked = (...names) => process.argv.length === 2 || names.some((name) => process.argv.includes(name));
+if (asked("wasm")) await inApp(reflection);
+for (const name of asked("drop") ? ["forward_ps", "uber_ps"] : []) await firstView(name);
+for (const game of GAMES.filter((game) => asked("set", game))) await inApp((page, browser) => index(page, browser, game));
+server.close();

@@ -1,0 +1,105 @@
+//! The native half of `cargo xtask bench`. It runs in the workspace's root.
+
+use std::{
+    error::Error,
+    fs::{self, File},
+    hint::black_box,
+    io::{BufWriter, Write},
+    path::Path,
+    process::{Command, Stdio},
+    time::Instant,
+};
+
+use dxlens::{Shader, container::Container};
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+const FIXTURES: &str = "tests/fixtures/dxil";
+/// Where the made-up game goes.
+const GAME: &str = "target/bench";
+
+/// Each DXIL fixture that holds a program, with its name.
+fn programs() -> Result<Vec<(String, Vec<u8>)>> {
+    let mut programs = Vec::new();
+    for entry in fs::read_dir(FIXTURES)? {
+        let name = entry?.file_name().to_string_lossy().into_owned();
+        if name.ends_with(".cso") && !name.starts_with("rootsig_") {
+            programs.push((name.clone(), fs::read(Path::new(FIXTURES).join(name))?));
+        }
+    }
+    programs.sort();
+    Ok(programs)
+}
+
+/// Prints the best of seven runs of `work`, which handles `count` shaders.
+fn time(what: &str, count: usize, mut work: impl FnMut() -> Result<()>) -> Result<()> {
+    let mut best = f64::MAX;
+    for _ in 0..7 {
+        let start = Instant::now();
+        work()?;
+        best = best.min(start.elapsed().as_secs_f64());
+    }
+    println!("{what}: {:.1} µs for each of {count}", best * 1e6 / count as f64);
+    Ok(())
+}
+
+/// A copy with another hash, signed again.
+fn distinct(original: &[u8], number: usize) -> Result<Vec<u8>> {
+    let mut bytes = original.to_vec();
+    let hash = Container::parse(original)?.part(b"HASH").ok_or("a fixture has no hash")?.offset + 4;
+    bytes[hash..hash + 4].copy_from_slice(&(number as u32).to_be_bytes());
+    let digest = u128::from_str_radix(&Container::parse(&bytes)?.verify().computed, 16)?;
+    bytes[4..20].copy_from_slice(&digest.to_be_bytes());
+    Ok(bytes)
+}
+
+/// Writes `count` distinct shaders of about 10 KB, as `COUNT.pak` and as the folder `COUNT`.
+fn write_game(programs: &[(String, Vec<u8>)], count: usize) -> Result<()> {
+    let (folder, pack) = (Path::new(GAME).join(count.to_string()), Path::new(GAME).join(format!("{count}.pak")));
+    if pack.exists() {
+        return Ok(());
+    }
+    let is_usual = |(name, bytes): &&(String, Vec<u8>)| {
+        (7000..14_000).contains(&bytes.len()) && !name.contains("lib_") && !name.contains("debug")
+    };
+    fs::create_dir_all(&folder)?;
+    let mut out = BufWriter::new(File::create(pack.with_extension("part"))?);
+    for (number, (name, original)) in programs.iter().filter(is_usual).cycle().take(count).enumerate() {
+        let bytes = distinct(original, number)?;
+        fs::write(folder.join(format!("{number:05}_{name}")), &bytes)?;
+        out.write_all(&bytes)?;
+    }
+    out.flush()?;
+    Ok(fs::rename(pack.with_extension("part"), pack)?)
+}
+
+fn scan(what: &str, count: usize, flags: &[&str], paths: &[String]) -> Result<()> {
+    let mut command = Command::new(std::env::current_exe()?.with_file_name("dxlens"));
+    command.args(["scan", "--json"]).args(flags).args(paths).stdout(Stdio::null());
+    time(&format!("scan --json {}, {what}", flags.join(" ")), count, || {
+        if command.status()?.success() { Ok(()) } else { Err("the scan failed".into()) }
+    })
+}
+
+fn main() -> Result<()> {
+    let programs = programs()?;
+    let each = |what: &str, work: &dyn Fn(&[u8]) -> dxlens::Result<usize>| {
+        time(what, programs.len(), || {
+            Ok(programs.iter().try_for_each(|program| work(&program.1).map(|size| _ = black_box(size)))?)
+        })
+    };
+    each("reflection", &|bytes| Ok(dxlens_stress::reflect(bytes, 1)))?;
+    each("the whole model", &|bytes| Ok(Shader::read(bytes)?.size))?;
+    each("listing", &|bytes| Ok(dxlens::disassemble(bytes)?.text().len()))?;
+
+    // Ten times over, so that starting the program counts for little.
+    let paths: Vec<_> =
+        programs.iter().map(|program| format!("{FIXTURES}/{}", program.0)).cycle().take(10 * programs.len()).collect();
+    scan("the fixtures", paths.len(), &["-j", "1"], &paths[..])?;
+    for count in [7000, 70_000] {
+        write_game(&programs, count)?;
+    }
+    scan("a folder", 7000, &["-j", "1"], &[format!("{GAME}/7000")])?;
+    scan("a pack", 7000, &["-j", "1"], &[format!("{GAME}/7000.pak")])?;
+    scan("a pack", 70_000, &["-j", "0"], &[format!("{GAME}/70000.pak")])
+}

@@ -1,0 +1,208 @@
+//! The table of the set, under its totals.
+
+use dxlens::render::{
+    catalog::{self, Column, Row, Tally},
+    counted,
+    text::printable,
+};
+use web_sys::HtmlInputElement;
+use yew::prelude::*;
+
+use super::{Data, Set, use_changes};
+use crate::{
+    app::{Store, act, state::Action},
+    route::Route,
+    widgets::{self, VirtualList, card},
+};
+
+const MOST_ROOT_SIGNATURES: usize = 12;
+const MOST_COPIES: usize = 200;
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub set: Set,
+    pub store: Store,
+}
+
+/// The set's line in the sidebar.
+#[component]
+pub fn SetItem(Props { set, store }: &Props) -> Html {
+    use_changes(set);
+    let (data, route) = (set.data.borrow(), store.route);
+    let close = {
+        let set = set.clone();
+        act(store, move || {
+            set.clear();
+            Action::CloseSet
+        })
+    };
+    html! {
+        <li>
+            <button type="button" class="file" aria-current={route.set.then_some("true")} onclick={act(store, move || Action::Navigate(Route { set: true, ..route }))}>
+                <span>{ "The set" }</span>
+                <code>{ counted(data.catalog.totals.shaders, "shader") }{ if data.running > 0 { "…" } else { "" } }</code>
+            </button>
+            <button type="button" class="close" aria-label="Close the set" onclick={close}>{ "×" }</button>
+        </li>
+    }
+}
+
+fn heading(set: &Set, data: &Data) -> Html {
+    let (totals, set) = (&data.catalog.totals, set.clone());
+    let notes = [
+        Some(format!("{} distinct", data.catalog.distinct())),
+        (totals.broken > 0).then(|| format!("{} with an error", totals.broken)),
+        (data.skipped > 0).then(|| format!("{} held no shader", counted(data.skipped, "other file"))),
+        data.is_cancelled.then(|| "cancelled, so there may be more".into()),
+    ];
+    html! {
+        <div class="heading">
+            <h2>{ counted(totals.shaders, "shader") }</h2>
+            if data.running > 0 {
+                <progress aria-label="Indexing" max="1" value={data.progress.to_string()} />
+                <button type="button" class="chip" onclick={move |_| set.cancel()}>{ "Cancel" }</button>
+            }
+            <p class="quiet">{ notes.into_iter().flatten().collect::<Vec<_>>().join(" · ") }</p>
+        </div>
+    }
+}
+
+/// Each count adds its word to the search, or takes it out again.
+fn totals(set: &Set, data: &Data) -> Html {
+    let chip = |Tally { label, count, search }: Tally| {
+        let mut words: Vec<&str> = data.search.split_whitespace().collect();
+        let is_on = words.contains(&search.as_str());
+        words.retain(|word| word.split(':').next() != search.split(':').next());
+        words.extend((!is_on).then_some(search.as_str()));
+        let (set, next) = (set.clone(), words.join(" "));
+        html! { <button type="button" class="chip" aria-pressed={is_on.to_string()} onclick={move |_| set.search(next.clone())}>{ label }{ " " }<b>{ count }</b></button> }
+    };
+    let group = |(heading, tallies): (String, Vec<Tally>)| html! { <div><dt>{ heading }</dt><dd class="toolbar">{ for tallies.into_iter().map(chip) }</dd></div> };
+    let groups = data.catalog.totals.tallies(MOST_ROOT_SIGNATURES);
+    html! { if !groups.is_empty() { <section class="card" aria-label="Totals"><dl class="facts totals">{ for groups.into_iter().map(group) }</dl></section> } }
+}
+
+fn open_button(set: &Set, position: usize, row: &Row) -> Html {
+    let (set, name) = (set.clone(), printable(&row.name).into_owned());
+    html! { <button type="button" class="link" title={name.clone()} onclick={move |_| set.open(vec![position])}><bdi>{ name }</bdi></button> }
+}
+
+#[component]
+pub fn SetView(Props { set, store }: &Props) -> Html {
+    use_changes(set);
+    let (picked, group) = (use_state_eq(Vec::<usize>::new), use_state_eq(|| None::<usize>));
+    let data = set.data.borrow();
+    let row = {
+        let (set, picked, group) = (set.clone(), picked.clone(), group.setter());
+        move |at: usize| {
+            let data = set.data.borrow();
+            let Some((position, row)) =
+                data.query.shown.get(at).and_then(|&position| Some((position, data.catalog.rows.get(position)?)))
+            else {
+                return html! { <div /> };
+            };
+            let (is_picked, copies) = (picked.contains(&position), data.catalog.group(position).count());
+            let (picked, group) = (picked.clone(), group.clone());
+            // Of those picked before, the last stays.
+            let onchange = move |_| {
+                picked.set(
+                    picked
+                        .iter()
+                        .copied()
+                        .rfind(|&other| other != position)
+                        .into_iter()
+                        .chain((!is_picked).then_some(position))
+                        .collect(),
+                )
+            };
+            let cell = |class: &'static str, text: &str| html! { <span {class} title={(text.len() > 12).then(|| text.to_owned())}>{ text }</span> };
+            html! {
+                <div class={classes!(is_picked.then_some("current"))}>
+                    <input type="checkbox" aria-label={format!("Pick {} to compare", row.name)} checked={is_picked} disabled={row.origin.index.is_none()} {onchange} />
+                    <span class="name">
+                        { open_button(&set, position, row) }
+                        if copies > 1 { <button type="button" class="badge" aria-label={format!("{copies} identical")} onclick={move |_| group.set(Some(position))}>{ format!("×{copies}") }</button> }
+                    </span>
+                    { cell("", row.stage()) }{ cell("", &row.model) }
+                    { cell("size wide", &if row.size > 0 { row.size.to_string() } else { String::new() }) }
+                    { cell("quiet wide", &row.feature_names()) }
+                    { cell(if matches!(&*row.digest, "unsigned" | "mismatch") { "warning wide" } else { "quiet wide" }, &row.digest) }
+                    { cell(if row.is_broken { "error" } else { "quiet" }, &(if row.is_broken { "✕ " } else { "" }.to_owned() + &printable(&row.message))) }
+                </div>
+            }
+        }
+    };
+    let column = |column: Column| {
+        let (set, descends) = (set.clone(), data.query.order.filter(|order| order.0 == column).map(|order| order.1));
+        let class = classes!(
+            (column == Column::Size).then_some("size"),
+            matches!(column, Column::Size | Column::Features | Column::Digest).then_some("wide")
+        );
+        html! {
+            <button type="button" {class} aria-pressed={descends.is_some().to_string()} onclick={move |_| set.sort(column)}>
+                { format!("{column:?}") }{ descends.map(|descends| if descends { " ↓" } else { " ↑" }) }
+            </button>
+        }
+    };
+    let with_set = |action: fn(&Set)| {
+        let set = set.clone();
+        Callback::from(move |_: MouseEvent| action(&set))
+    };
+    let oninput = {
+        let set = set.clone();
+        move |event: InputEvent| set.search(event.target_unchecked_into::<HtmlInputElement>().value())
+    };
+    let compare = {
+        let (set, picked, dispatcher) = (set.clone(), (*picked).clone(), store.dispatcher());
+        move |_| {
+            let (set, picked, dispatcher) = (set.clone(), picked.clone(), dispatcher.clone());
+            wasm_bindgen_futures::spawn_local(async move {
+                dispatcher.dispatch(Action::Compare(set.documents(picked).await))
+            });
+        }
+    };
+    let is_busy = !data.query.is_done(&data.catalog) || data.linking.as_ref().is_some_and(|linking| linking.1);
+    let copies = group.map(|first| {
+        data.catalog.group(first).filter_map(|at| Some((at, data.catalog.rows.get(at)?))).take(MOST_COPIES)
+    });
+    let body = html! {
+        <>
+            <p class="toolbar">
+                <input type="search" class="grow" placeholder="A name, a hash, a binding, a field, a semantic or a feature" aria-label="Search the set" value={data.search.clone()} {oninput} />
+                if let Some((document, _)) = &data.linking {
+                    <button type="button" class="chip" aria-pressed="true" onclick={with_set(|set| set.link_with(None))}>{ format!("Links with {} ×", document.name) }</button>
+                }
+                <span class="quiet" role="status">{ if is_busy { "Searching…".into() } else { counted(data.query.shown.len(), "row") } }</span>
+                <button type="button" class="chip" disabled={picked.len() != 2} onclick={compare}>{ "Compare the two picked" }</button>
+                <button type="button" class="link" onclick={with_set(save)}>{ "Save as CSV" }</button>
+            </p>
+            <div class="set">
+                <div class="head" role="group" aria-label="Sort by"><span />{ for Column::ALL.map(column) }</div>
+                <VirtualList key={data.search.clone()} rows={data.query.shown.len()} {row} label="Shaders" />
+            </div>
+        </>
+    };
+    html! {
+        <div class="stack">
+            { heading(set, &data) }
+            { totals(set, &data) }
+            <section class="card" aria-label="The set">{ body }</section>
+            if let Some(copies) = copies {
+                { card("Identical shaders", "the CSV lists them all", html! { <ul>{ for copies.map(|(at, row)| html! { <li>{ open_button(set, at, row) }</li> }) }</ul> }) }
+            }
+        </div>
+    }
+}
+
+/// Saves the rows that are shown, each with those that are identical to it.
+fn save(set: &Set) {
+    let Data { catalog: all, query, .. } = &*set.data.borrow();
+    let rows =
+        query.shown.iter().flat_map(|&position| all.group(position)).filter_map(|position| all.rows.get(position));
+    // Excel takes a file for UTF-8 only if it starts with the mark.
+    widgets::save(
+        "shaders.csv",
+        "text/csv",
+        &["\u{feff}".as_bytes(), &catalog::csv(rows.filter(|row| query.filter.matches(row)), true)].concat(),
+    );
+}

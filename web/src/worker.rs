@@ -1,0 +1,59 @@
+//! What `js/worker.js` calls for each dropped file.
+
+use std::{io, ops::ControlFlow};
+
+use dxlens::{
+    intake::{self, Source},
+    render::catalog::Row,
+};
+use js_sys::{Function, Uint8Array};
+use wasm_bindgen::prelude::*;
+
+/// Rows are handed over this many at a time.
+const BATCH: usize = 32;
+
+struct Slices<'f> {
+    size: u64,
+    read: &'f Function,
+}
+
+impl Source for Slices<'_> {
+    fn size(&self) -> u64 {
+        self.size
+    }
+
+    fn read_at(&self, offset: u64, buffer: &mut [u8]) -> io::Result<()> {
+        let bytes =
+            self.read.call2(&JsValue::NULL, &(offset as f64).into(), &(offset as f64 + buffer.len() as f64).into());
+        let bytes =
+            bytes.ok().map(Uint8Array::unchecked_from_js).filter(|bytes| bytes.length() as usize == buffer.len());
+        bytes
+            .map(|bytes| bytes.copy_to(buffer))
+            .ok_or_else(|| io::Error::other("the browser could not read it; it may have changed or moved"))
+    }
+}
+
+/// `read` gives the bytes between two offsets. `send` takes rows, a count of files that were something else, and the
+/// fraction of the file that is done.
+#[wasm_bindgen(js_name = indexFile)]
+pub fn index_file(number: usize, path: &str, size: f64, read: &Function, send: &Function) {
+    let send = |rows: Vec<Row>, skipped: u32, fraction: f64| {
+        let bytes = postcard::to_allocvec(&rows).unwrap_or_default();
+        let _ = send.call3(&JsValue::NULL, &Uint8Array::from(bytes.as_slice()), &skipped.into(), &fraction.into());
+    };
+    let (mut rows, mut skipped) = (Vec::new(), 0);
+    intake::walk(&Slices { size: size as u64, read }, &mut |mut found| {
+        let fraction = found.place.range().end as f64 / size;
+        if found.is_unrelated {
+            skipped += 1;
+        } else {
+            found.origin = found.origin.within(path);
+            rows.push(Row::read(number, found));
+        }
+        if rows.len() == BATCH {
+            send(std::mem::take(&mut rows), 0, fraction);
+        }
+        ControlFlow::Continue(())
+    });
+    send(rows, skipped, 1.0);
+}
