@@ -1,4 +1,4 @@
-// The browser's half of `cargo xtask bench`. Its arguments pick among `wasm`, `drop` and `set`, or name one game.
+// The browser's half of `cargo xtask bench`. Its arguments pick among `wasm`, `hostile`, `drop` and `set`, or name one game.
 
 import { readFile, readdir } from "node:fs/promises";
 import { resolve } from "node:path";
@@ -70,6 +70,29 @@ async function reflection(page) {
   console.log(`reflection in WebAssembly: ${((best * 1000) / names.length).toFixed(1)} µs for each of ${names.length}`);
 }
 
+/** Takes each hostile file through every view and export, in a new instance. A large file is also tried ten times larger. */
+async function hostile(page) {
+  const lines = await page.evaluate(async () => {
+    const { instantiate } = await import("/stress/dxlens-stress.js");
+    const module = await WebAssembly.compileStreaming(fetch("/stress/dxlens-stress.wasm"));
+    const [maker, lines] = [await instantiate(module), []];
+    async function measure(position, scale) {
+      const [file, wasm, times] = [maker.hostileFile(position, scale), await instantiate(module), []];
+      while (times.length < 3) {
+        const start = performance.now();
+        wasm.exercise(file);
+        times.push(performance.now() - start);
+      }
+      return `${times.sort((a, b) => a - b)[1].toFixed(0)} ms, ${wasm.megabytes()} MB`;
+    }
+    for (const [position, [name, , scales]] of JSON.parse(maker.hostileCases()).entries()) {
+      lines.push(`${name}: ${await measure(position, 1)}${scales ? `; ten times as many: ${await measure(position, 10)}` : ""}`);
+    }
+    return lines;
+  });
+  console.log(lines.join("\n"));
+}
+
 async function firstView(name) {
   const times = [];
   while (times.length < 7) times.push(...(await inApp((page) => drop(page, resolve(FIXTURES, `dxil/${name}.cso`), [".verdict"]))));
@@ -99,6 +122,7 @@ async function index(page, browser, game) {
 
 const asked = (...names) => process.argv.length === 2 || names.some((name) => process.argv.includes(name));
 if (asked("wasm")) await inApp(reflection);
+if (asked("hostile")) await inApp(hostile);
 for (const name of asked("drop") ? ["forward_ps", "uber_ps"] : []) await firstView(name);
 for (const game of GAMES.filter((game) => asked("set", game))) await inApp((page, browser) => index(page, browser, game));
 server.close();

@@ -131,7 +131,8 @@ impl<'a> Pool<'a> {
         size: u32,
         read: impl FnMut(&mut Reader<'a>) -> Result<T>,
     ) -> Result<Vec<T>> {
-        self.budget.spend((count as usize).saturating_mul(256))?;
+        // A count that cannot fit has an error of its own.
+        self.budget.spend((count as usize).min(self.whole.rest().len() / 16).saturating_mul(256))?;
         self.whole.at(name, if count == 0 { 0 } else { offset })?.records(name, count, size, read)
     }
 

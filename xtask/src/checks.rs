@@ -8,7 +8,7 @@ use clap::ValueEnum;
 
 use crate::process::{self, command};
 use crate::toolchain::Toolchain;
-use crate::{Mode, dist, sites};
+use crate::{Mode, dist, sites, wasm};
 
 /// A group of checks that can be run alone.
 #[derive(Clone, Copy, ValueEnum)]
@@ -57,6 +57,8 @@ fn browser(mode: Mode) -> Result<()> {
     install_packages()?;
     dist::build(mode)?;
     sites::build()?;
+    // The quick build checks for overflow.
+    wasm::build_stress(Mode { dev: true })?;
     node_tests("tests/browser")
 }
 

@@ -3,6 +3,7 @@
 mod bench;
 mod checks;
 mod dist;
+mod fuzz;
 mod process;
 mod serve;
 mod sites;
@@ -40,6 +41,14 @@ enum Task {
         /// The halves to run; both if none is named
         halves: Vec<bench::Half>,
     },
+    /// Fuzz the parsers with libFuzzer
+    Fuzz {
+        /// The targets to run; all of them if none is named
+        targets: Vec<String>,
+        /// How long each runs
+        #[arg(long, default_value_t = 600)]
+        seconds: u32,
+    },
 }
 
 /// How the WebAssembly is compiled.
@@ -57,6 +66,7 @@ fn run(task: Task) -> Result<()> {
     match task {
         Task::Serve { port, mode } => serve::run(port, mode),
         Task::Bench { halves } => bench::measure(&halves),
+        Task::Fuzz { targets, seconds } => fuzz::fuzz(&targets, seconds),
         Task::Dist(mode) => dist::build(mode),
         Task::Test { steps, mode } => checks::run(&steps, mode),
     }

@@ -11,7 +11,7 @@ use crate::{
 pub(super) fn compare(diff: &mut Diff, shaders: [&Shader; 2]) {
     let entries = shaders.map(|shader| &shader.entries[..]);
     let is_library = shaders.iter().any(|shader| shader.model.is_some_and(|model| model.kind == ShaderKind::LIBRARY));
-    let name = |entry: &Entry| if is_library { entry.name.clone() } else { Some(String::new()) };
+    let name = |entry: &Entry| Some(entry.name.clone().filter(|_| is_library).unwrap_or_default());
     for places in pair(entries, &[&|entry| entry.mangled_name.clone(), &name]) {
         let found = at(entries, places);
         let path = format!("entries.{}", found.iter().flatten().find_map(|entry| entry.name.as_deref()).unwrap_or("0"));

@@ -2,7 +2,6 @@
 
 pub mod dump;
 pub mod metadata;
-pub mod zip;
 
 use std::{
     fs,
@@ -11,6 +10,7 @@ use std::{
 };
 
 use dxlens::Shader;
+pub use dxlens_stress::zip;
 
 /// The path of a fixture, such as `dxil/forward_ps.cso`.
 pub fn path(name: &str) -> PathBuf {
@@ -28,17 +28,11 @@ pub fn read(bytes: &[u8]) -> Shader {
 /// An unsigned copy of a container with `data` as its part `name`, or without that part if `data` is empty.
 pub fn with_part(original: &[u8], name: &str, data: &[u8]) -> Vec<u8> {
     let container = dxlens::container::Container::parse(original).unwrap();
-    let mut parts: Vec<_> = container.parts.iter().map(|part| (part.name.to_string(), part.data)).collect();
+    let name: &[u8; 4] = name.as_bytes().try_into().unwrap();
+    let mut parts: Vec<_> = container.parts.iter().map(|part| (&part.name.0, part.data.to_vec())).collect();
     parts.retain(|part| part.0 != name);
-    parts.extend((!data.is_empty()).then(|| (name.to_owned(), data)));
-    let (mut directory, mut body) = (Vec::new(), Vec::<u8>::new());
-    let word = |number: usize| (number as u32).to_le_bytes();
-    for (name, data) in &parts {
-        directory.extend(word(32 + 4 * parts.len() + body.len()));
-        body.extend([name.as_bytes(), &word(data.len()), data].concat());
-    }
-    let size = 32 + directory.len() + body.len();
-    [b"DXBC", &[0; 16][..], &word(1), &word(size), &word(parts.len()), &directory, &body].concat()
+    parts.extend((!data.is_empty()).then(|| (name, data.to_vec())));
+    dxlens_stress::hostile::container(&parts)
 }
 
 /// Every file under a folder, in order.

@@ -1,0 +1,116 @@
+//! The fuzz targets, which `cargo xtask fuzz` builds and runs. `DXLENS_FUZZ` names one.
+//!
+//! Each takes the inputs of one parser, and pushes what that parser yields through everything else.
+
+#![no_main]
+
+use std::{fs, path::Path, sync::LazyLock};
+
+use dxlens::{Shader, container::Container, root_signature::RootSignature};
+use dxlens_stress::{exercise, exercise_root_signature, fixtures, zip};
+use libfuzzer_sys::{Corpus, fuzz_target};
+
+struct Target {
+    name: &'static str,
+    /// The first inputs that a fixture gives.
+    seeds: fn(&[u8]) -> Vec<Vec<u8>>,
+    /// `None` for an input that is not this parser's.
+    run: fn(&[u8]) -> Option<()>,
+}
+
+const TARGETS: &[Target] = &[
+    Target { name: "container", seeds: small_parts, run: |data| starting(data, &[b"DXBC", b"Microsoft", b"STAT"]) },
+    Target {
+        name: "bitcode",
+        seeds: |file| {
+            let modules = parts(file, &[b"DXIL", b"STAT", b"ILDB"]);
+            modules.iter().filter_map(|part| part.get(24..).map(Vec::from)).collect()
+        },
+        run: |data| starting(data, &[b"BC\xc0\xde"]),
+    },
+    Target {
+        name: "sm4",
+        seeds: |file| parts(file, &[b"SHDR", b"SHEX", b"LIBH"]).first().map(|_| file.into()).into_iter().collect(),
+        run: |data| starting(data, &[b"DXBC"]),
+    },
+    Target {
+        name: "d3d9",
+        seeds: |file| vec![file.into()],
+        run: |data| matches!(data, [_, _, 0xfe | 0xff, 0xff, ..]).then(|| drop(exercise(data))),
+    },
+    Target {
+        name: "root-binary",
+        seeds: |file| parts(file, &[b"RTS0"]),
+        run: |data| {
+            exercise(data);
+            RootSignature::from_bytes(data).ok().map(|root| exercise_root_signature(&root))
+        },
+    },
+    Target {
+        name: "root-text",
+        seeds: |file| {
+            let source = str::from_utf8(file).ok().filter(|text| RootSignature::parse(text, None).is_ok());
+            let printed = Shader::read(file).ok().and_then(|shader| shader.root_signature).map(|root| root.to_string());
+            source.map(Vec::from).into_iter().chain(printed.map(Vec::from)).collect()
+        },
+        run: |data| {
+            RootSignature::parse(str::from_utf8(data).ok()?, None).iter().for_each(exercise_root_signature);
+            Some(())
+        },
+    },
+    Target { name: "intake", seeds: wrappers, run: |data| (!Shader::is_bare(data)).then(|| drop(exercise(data))) },
+];
+
+fn starting(data: &[u8], starts: &[&[u8]]) -> Option<()> {
+    starts.iter().any(|start| data.starts_with(start)).then(|| drop(exercise(data)))
+}
+
+fn parts(file: &[u8], names: &[&[u8; 4]]) -> Vec<Vec<u8>> {
+    let parts = Container::parse(file).map(|container| container.parts).unwrap_or_default();
+    parts.iter().filter(|part| names.contains(&&part.name.0)).map(|part| part.data.into()).collect()
+}
+
+/// A file, and the same without its modules, so that the other parts get most of the changes.
+fn small_parts(file: &[u8]) -> Vec<Vec<u8>> {
+    let Ok(container) = Container::parse(file) else { return vec![file.into()] };
+    let kept = container.parts.iter().filter(|part| !matches!(&part.name.0, b"DXIL" | b"STAT" | b"ILDB"));
+    let kept: Vec<_> = kept.map(|part| (&part.name.0, part.data.to_vec())).collect();
+    if kept.len() < container.parts.len() {
+        vec![file.into(), dxlens_stress::hostile::container(&kept)]
+    } else {
+        vec![]
+    }
+}
+
+/// A small shader in each form that can hold one.
+fn wrappers(file: &[u8]) -> Vec<Vec<u8>> {
+    if file.len() > 400 || !Shader::is_bare(file) {
+        return vec![file.into()];
+    }
+    let (array, hex) = (format!("#if 0\n{{}}\n#endif\nconst BYTE g[] = {{ /* */ {file:?} }};"), format!("{file:02x?}"));
+    let entries = [zip::Entry::stored("a/b", file), zip::Entry::deflated("c", array.as_bytes())];
+    let (once, base64) = (zip::archive(&entries), base64::Engine::encode(&base64::prelude::BASE64_STANDARD, file));
+    vec![
+        zip::archive(&[zip::Entry::deflated("d", &once)]),
+        once,
+        array.replace("*/ [", "*/").replace("] }", "}").into(),
+        hex.replace([',', '[', ']'], "").into(),
+        format!("{{\"key\": \"{base64}\"}}").into(),
+        [b"pack", file, b"!", file].concat(),
+    ]
+}
+
+static TARGET: LazyLock<&Target> = LazyLock::new(|| {
+    let name = std::env::var("DXLENS_FUZZ").unwrap_or_default();
+    TARGETS.iter().find(|target| target.name == name).expect("DXLENS_FUZZ names a target")
+});
+
+fn write_seeds() -> std::io::Result<()> {
+    let folder = Path::new("target/fuzz-corpus").join(TARGET.name);
+    let seeds = fixtures()?.into_iter().flat_map(|(_, file)| (TARGET.seeds)(&file));
+    seeds.enumerate().try_for_each(|(number, seed)| fs::write(folder.join(format!("seed-{number}")), seed))
+}
+
+fuzz_target!(init: write_seeds().expect("the seeds are written"), |data: &[u8]| -> Corpus {
+    (TARGET.run)(data).map_or(Corpus::Reject, |()| Corpus::Keep)
+});

@@ -1,0 +1,122 @@
+//! Pushes a file through everything that dxlens does, and asserts what must hold whatever the file.
+
+use std::{hint::black_box, ops::ControlFlow};
+
+use dxlens::{
+    Report, Severity, Shader, Summary,
+    analysis::{self, program::Code},
+    export::{self, View},
+    intake::{self, Found},
+    render::{self, Target, catalog, compare, container, flow, highlight, markdown, svg, text},
+    root_signature::{RootSignature, RootSignatureVersion},
+};
+#[cfg(target_family = "wasm")]
+use wasm_bindgen::prelude::wasm_bindgen;
+
+/// Of a file's shaders, and of a shader's functions, this many go through every view.
+const MOST: usize = 3;
+
+/// Gives every error that the file causes, one to a line.
+#[cfg_attr(target_family = "wasm", wasm_bindgen)]
+pub fn exercise(file: &[u8]) -> String {
+    let (mut errors, mut earlier) = (String::new(), None::<Shader>);
+    intake::walk(&file, &mut |found| {
+        summarize(&found);
+        let is_among_first = found.origin.index.is_none_or(|index| index < MOST);
+        let outcome = found.bytes.and_then(|bytes| {
+            if is_among_first {
+                let stored = &file[found.place.range().start as usize..found.place.range().end as usize];
+                assert_eq!(found.place.read(stored).as_deref(), Ok(bytes), "a shader is not where its place says");
+                earlier = Some(show(bytes, earlier.as_ref(), &mut errors)?);
+            }
+            Ok(())
+        });
+        errors.extend(outcome.err().map(|error| format!("{error}\n")));
+        ControlFlow::Continue(())
+    });
+    errors
+}
+
+/// Nothing from a file may move a terminal's cursor, or make a document that a parser refuses.
+#[track_caller]
+fn assert_printable(text: &str) {
+    let control = text.chars().find(|&found| found.is_control() && !matches!(found, '\n' | '\t'));
+    assert_eq!(control, None, "in {:?}", text.lines().find(|line| control.is_some_and(|found| line.contains(found))));
+}
+
+fn summarize(found: &Found<'_>) {
+    serde_json::to_writer(std::io::sink(), &Summary::read(found.clone())).expect("a summary is JSON");
+    let row = catalog::Row::read(0, found.clone());
+    assert_printable(&String::from_utf8(catalog::csv([&row], true)).expect("CSV is UTF-8").replace("\r\n", "\n"));
+}
+
+fn show(bytes: &[u8], earlier: Option<&Shader>, errors: &mut String) -> dxlens::Result<Shader> {
+    let shader = Shader::read(bytes)?;
+    let damage = shader.diagnostics.iter().filter(|found| found.severity == Severity::Error);
+    errors.extend(damage.map(|found| format!("{}\n", found.message)));
+    let code = Code::read(bytes, &shader);
+    match &code {
+        Ok(code) => {
+            errors.extend(code.listing.damage().iter().map(|error| format!("{error}\n")));
+            show_code(&shader, code);
+        }
+        Err(error) => errors.extend(shader.profile.as_ref().map(|_| format!("{error}\n"))),
+    }
+    let program = code.as_ref().ok().map(|code| &code.program);
+    serde_json::to_writer(std::io::sink(), &Report::new(&shader).with_program(program)).expect("a report is JSON");
+    assert_printable(&text::report(&shader, program));
+
+    let pair = [earlier.unwrap_or(&shader), &shader];
+    for &view in View::ALL {
+        let stages = if earlier.is_some() || view == View::Compare { &pair[..] } else { &pair[1..] };
+        let figures = render::export::figures(&shader, shader.entries.len().saturating_sub(1), view, stages);
+        assert_printable(&svg::document(&figures));
+        assert_printable(&markdown::document(&figures));
+    }
+    assert_printable(&export::cpp(&shader));
+    assert_printable(&export::rust(&shader));
+    for part in container::sections(&shader).take(16) {
+        let fields = shader.stored_fields(bytes, part);
+        errors.extend(fields.last().filter(|last| last.name == "unreadable").map(|last| format!("{last:?}\n")));
+    }
+
+    assert_printable(&render::pipeline::text(&analysis::check(&pair)));
+    assert_printable(&compare::text(&analysis::diff(pair, [None, program])));
+    assert_eq!(analysis::diff([&shader; 2], [program; 2]).changes, [], "a shader differs from itself");
+    let generated = analysis::generate_root_signature(&[&shader]).ok();
+    shader.root_signature.iter().chain(&generated).for_each(exercise_root_signature);
+    Ok(shader)
+}
+
+fn show_code(shader: &Shader, code: &Code) {
+    let (listing, program) = (&code.listing, &code.program);
+    for line in 0..listing.line_count() {
+        assert_eq!(listing.spans(line).map(|span| span.1).collect::<String>(), listing.line(line));
+    }
+    let middle = program.instructions.get(program.instructions.len() / 2).map_or(1, |found| found.line);
+    for target in [Target::Line(middle, 2), Target::Binding(0), Target::Field(0, 0), Target::SourceLine(0, 3)] {
+        black_box(highlight::selection(shader, code, 0, target));
+    }
+    black_box((highlight::search(code, "r0"), render::code::tables(shader, program)));
+    for function in program.functions.iter().take(MOST) {
+        black_box(flow::graph(program, function, function.blocks.len() / 2));
+    }
+}
+
+/// Writes, prints and converts a root signature.
+pub fn exercise_root_signature(root: &RootSignature) {
+    let bytes = root.to_bytes();
+    assert_eq!(bytes.len(), root.serialized_size());
+    if let Ok(again) = RootSignature::from_bytes(&bytes) {
+        assert_eq!(again.to_bytes(), bytes, "a root signature changes each time that it is written");
+    }
+    let (text, is_valid) = (root.to_string(), root.validate().is_empty());
+    assert_printable(&text);
+    match RootSignature::parse(&root.to_define("RS"), None) {
+        Ok(parsed) => assert_eq!(parsed.parameters.len(), root.parameters.len()),
+        Err(error) => assert!(!is_valid, "a valid root signature does not parse: {error}\n{text}"),
+    }
+    for version in [RootSignatureVersion::V1_0, RootSignatureVersion::V1_2] {
+        black_box(root.clone().convert(version));
+    }
+}
