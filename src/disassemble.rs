@@ -1,6 +1,6 @@
 //! The listing of any shader.
 
-use crate::{Result, container::Container, d3d9, dxil, listing::Listing, shader, sm4};
+use crate::{Error, Result, container::Container, d3d9, dxil, listing::Listing, shader, sm4};
 
 /// A shader's code, as its generation stores it.
 pub(crate) enum Stored<'a> {
@@ -21,12 +21,13 @@ impl<'a> Stored<'a> {
         dxil::Decoded::read(&container).map(|code| Self::Dxil(container, code.into()))
     }
 
-    pub fn listing(&self) -> Result<Listing> {
+    /// With `is_plain` it may lack its spans.
+    pub fn listing(&self, is_plain: bool) -> Result<Listing> {
         match self {
             Self::Direct3D9(program) => Ok(program.listing()),
             Self::Tokens(container) => sm4::listing(container),
             Self::Dxil(container, code) => {
-                let mut listing = dxil::listing(container, code)?;
+                let mut listing = dxil::listing(container, code, is_plain)?;
                 listing.damage = code.bodies.iter().filter_map(|body| body.1.as_ref().err().cloned()).collect();
                 Ok(listing)
             }
@@ -36,5 +37,10 @@ impl<'a> Stored<'a> {
 
 /// What `dxc -dumpbin` or `fxc /dumpbin` prints for a file, with LF line ends.
 pub fn disassemble(bytes: &[u8]) -> Result<Listing> {
-    Stored::read(&crate::extract(bytes)?)?.listing()
+    Stored::read(&crate::extract(bytes)?)?.listing(false)
+}
+
+/// The text and the [damage](Listing::damage) of the same listing, which are quicker to make without the spans.
+pub fn disassemble_text(bytes: &[u8]) -> Result<(String, Vec<Error>)> {
+    Stored::read(&crate::extract(bytes)?)?.listing(true).map(|mut listing| (listing.take_text(), listing.damage))
 }

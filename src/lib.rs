@@ -32,7 +32,7 @@ pub mod shader;
 pub mod sm4;
 mod sorting;
 
-pub use disassemble::disassemble;
+pub use disassemble::{disassemble, disassemble_text};
 pub use error::{Diagnostic, Error, ErrorKind, Result, Severity};
 pub use fault::{Fault, Subject};
 pub use intake::{decode_text, extract, open, root_signature_in_source};

@@ -34,6 +34,8 @@ pub struct Listing {
     text: String,
     /// Where each span starts in the text.
     spans: Vec<(u32, SpanKind)>,
+    /// Whether only the text is wanted. The spans take more memory than it does.
+    is_plain: bool,
     /// Where each line ends in the text, after its line feed.
     line_ends: Vec<u32>,
     instruction_lines: Vec<u32>,
@@ -83,9 +85,10 @@ impl Listing {
     }
 
     /// A listing with room for the text of so many bytes of bitcode.
-    pub(crate) fn with_capacity(bytes: usize) -> Self {
+    pub(crate) fn with_capacity(bytes: usize, is_plain: bool) -> Self {
         let bytes = bytes.min(4 << 20);
-        Self { text: String::with_capacity(bytes * 8), spans: Vec::with_capacity(bytes * 2), ..Self::default() }
+        let spans = Vec::with_capacity(if is_plain { 0 } else { bytes * 3 });
+        Self { text: String::with_capacity(bytes * 12), spans, is_plain, ..Self::default() }
     }
 
     /// The bytes in the current line so far.
@@ -101,23 +104,26 @@ impl Listing {
     }
 
     /// Adds a span that ends in a number.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn put_numbered(&mut self, kind: SpanKind, before: &str, number: impl itoa::Integer) {
-        self.start(kind).extend([before, itoa::Buffer::new().format(number)]);
+        self.start(kind).push_str(before);
+        push_short(&mut self.text, itoa::Buffer::new().format(number));
     }
 
     /// Starts a span. What is written next belongs to it.
     #[inline]
     pub(crate) fn start(&mut self, kind: SpanKind) -> &mut String {
-        self.spans.push((self.text.len() as u32, kind));
+        if !self.is_plain {
+            self.spans.push((self.text.len() as u32, kind));
+        }
         &mut self.text
     }
 
     /// Adds a span of our own text, which has no line feed.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn put(&mut self, kind: SpanKind, text: &str) {
         if !text.is_empty() {
-            self.start(kind).push_str(text);
+            push_short(self.start(kind), text);
         }
     }
 
@@ -125,7 +131,7 @@ impl Listing {
     pub(crate) fn show(&mut self, kind: SpanKind, text: impl fmt::Display) {
         let start = self.start(kind).len();
         let _ = write!(self.text, "{text}");
-        if self.text.get(start..).is_some_and(|added| added.contains(is_unprintable)) {
+        if self.text.get(start..).is_some_and(has_unprintable) {
             let added = self.text.split_off(start);
             self.text += &printable(&added);
         }
@@ -154,6 +160,28 @@ impl Listing {
     }
 }
 
+/// Most spans are a few bytes. A copy of a known length is one instruction, and one of any length is a call.
+#[inline(always)]
+fn push_short(out: &mut String, text: &str) {
+    #[inline(always)]
+    fn push<const LENGTH: usize>(out: &mut String, text: &str) {
+        out.push_str(text.get(..LENGTH).unwrap_or_default());
+    }
+    match text.len() {
+        1 => push::<1>(out, text),
+        2 => push::<2>(out, text),
+        3 => push::<3>(out, text),
+        4 => push::<4>(out, text),
+        5 => push::<5>(out, text),
+        _ => out.push_str(text),
+    }
+}
+
+fn has_unprintable(text: &str) -> bool {
+    // Without an early exit, the first test takes many bytes at once.
+    text.bytes().fold(false, |found, byte| found | !(b' '..=b'~').contains(&byte)) && text.contains(is_unprintable)
+}
+
 /// Whether a character could move a terminal's cursor, or reorder the text around it.
 fn is_unprintable(character: char) -> bool {
     character.is_control()
@@ -162,7 +190,7 @@ fn is_unprintable(character: char) -> bool {
 
 /// Text from a file, on one line, with anything that is not printable written as an escape.
 pub fn printable(text: &str) -> std::borrow::Cow<'_, str> {
-    if !text.contains(is_unprintable) {
+    if !has_unprintable(text) {
         return text.into();
     }
     text.chars().map(|c| if is_unprintable(c) { c.escape_default().to_string() } else { c.to_string() }).collect()

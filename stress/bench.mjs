@@ -3,7 +3,7 @@
 import { readFile, readdir } from "node:fs/promises";
 import { resolve } from "node:path";
 import process from "node:process";
-import { launchChromium } from "../tests/browser/support-chromium.mjs";
+import { launchChromium } from "../tests/browser/support-browsers.mjs";
 import { APP_PATH, FIXTURES, startServer } from "../tests/browser/support-server.mjs";
 
 const GAMES = ["7000.pak", "70000.pak", "7000", "70000"];
@@ -105,6 +105,7 @@ async function index(page, browser, game) {
     new PerformanceObserver((list) => globalThis.longTasks.push(...list.getEntries().map((task) => task.duration))).observe({ type: "longtask" });
   });
   const longTasks = () => page.evaluate(() => globalThis.longTasks.splice(0).join(", ") || "none");
+  const idle = await peakMegabytes(browser);
   const [first, all] = await drop(page, resolve("target/bench", game), [".set .name", "main:not(:has(progress)) .set .name"]);
   const [count, whileIndexing] = [parseInt(game), await longTasks()];
   const settled = (rows) => page.waitForFunction((text) => new RegExp(text).test(document.querySelector("[role=status]").textContent), `^${rows} rows?$`);
@@ -116,7 +117,7 @@ async function index(page, browser, game) {
   await settled("\\d+");
   console.log(
     `indexing ${game}: first rows after ${first.toFixed(0)} ms; ${((all * 1000) / count).toFixed(0)} µs for each shader; ` +
-      `${(await peakMegabytes(browser)).toFixed(0)} MB; tasks over 50 ms: ${whileIndexing}, and while sorting, scrolling and searching: ${await longTasks()}`,
+      `${(await peakMegabytes(browser)).toFixed(0)} MB, of which the empty page has ${idle.toFixed(0)}; tasks over 50 ms: ${whileIndexing}, and while sorting, scrolling and searching: ${await longTasks()}`,
   );
 }
 

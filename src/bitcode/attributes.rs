@@ -76,6 +76,13 @@ impl Module {
         ids.unwrap_or_default().iter().take(MOST_GROUPS).find_map(group).map_or(&[], |group| &group.attributes)
     }
 
+    /// Whether a list may have attributes for a result or a parameter. Few that calls use do.
+    pub(super) fn has_slot_attributes(&self, list: u32) -> bool {
+        let groups =
+            self.attribute_lists.get((list as usize).wrapping_sub(1)).map_or(0, |&ids| self.numbers(ids).len());
+        groups > usize::from(!self.attributes(list, AttributeGroup::FUNCTION).is_empty())
+    }
+
     /// The attributes of a function itself.
     pub fn function_attributes(&self, function: &Function) -> &[Attribute] {
         self.attributes(function.attributes, AttributeGroup::FUNCTION)

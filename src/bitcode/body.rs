@@ -200,7 +200,11 @@ impl Decoder<'_> {
         self.body.values.extend(
             (0..).zip(self.module.type_list(parameters)).map(|(at, ty)| Value { ty, kind: ValueKind::Argument(at) }),
         );
-        self.body.instructions.reserve((header.end - header.start) / 128);
+        // Growing a vector copies it. An instruction takes 50 bits or so.
+        let likely = ((header.end - header.start) / 48).min(1 << 17);
+        self.body.instructions.reserve(likely);
+        self.body.values.reserve(likely);
+        self.body.words.reserve(3 * likely);
         let (mut location, mut block_count) = (None, 0);
         loop {
             match stream.next(&mut block)? {

@@ -54,12 +54,16 @@ pub struct Digest {
     pub debug_variant: bool,
 }
 
-/// The retail and the debug digest of a container.
-pub(super) fn compute(container: &[u8]) -> [[u8; 16]; 2] {
+/// The retail and the debug digest of a container. `beside` is shown most of its bytes, in order from the first.
+pub(super) fn compute(container: &[u8], mut beside: impl FnMut(&[u8])) -> [[u8; 16]; 2] {
     let hashed = container.get(HASHED_FROM..).unwrap_or_default();
     let (blocks, tail) = hashed.as_chunks();
     let mut state = [0x6745_2301, 0xefcd_ab89, 0x98ba_dcfe, 0x1032_5476];
-    compress(&mut state, blocks);
+    beside(container.get(..HASHED_FROM).unwrap_or_default());
+    for block in blocks {
+        compress(&mut state, std::slice::from_ref(block));
+        beside(block);
+    }
 
     let length = hashed.len() as u32;
     [(length << 3, length << 1 | 1), (length << 4 | 15, length << 2 | 1 << 28)].map(|(first, last)| {
@@ -75,8 +79,8 @@ pub(super) fn compute(container: &[u8]) -> [[u8; 16]; 2] {
     })
 }
 
-pub(super) fn verify(container: &[u8], stored: [u8; 16]) -> Digest {
-    let [retail, debug] = compute(container);
+pub(super) fn verify(container: &[u8], stored: [u8; 16], beside: impl FnMut(&[u8])) -> Digest {
+    let [retail, debug] = compute(container, beside);
     let debug_variant = stored == debug;
     let state = match stored {
         _ if stored == retail || debug_variant => DigestState::Valid,

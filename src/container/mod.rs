@@ -51,7 +51,7 @@ pub(crate) fn around(name: [u8; 4], data: &[u8]) -> Vec<u8> {
     let word = |number: usize| (number as u32).to_le_bytes();
     let header = [word(1), word(start + PART_HEADER_SIZE + data.len()), word(1), word(start), name, word(data.len())];
     let mut bytes = [MAGIC, &[0; 16][..], header.as_flattened(), data].concat();
-    let [digest, _] = digest::compute(&bytes);
+    let [digest, _] = digest::compute(&bytes, |_| {});
     bytes.splice(4..20, digest);
     bytes
 }
@@ -195,6 +195,12 @@ impl<'a> Container<'a> {
 
     /// Computes the digest and compares it with the stored one.
     pub fn verify(&self) -> Digest {
-        digest::verify(self.bytes, self.digest)
+        self.verify_beside(|_| {})
+    }
+
+    /// The same, showing `hash` the first bytes as it goes. Each step of a hash waits for the last, so a processor can
+    /// run two in the time of one.
+    pub(crate) fn verify_beside(&self, hash: impl FnMut(&[u8])) -> Digest {
+        digest::verify(self.bytes, self.digest, hash)
     }
 }

@@ -47,18 +47,29 @@ pub struct Hashes {
     pub migoto: String,
 }
 
-/// 64-bit FNV-1, from its usual start and from zero.
-pub(crate) fn fnv(bytes: &[u8]) -> [u64; 2] {
-    bytes.iter().fold([0xcbf2_9ce4_8422_2325, 0], |hashes, &byte| {
-        hashes.map(|hash| hash.wrapping_mul(0x100_0000_01b3) ^ u64::from(byte))
-    })
+/// 64-bit FNV-1, from its usual start and from zero, and how many bytes it has taken.
+pub(crate) struct Fnv(pub [u64; 2], usize);
+
+impl Fnv {
+    pub fn of(bytes: &[u8]) -> Self {
+        let mut hash = Self([0xcbf2_9ce4_8422_2325, 0], 0);
+        hash.add(bytes);
+        hash
+    }
+
+    #[inline]
+    pub fn add(&mut self, bytes: &[u8]) {
+        let step =
+            |hashes: [u64; 2], &byte: &u8| hashes.map(|hash| hash.wrapping_mul(0x100_0000_01b3) ^ u64::from(byte));
+        *self = Self(bytes.iter().fold(self.0, step), self.1 + bytes.len());
+    }
 }
 
 impl Hashes {
-    /// `bytes` are those that the shader was read from.
-    pub(super) fn of(shader: &Shader, bytes: &[u8]) -> Self {
-        let [vkd3d_proton, migoto] = fnv(bytes.get(..shader.size).unwrap_or(bytes))
-            .map(|hash| crate::reader::Hex(&hash.to_be_bytes()).to_string());
+    /// `bytes` are those that the shader was read from, and `fnv` has taken some of the first.
+    pub(super) fn of(shader: &Shader, bytes: &[u8], mut fnv: Fnv) -> Self {
+        fnv.add(bytes.get(fnv.1..shader.size.min(bytes.len())).unwrap_or_default());
+        let [vkd3d_proton, migoto] = fnv.0.map(|hash| crate::reader::Hex(&hash.to_be_bytes()).to_string());
         let dxc = shader.hash.as_ref().map(|hash| hash.value.clone());
         let pdb_name =
             shader.debug_name.clone().filter(|name| !name.is_empty()).or_else(|| dxc.clone().map(|hash| hash + ".pdb"));

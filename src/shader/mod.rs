@@ -21,7 +21,7 @@ pub use binding::Binding;
 pub use buffer::{BitField, Buffer, BufferKind, Field, MatrixOrder, Shape};
 pub use d3d9::RegisterUse;
 pub use entry::{Element, Entry, FunctionAttribute};
-pub(crate) use identity::fnv;
+pub(crate) use identity::Fnv;
 pub use identity::{Hashes, Origin};
 pub use library::Function;
 pub(crate) use read::directory;

@@ -1,8 +1,8 @@
 //! Fills the model from what any container says, then hands over to the reader of its program.
 
 use super::{
-    Entry, Form, Format, PartInfo, Shader, SignatureForm, debug, dxil, library, pipeline_state, root_signatures, rows,
-    sm4,
+    Entry, Fnv, Form, Format, PartInfo, Shader, SignatureForm, debug, dxil, library, pipeline_state, root_signatures,
+    rows, sm4,
 };
 use crate::{
     Diagnostic, Result, Severity,
@@ -44,22 +44,23 @@ impl Shader {
     }
 
     fn read_in(bytes: &[u8], scope: Scope) -> Result<Self> {
+        let mut fnv = Fnv::of(&[]);
         let mut shader = if crate::d3d9::is_program(bytes) {
             super::d3d9::read(bytes)?
         } else {
-            Self::from_container(&directory(bytes)?, scope)
+            Self::from_container(&directory(bytes)?, scope, &mut fnv)
         };
-        (shader.hashes, shader.origin.index) = (super::Hashes::of(&shader, bytes), Some(0));
+        (shader.hashes, shader.origin.index) = (super::Hashes::of(&shader, bytes, fnv), Some(0));
         Ok(shader)
     }
 
-    fn from_container(container: &Container<'_>, scope: Scope) -> Self {
+    fn from_container(container: &Container<'_>, scope: Scope, fnv: &mut Fnv) -> Self {
         let mut shader = Self::from_directory(container);
         let info =
             |part: &Part<'_>| PartInfo { name: part.name.to_string(), offset: part.offset, size: part.data.len() };
         shader.parts = container.parts.iter().map(info).collect();
         if shader.form == Form::Whole && shader.container_version.is_some() {
-            shader.check_digest(container);
+            shader.check_digest(container.verify_beside(|bytes| fnv.add(bytes)));
         }
         shader.features = container.part(b"SFI0").and_then(|part| shader.salvage(part, part.features()));
         shader.hash = container.part(b"HASH").and_then(|part| shader.salvage(part, part.shader_hash()));
@@ -116,9 +117,9 @@ impl Shader {
         self.diagnostics.push(Diagnostic::new(Severity::Warning, message, Some(offset)).in_part(part.name));
     }
 
-    fn check_digest(&mut self, container: &Container<'_>) {
+    fn check_digest(&mut self, digest: container::Digest) {
         const DIGEST_OFFSET: usize = 4;
-        let (severity, message) = match self.digest.insert(container.verify()).state {
+        let (severity, message) = match self.digest.insert(digest).state {
             DigestState::Valid => return,
             DigestState::Mismatch => {
                 (Severity::Warning, "the digest does not match the contents: the file was changed after it was signed")

@@ -45,4 +45,7 @@ test("the element shows buffers", async (t) => {
   const data = await readFile(fixture("dxil/ps_cbuffer_packoffset.cso"), "base64");
   const { page } = await openHost(t, `<dx-lens view="buffers" data="${data}"></dx-lens>`);
   assert.ok((await paintedCells(card(page, "Legacy"))).includes("middle 32.zw"));
+  // Only the full build writes structs.
+  await page.getByRole("button", { name: "C++ and Rust structs…" }).first().click();
+  assert.match(await page.locator("pre:visible").first().textContent(), /static_assert/);
 });

@@ -84,7 +84,7 @@ test("an instruction and its source line mark each other", async (t) => {
 test("a 5.0 hull shader shows its state, its patch constants and its phases", async (t) => {
   const page = await opened(t, "dxbc/terrain_hs50.cso", "Overview");
   const text = await readFile(fixture("dxbc/terrain_hs50.listing.txt"), "utf8");
-  const state = await facts(page.getByRole("region", { name: "Status" }));
+  const state = await facts(page.getByRole("group", { name: "Status" }));
   assert.equal(state.Domain, text.match(/dcl_tessellator_domain domain_(\w+)/)[1]);
   await page.locator(".cell", { hasText: "SV_TessFactor" }).first().waitFor();
   await openTab(page, "Code");

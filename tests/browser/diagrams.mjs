@@ -12,26 +12,27 @@ export function openTab(scope, name) {
   return scope.getByRole("tab", { name }).click();
 }
 
-/** Each element of a diagram as `label register.letters`, one for each row, judged by where it is painted. */
-export async function paintedCells(diagram) {
-  await diagram.locator(".grid").waitFor();
-  return diagram.locator(".grid").evaluate((grid) => {
-    const middles = (selector) =>
-      [...grid.querySelectorAll(selector)].map((label) => {
-        const { x, y, width, height } = label.getBoundingClientRect();
-        return { text: label.textContent, x: x + width / 2, y: y + height / 2 };
-      });
-    const [columns, rows] = [middles(".axis"), middles(".row-label")];
-    return [...grid.querySelectorAll(".cell:not(.free)")]
-      .flatMap((cell) => {
-        const { left, right, top, bottom } = cell.getBoundingClientRect();
-        const letters = columns.filter(({ x }) => x > left && x < right).map(({ text }) => text);
-        const name = cell.querySelector("b").textContent.replace(/[\d…,]+$/, "");
-        const spanned = rows.filter(({ y }) => y > top && y < bottom);
-        return spanned.map(({ text }) => `${name} ${text.replace(/^\D+/, "")}.${letters.join("")}`);
-      })
-      .sort();
-  });
+/** In the page: each element of a grid as `label register.letters`, one for each row, judged by where it is painted. */
+export function readCells(grid) {
+  const middles = (selector) =>
+    [...grid.querySelectorAll(selector)].map((label) => {
+      const { x, y, width, height } = label.getBoundingClientRect();
+      return { text: label.textContent, x: x + width / 2, y: y + height / 2 };
+    });
+  const [columns, rows] = [middles(".axis"), middles(".row-label")];
+  return [...grid.querySelectorAll(".cell:not(.free)")]
+    .flatMap((cell) => {
+      const { left, right, top, bottom } = cell.getBoundingClientRect();
+      const letters = columns.filter(({ x }) => x > left && x < right).map(({ text }) => text);
+      const name = cell.querySelector("b").textContent.replace(/[\d…,]+$/, "");
+      const spanned = rows.filter(({ y }) => y > top && y < bottom);
+      return spanned.map(({ text }) => `${name} ${text.replace(/^\D+/, "")}.${letters.join("")}`);
+    })
+    .sort();
+}
+
+export function paintedCells(diagram) {
+  return diagram.locator(".grid").evaluate(readCells);
 }
 
 /** The same from a signature table of a listing, such as `Input` in `dxil/forward_ps`. */

@@ -3,8 +3,9 @@
 import assert from "node:assert/strict";
 import { readdir } from "node:fs/promises";
 import { test } from "node:test";
+import { openTab } from "./diagrams.mjs";
 import { FIXTURES } from "./support-server.mjs";
-import { openApp } from "./support.mjs";
+import { drop, openApp } from "./support.mjs";
 
 /** A page whose `fresh()` gives a new instance of the stress crate. */
 async function openStress(t) {
@@ -54,4 +55,23 @@ test("each hostile file gets its answer within 256 MB", async (t) => {
       assert.ok(megabytes <= 256, `${megabytes} MB`);
     });
   }
+});
+
+test("hostile names stay text in every view", async (t) => {
+  const page = await openStress(t);
+  const bytes = await page.evaluate(async () => {
+    const wasm = await globalThis.fresh();
+    return [...wasm.hostileFile(JSON.parse(wasm.hostileCases()).findIndex(([name]) => name.startsWith("names of")), 1)];
+  });
+  await drop(page, { name: "named.cso", bytes: Uint8Array.from(bytes) });
+  await page.locator(".verdict").waitFor();
+  const shown = [];
+  for (const view of await page.getByRole("tab").allTextContents()) {
+    await openTab(page, view);
+    const text = await page.getByRole("tabpanel", { name: view }).innerText();
+    assert.equal(await page.locator("img").count(), 0, view);
+    assert.doesNotMatch(text, /\u202e/, `${view} lets a name turn the text round`);
+    if (text.includes("<img x>")) shown.push(view);
+  }
+  assert.deepEqual(["Overview", "Buffers", "Code"].filter((view) => !shown.includes(view)), []);
 });

@@ -5,7 +5,7 @@ import { access, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { after } from "node:test";
-import { launchChromium } from "./support-chromium.mjs";
+import { launchChromium } from "./support-browsers.mjs";
 import { APP_PATH, DIST, FIXTURES, startServer } from "./support-server.mjs";
 
 const TIMEOUT_MS = 15_000;
@@ -36,9 +36,10 @@ export function fixture(path) {
  * Test `t` fails if the page throws, breaks the content security policy or asks another host for anything.
  *
  * `query` follows the page's address, as in `?src=/fixtures/dxil/forward_ps.cso#bindings`.
+ * `expected` matches the errors that the test causes on purpose.
  * Every other option, such as `viewport` or `colorScheme`, is one of Playwright's `newContext`.
  */
-export async function openApp(t, { query = "", ...options } = {}) {
+export async function openApp(t, { query = "", expected, ...options } = {}) {
   const { browser, server } = await (shared ??= start());
   const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
   context.setDefaultTimeout(TIMEOUT_MS);
@@ -48,7 +49,7 @@ export async function openApp(t, { query = "", ...options } = {}) {
     // One more turn of the page's event loop delivers what the test's last action caused.
     if (!page.isClosed()) await page.evaluate(() => new Promise((done) => setTimeout(done)));
     await context.close();
-    assert.deepEqual(faults, []);
+    assert.deepEqual(faults.filter((fault) => !expected?.test(fault)), []);
   });
   await page.goto(server.origin + APP_PATH + query);
   await page.locator("#app > noscript").waitFor({ state: "detached" });

@@ -57,3 +57,14 @@ fn names_stay_text_in_markdown() {
     assert_eq!(cells[name + 1], "b0");
     assert!(cells.iter().any(|cell| cell == "StructuredBuffer<PointLight>"));
 }
+
+#[test]
+fn hostile_names_in_a_file_leave_every_svg_well_formed() {
+    let case = dxlens_stress::hostile::cases().find(|case| case.name.starts_with("names of")).unwrap();
+    let shader = support::read(&case.file(1));
+    let all: Vec<String> = View::ALL.iter().map(|&view| export::svg(&shader, 0, view)).collect();
+    for svg in &all {
+        assert!(!roxmltree::Document::parse(svg).unwrap().descendants().any(|node| node.has_tag_name("img")));
+    }
+    assert!(all.concat().contains("&lt;img x"));
+}

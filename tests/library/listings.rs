@@ -12,7 +12,9 @@ pub fn sha256(text: &str) -> String {
 }
 
 fn text(bytes: &[u8]) -> String {
-    disassemble(bytes).unwrap().text().to_owned()
+    let (text, _) = dxlens::disassemble_text(bytes).unwrap();
+    assert!(text == disassemble(bytes).unwrap().text(), "the text differs when it has spans");
+    text
 }
 
 /// The name of each binary in a folder that has a listing, with our listing and the compiler's.

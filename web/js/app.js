@@ -49,7 +49,7 @@ async function start(instantiate, module, restored, failure) {
     // If the files themselves are the cause, they are not opened a third time.
     const again = failure !== undefined && performance.now() - started < 1000;
     if (again && !restored.length) return giveUp(error);
-    start(instantiate, module, again ? [] : host.open, String(error)).catch(giveUp);
+    start(instantiate, module, again ? [] : host.open.map(([name, bytes]) => new File([bytes], name)), String(error)).catch(giveUp);
   };
   host.listen("error", (event) => recover(/** @type {ErrorEvent} */ (event).error));
   host.listen("unhandledrejection", (event) => recover(/** @type {PromiseRejectionEvent} */ (event).reason));

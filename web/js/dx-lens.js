@@ -34,6 +34,18 @@
       throw error;
     }));
 
+  /** The element that was last drawn or used, which a failure is put down to. @type {EventTarget | undefined} */
+  let active;
+  /** Tells each element that the instances are gone. */
+  const failures = new EventTarget();
+  for (const type of ["error", "unhandledrejection"]) {
+    addEventListener(type, (/** @type {Event & { error?: unknown, reason?: unknown }} */ { error, reason }) => {
+      if (!active || !((error ?? reason) instanceof WebAssembly.RuntimeError)) return;
+      for (const build in builds) delete builds[build];
+      failures.dispatchEvent(new Event("failure"));
+    });
+  }
+
   const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
   /** What mdBook, MkDocs Material, Docusaurus and their like set on the page. @param {string} names */
   const marked = (names) =>
@@ -87,6 +99,14 @@
       this.#root.dataset.theme = theme === "light" || theme === "dark" ? theme : hostTheme();
     };
     #host = new MutationObserver(this.#follow);
+    /** How often these attributes have made the WebAssembly fail. */
+    #failures = 0;
+    #restart = () => {
+      // Not even `free` is called in an instance that has trapped.
+      this.#lens = undefined;
+      if (active === this) [this.#link, this.#failures] = ["", this.#failures + 1];
+      this.#update();
+    };
 
     constructor() {
       super();
@@ -95,6 +115,7 @@
       this.#message.role = "alert";
       this.#message.part.add("error");
       this.#message.hidden = true;
+      for (const type of ["click", "keydown", "input"]) this.addEventListener(type, () => (active = this), true);
       shadow.append(this.#fallback, this.#message, this.#root);
     }
 
@@ -122,6 +143,7 @@
       }
       for (const root of [document.documentElement, document.body]) this.#host.observe(root, { attributes: true });
       systemIsDark.addEventListener("change", this.#follow);
+      failures.addEventListener("failure", this.#restart);
       this.#follow();
       if (!this.#near) this.#viewport.observe(this);
       this.#update();
@@ -131,6 +153,7 @@
       this.#host.disconnect();
       this.#viewport.disconnect();
       systemIsDark.removeEventListener("change", this.#follow);
+      failures.removeEventListener("failure", this.#restart);
       // An element that is only being moved keeps its view.
       queueMicrotask(() => this.isConnected || this.#replace());
     }
@@ -144,7 +167,7 @@
       if (before === after) return;
       if (name === "theme") return this.#follow();
       if (SOURCES.includes(name)) this.#sources = undefined;
-      this.#link = "";
+      [this.#link, this.#failures] = ["", 0];
       this.#update();
     }
 
@@ -168,7 +191,8 @@
       this.#lens?.free();
       this.#lens = lens;
       this.#fallback.hidden = !!lens;
-      this.#message.hidden = true;
+      this.#message.textContent = "dxlens failed, and has started again.";
+      this.#message.hidden = !this.#failures;
     }
 
     async #update() {
@@ -187,6 +211,8 @@
         const root = /** @type {HTMLDivElement} */ (this.#root.cloneNode());
         this.#root.replaceWith(root);
         this.#root = root;
+        if (this.#failures > 2) throw new Error("It fails on this shader.");
+        active = this;
         this.#replace(
           new wasm.Lens(root, settings, (link, needsFullBuild) => {
             this.#link = link;

@@ -16,7 +16,7 @@ export interface Exports {
     path: string,
     size: number,
     read: (start: number, end: number) => Uint8Array,
-    send: (rows: Uint8Array, skipped: number, fraction: number) => void,
+    send: (rows: Uint8Array<ArrayBuffer>, skipped: number, fraction: number) => void,
   ): void;
   check(files: Uint8Array[]): object;
   diff(before: Uint8Array, after: Uint8Array): object;
@@ -29,13 +29,20 @@ export interface Exports {
 export interface Host {
   restored: File[];
   failure?: string;
-  open: File[];
+  open: [string, Uint8Array<ArrayBuffer>][];
   listen(name: string, listener: (event: Event) => void): void;
   indexer(tell: (news: News) => void): object;
 }
 
+/** Something that was dropped, with its position among those. */
+export interface Job {
+  number: number;
+  path: string;
+  source: File | FileSystemFileHandle | FileSystemDirectoryHandle;
+}
+
 export interface News {
-  rows: Uint8Array[];
+  rows: Uint8Array<ArrayBuffer>[];
   failures: { number: number; path: string; message: string }[];
   skipped: number;
   progress: number;
@@ -43,6 +50,11 @@ export interface News {
 }
 
 declare global {
+  interface DataTransferItem {
+    /** Only Chromium has it. */
+    getAsFileSystemHandle?(): Promise<FileSystemDirectoryHandle | null>;
+  }
+
   /** Only workers have it. */
   class FileReaderSync {
     readAsArrayBuffer(blob: Blob): ArrayBuffer;

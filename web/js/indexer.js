@@ -1,32 +1,51 @@
 // Feeds files and folders to the worker, and keeps them so that a shader can be read again.
 
+/** @typedef {import("./dxlens-full.js").Job["source"]} Source */
+/** @typedef {File | FileSystemEntry | FileSystemDirectoryHandle} Input */
+
 /** Files go to the worker this many at a time. */
-const BATCH = 200;
+const BATCH = 50;
 
 /**
- * @param {(File | FileSystemEntry)[]} inputs
- * @returns {AsyncGenerator<[File | undefined, string]>}
+ * A dropped folder's handle, which the worker can list without this thread. Firefox has none, and Chromium gives none
+ * for system folders; those are listed here, through their entries. Both must be asked for during the drop.
+ * @param {File | DataTransferItem} item
+ * @returns {Promise<Input | null>}
  */
-async function* filesIn(inputs) {
+async function inputOf(item) {
+  if (item instanceof File) return item;
+  const entry = item.webkitGetAsEntry();
+  const handle = entry?.isDirectory && isSecureContext && item.getAsFileSystemHandle?.().catch(() => null);
+  return (await handle) || entry;
+}
+
+/**
+ * @param {Input[]} inputs
+ * @returns {AsyncGenerator<[Source | undefined, string]>}
+ */
+async function* sourcesIn(inputs) {
   /** @type {(entry: FileSystemFileEntry) => Promise<File | undefined>} */
   const fileOf = (entry) => new Promise((done) => entry.file(done, () => done(undefined)));
-  const files = inputs.map((input) => (input instanceof File ? input : input.isFile && fileOf(/** @type {FileSystemFileEntry} */ (input))));
-  for (const [position, input] of inputs.entries()) {
-    const file = await files[position];
-    if (file !== false) {
-      yield [file, input instanceof File ? input.webkitRelativePath || input.name : input.fullPath.slice(1)];
-      continue;
+  for (let start = 0; start < inputs.length; start += BATCH) {
+    const batch = inputs.slice(start, start + BATCH);
+    const files = batch.map((input) => "isFile" in input && input.isFile && fileOf(/** @type {FileSystemFileEntry} */ (input)));
+    for (const [position, input] of batch.entries()) {
+      const file = await files[position];
+      if (!("isFile" in input)) yield [input, (input instanceof File && input.webkitRelativePath) || input.name];
+      else if (file !== false) yield [file, input.fullPath.slice(1)];
+      else {
+        const reader = /** @type {FileSystemDirectoryEntry} */ (input).createReader();
+        /** @type {() => Promise<FileSystemEntry[]>} */
+        const next = () => new Promise((done) => reader.readEntries(done, () => done([])));
+        for (let entries = await next(); entries.length; entries = await next()) yield* sourcesIn(entries);
+      }
     }
-    const reader = /** @type {FileSystemDirectoryEntry} */ (input).createReader();
-    /** @type {() => Promise<FileSystemEntry[]>} */
-    const next = () => new Promise((done) => reader.readEntries(done, () => done([])));
-    for (let entries = await next(); entries.length; entries = await next()) yield* filesIn(entries);
   }
 }
 
 export class Indexer {
-  /** @type {(File | undefined)[]} */
-  files = [];
+  /** @type {Source[]} */
+  sources = [];
   /** @type {Worker | undefined} */
   #worker;
 
@@ -44,8 +63,8 @@ export class Indexer {
   /** @type {(path: string, message: string, finished: number) => void} */
   #fail = (path, message, finished) => this.tell({ rows: [], failures: [{ number: 0, path, message }], skipped: 0, progress: 0, finished });
 
-  /** @param {(File | FileSystemEntry)[]} inputs */
-  async add(inputs) {
+  /** @param {(File | DataTransferItem)[]} items */
+  async add(items) {
     /** @param {unknown} cause */
     const stop = (cause) => {
       this.cancel();
@@ -59,9 +78,10 @@ export class Indexer {
         stop(event.message ?? "its script did not load");
       };
       const jobs = [];
-      for await (const [file, path] of filesIn(inputs)) {
+      const inputs = (await Promise.all(items.map(inputOf))).filter((input) => input !== null);
+      for await (const [source, path] of sourcesIn(inputs)) {
         if (this.#worker !== worker) return;
-        if (file) jobs.push({ number: this.files.push(file) - 1, path, file });
+        if (source) jobs.push({ number: this.sources.push(source) - 1, path, source });
         else this.#fail(path, "the browser could not read it", 0);
         if (jobs.length < BATCH) continue;
         worker.postMessage({ module: this.module, jobs: jobs.splice(0), finished: 0 });
@@ -72,6 +92,16 @@ export class Indexer {
       stop(error);
     }
   }
+
+  /** The file that a row came from. Its path may go on inside an archive. @type {(number: number, path: string) => Promise<File>} */
+  file = async (number, path) => {
+    let source = this.sources[number];
+    for (const name of path.split("/").slice(1)) {
+      const folder = source;
+      if ("values" in folder) source = await folder.getDirectoryHandle(name).catch(() => folder.getFileHandle(name));
+    }
+    return "getFile" in source ? source.getFile() : /** @type {File} */ (source);
+  };
 
   cancel() {
     this.#worker?.terminate();

@@ -1,7 +1,7 @@
 // Goes through dropped files, and sends a row for each shader. `cargo xtask dist` also puts this in the single file.
 import { instantiate } from "./dxlens-full.js";
 
-/** @typedef {{ number: number, path: string, file: File }} Job */
+/** @typedef {import("./dxlens-full.js").Job} Job */
 
 /** Files up to this size are read ahead, a few at a time. Larger ones are read in slices. */
 const SMALL = 1 << 20;
@@ -12,49 +12,94 @@ const MILLISECONDS_BETWEEN_MESSAGES = 30;
 let wasm;
 let queue = Promise.resolve();
 let sent = 0;
+let unurged = 0;
 /** @type {import("./dxlens-full.js").News} */
 let news = { rows: [], failures: [], skipped: 0, progress: 0, finished: 0 };
 
 function flush() {
-  postMessage(news);
+  postMessage(news, { transfer: news.rows.map((rows) => rows.buffer) });
   news = { ...news, rows: [], failures: [], skipped: 0, finished: 0 };
   sent = performance.now();
 }
 
+/**
+ * Chromium keeps a copy of each read until it collects garbage, and does not count the copy when it decides to. A large
+ * buffer that is never touched counts, and takes no memory.
+ * @param {number} bytes
+ */
+function urgeCollection(bytes) {
+  if ((unurged += bytes) < SMALL) return;
+  void new ArrayBuffer(4 * Math.min(unurged, 4 * SMALL));
+  unurged = 0;
+}
+
+/** @type {(job: Job, cause: unknown) => void} */
+const fail = ({ number, path }, cause) => void news.failures.push({ number, path, message: `it could not be read: ${cause}` });
+
+/** Adds a file to `files`, or every file under a folder. @type {(job: Job, files: Job[]) => Promise<void>} */
+async function list(job, files) {
+  if (!("values" in job.source)) return void files.push(job);
+  try {
+    for await (const source of job.source.values()) await list({ ...job, path: `${job.path}/${source.name}`, source }, files);
+  } catch (error) {
+    fail(job, error);
+  }
+}
+
 /** @param {Job} job */
-const readAhead = ({ file }) => (file.size <= SMALL ? file.arrayBuffer().catch(() => undefined) : undefined);
+async function readAhead({ source }) {
+  const file = "getFile" in source ? await source.getFile() : /** @type {File} */ (source);
+  return { file, whole: file.size <= SMALL ? await file.arrayBuffer() : undefined };
+}
 
 /**
  * @param {WebAssembly.Module} module
  * @param {Job} job
- * @param {ArrayBuffer | undefined} whole
+ * @param {ReturnType<typeof readAhead>} reading
+ * @param {(fraction: number) => number} progress
  */
-async function index(module, { number, path, file }, whole) {
-  /** @type {(start: number, end: number) => Uint8Array} */
-  const read = (start, end) =>
-    whole ? new Uint8Array(whole, start, end - start) : new Uint8Array(new FileReaderSync().readAsArrayBuffer(file.slice(start, end)));
+async function index(module, job, reading, progress) {
   try {
-    wasm ??= await instantiate(module);
-    wasm.indexFile(number, path, file.size, read, (rows, skipped, fraction) => {
+    const { file, whole } = await reading;
+    /** @type {(start: number, end: number) => Uint8Array} */
+    const read = (start, end) => {
+      urgeCollection(end - start);
+      return whole ? new Uint8Array(whole, start, end - start) : new Uint8Array(new FileReaderSync().readAsArrayBuffer(file.slice(start, end)));
+    };
+    // An instance that traps is not used again.
+    const instance = wasm ?? (await instantiate(module));
+    wasm = undefined;
+    instance.indexFile(job.number, job.path, file.size, read, (rows, skipped, fraction) => {
       news.rows.push(rows);
       news.skipped += skipped;
-      news.progress = number + fraction;
+      news.progress = progress(fraction);
       if (performance.now() - sent > MILLISECONDS_BETWEEN_MESSAGES) flush();
     });
+    wasm = instance;
   } catch (error) {
-    // An instance that has trapped is not used again.
-    wasm = undefined;
-    news.failures.push({ number, path, message: `dxlens failed on this file: ${error}` });
+    fail(job, error);
   }
 }
 
 /** @param {MessageEvent<{ module: WebAssembly.Module, jobs: Job[], finished: number }>} event */
 onmessage = ({ data: { module, jobs, finished } }) => {
   queue = queue.then(async () => {
-    const reads = jobs.slice(0, AHEAD).map(readAhead);
-    for (const [position, job] of jobs.entries()) {
-      if (position + AHEAD < jobs.length) reads.push(readAhead(jobs[position + AHEAD]));
-      await index(module, job, await reads.shift());
+    /** @type {Job[]} */
+    const files = [];
+    /** @type {[Job, ReturnType<typeof readAhead>][]} */
+    const reads = [];
+    // Reading starts while folders are still being listed.
+    let [isListed, started, done] = [false, 0, 0];
+    Promise.all(jobs.map((job) => list(job, files))).then(() => (isListed = true));
+    while (!isListed || done < files.length) {
+      for (; reads.length < AHEAD && started < files.length; delete files[started++]) {
+        reads.push([files[started], readAhead(files[started])]);
+        reads.at(-1)?.[1].catch(() => {}); // `index` reports it.
+      }
+      const next = reads.shift();
+      if (next) await index(module, ...next, (fraction) => jobs[0].number + (jobs.length * (done + fraction)) / files.length);
+      else await new Promise((wake) => setTimeout(wake));
+      if (next) done++;
     }
     news.finished = finished;
     flush();

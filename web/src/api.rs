@@ -26,7 +26,7 @@ pub fn inspect(bytes: &[u8], index: Option<usize>, program: bool) -> Result<JsVa
 /// The listing of one shader of a file.
 #[wasm_bindgen]
 pub fn disassemble(bytes: &[u8], index: Option<usize>) -> Result<JsValue, JsError> {
-    Ok(dxlens::disassemble(&intake::pick(&bytes, index)?.bytes)?.text().into())
+    Ok(dxlens::disassemble_text(&intake::pick(&bytes, index)?.bytes)?.0.into())
 }
 
 /// A summary of each shader in a file.

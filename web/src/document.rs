@@ -32,7 +32,7 @@ pub struct Contents {
     #[cfg(feature = "full")]
     code: std::cell::OnceCell<dxlens::Result<Rc<Code>>>,
     #[cfg(feature = "full")]
-    backup: std::cell::OnceCell<Option<web_sys::File>>,
+    backup: std::cell::OnceCell<js_sys::Array>,
 }
 
 /// Why a file did not open.
@@ -118,10 +118,11 @@ impl Document {
         self.code.get_or_init(|| Code::read(&self.debug_pdb().unwrap_or(self).bytes, &self.shader).map(Rc::new))
     }
 
-    /// A copy outside this instance's memory, which outlives a failure of it.
+    /// Its name and its bytes, outside this instance's memory, so that they outlive a failure of it.
     #[cfg(feature = "full")]
-    pub fn backup(&self) -> Option<web_sys::File> {
-        self.backup.get_or_init(|| crate::app::file(&self.name, &self.bytes)).clone()
+    pub fn backup(&self) -> js_sys::Array {
+        let copy = || js_sys::Array::of2(&self.name.as_str().into(), &js_sys::Uint8Array::from(&self.bytes[..]));
+        self.backup.get_or_init(copy).clone()
     }
 
     /// Gives each shader its PDB, if that is open too.

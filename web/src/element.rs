@@ -74,7 +74,7 @@ pub fn needs_full_build(settings: &Settings) -> bool {
         |source: &Source| !Document::can_open(&source.bytes().subarray(0, 40).to_vec(), source.bytes().length().into());
     settings.sources().iter().any(unreadable)
         || (!cfg!(feature = "full") && settings.index().is_some())
-        || settings.route(&[]).is_ok_and(|route| !views::is_built_in(route.view))
+        || settings.route(&[]).is_ok_and(|route| !views::is_built_in(route))
 }
 
 /// A mounted view. Freeing it removes the view.
@@ -108,7 +108,7 @@ impl Lens {
         let route = settings.route(&documents).map_err(|message| JsError::new(&message))?;
         let tabs = settings.view().is_none() || settings.only_view() == Ok(None);
         let on_route = Callback::from(move |route: Route| {
-            let _ = on_route.call2(&JsValue::NULL, &route.link().into(), &(!views::is_built_in(route.view)).into());
+            let _ = on_route.call2(&JsValue::NULL, &route.link().into(), &(!views::is_built_in(route)).into());
         });
         let styling = Styling::attach(&root, include_str!("../css/element.css"))?;
         let props = Props { documents, route, tabs, on_route };

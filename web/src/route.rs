@@ -16,6 +16,8 @@ pub struct Route {
     pub other: Option<usize>,
     /// Whether the table of the set is shown instead.
     pub set: bool,
+    /// Whether the buffers' C++ structs are unfolded.
+    pub structs: bool,
 }
 
 impl Route {
@@ -38,6 +40,7 @@ impl Route {
         link.extend(self.pipeline.map(|files| format!("&pipeline={files}")));
         link.extend(self.other.map(|file| format!("&with={file}")));
         link += if self.set { "&set=1" } else { "" };
+        link += if self.structs { "&structs=1" } else { "" };
         link + &self.selection.map(|target| format!("&select={target}")).unwrap_or_default()
     }
 
@@ -52,6 +55,7 @@ impl Route {
                 ("pipeline", files) => route.pipeline = files.parse().ok(),
                 ("with", file) => route.other = file.parse().ok(),
                 ("set", _) => route.set = true,
+                ("structs", _) => route.structs = true,
                 ("select", target) => route.selection = target.parse().ok(),
                 _ => {}
             }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use wasm_bindgen_cli_support::Bindgen;
 
 use crate::toolchain::{self, Toolchain};
-use crate::{Mode, process};
+use crate::{Mode, process, variants};
 
 /// One compilation, which gives `NAME.wasm` and its glue `NAME.js`.
 pub struct Build {
@@ -46,7 +46,7 @@ impl Build {
             .remove_producers_section(true)
             .generate_output()?;
         Ok([
-            (format!("{}.js", self.name), factory(output.js()).into_bytes()),
+            (format!("{}.js", self.name), factory(&variants::compact(output.js())).into_bytes()),
             (format!("{}.wasm", self.name), output.wasm_mut().emit_wasm()),
         ])
     }

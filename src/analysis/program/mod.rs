@@ -59,7 +59,7 @@ impl Code {
     pub fn read(bytes: &[u8], shader: &Shader) -> Result<Self> {
         let bytes = crate::extract(bytes)?;
         let stored = Stored::read(&bytes)?;
-        let listing = stored.listing()?;
+        let listing = stored.listing(false)?;
         let mut recorder = Recorder::new(shader, &listing);
         match &stored {
             Stored::Direct3D9(program) => d3d9::read(&mut recorder, program),

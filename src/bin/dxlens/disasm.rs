@@ -16,8 +16,9 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let (mut shader, bytes) = io::open_one(&arguments.file, arguments.index)?;
-    let listing = dxlens::disassemble(&bytes).map_err(|error| format!("{}: {error}", arguments.file.display()))?;
-    io::print(listing.text())?;
-    shader.diagnostics.extend(listing.damage().iter().cloned().map(Into::into));
+    let (text, damage) =
+        dxlens::disassemble_text(&bytes).map_err(|error| format!("{}: {error}", arguments.file.display()))?;
+    io::print(&text)?;
+    shader.diagnostics.extend(damage.into_iter().map(Into::into));
     Ok(io::report_errors(&shader))
 }

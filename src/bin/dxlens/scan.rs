@@ -21,8 +21,8 @@ use rayon::prelude::*;
 
 use crate::{Outcome, Result, io};
 
-/// A batch is handed over when it has this many bytes.
-const BATCH_BYTES: usize = 2 << 20;
+/// A batch is handed over when it has this many bytes for each thread. More would leave the processor's cache.
+const BATCH_BYTES: usize = 256 << 10;
 
 /// List every shader in files, folders and archives
 #[derive(clap::Args)]
@@ -74,14 +74,19 @@ fn files(paths: &[PathBuf]) -> Result<Vec<(PathBuf, u64, bool)>> {
 }
 
 /// Sends what the files hold, until nobody listens. Returns how many files were something else.
-fn produce(files: &[(PathBuf, u64, bool)], batches: &mpsc::SyncSender<Batch>, bar: &ProgressBar) -> usize {
+fn produce(
+    files: &[(PathBuf, u64, bool)],
+    batches: &mpsc::SyncSender<Batch>,
+    bar: &ProgressBar,
+    threads: usize,
+) -> usize {
     let (mut batch, mut bytes, mut skipped, mut done, mut flow) = (Batch::new(), 0, 0, 0, ControlFlow::Continue(()));
     for (path, size, is_named) in files {
         let name = display(path);
         let mut add = |origin: Origin, found: dxlens::Result<Vec<u8>>| {
             bytes += found.as_ref().map_or(0, Vec::len) + 256;
             batch.push((origin.within(&name), found));
-            if bytes >= BATCH_BYTES {
+            if bytes >= BATCH_BYTES * threads {
                 bytes = 0;
                 flow = if batches.send(std::mem::take(&mut batch)).is_ok() {
                     ControlFlow::Continue(())
@@ -157,8 +162,8 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let (mut totals, mut listed, mut has_errors) = (Totals::default(), 0, false);
     let skipped = std::thread::scope(|scope| {
         let (sender, batches) = mpsc::sync_channel(2);
-        let (files, progress) = (&files, &bar);
-        let producer = scope.spawn(move || produce(files, &sender, progress));
+        let (files, progress, threads) = (&files, &bar, pool.current_num_threads());
+        let producer = scope.spawn(move || produce(files, &sender, progress, threads));
         io::write(|out| {
             out.write_all(&catalog::csv([], arguments.csv))?;
             for batch in batches {

@@ -192,7 +192,10 @@ impl Printer<'_> {
             return Ok(());
         };
         self.out.start(Keyword).extend([" ", &words::convention(convention >> 1 & 0x1fff)]);
-        self.slot_attributes(list, 0)?;
+        let has_slots = module.has_slot_attributes(list);
+        if has_slots {
+            self.slot_attributes(list, 0)?;
+        }
         self.ty(if variadic { ty } else { result })?;
         self.out.put(Plain, " ");
         self.value(callee, 0)?;
@@ -204,7 +207,9 @@ impl Printer<'_> {
             }
             let ty = parameters.get(number as usize).map_or_else(|| self.type_of(argument), |&ty| TypeId::new(ty));
             self.ty(ty)?;
-            self.slot_attributes(list, number + 1)?;
+            if has_slots {
+                self.slot_attributes(list, number + 1)?;
+            }
             self.out.put(Plain, " ");
             if module.ty(ty) == Some(Type::Metadata) {
                 self.item(Some(MetadataId(argument.0)))

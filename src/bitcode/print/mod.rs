@@ -7,7 +7,10 @@ mod type_order;
 mod values;
 mod words;
 
-use std::{collections::HashMap, rc::Rc};
+use std::{
+    collections::{BTreeMap, HashMap},
+    rc::Rc,
+};
 
 pub(crate) use instruction::mnemonic;
 
@@ -32,6 +35,8 @@ pub(crate) struct Printer<'m> {
     pub out: Listing,
     budget: Budget,
     type_names: Vec<Option<Rc<str>>>,
+    /// How each float has been written, since that is slow to work out.
+    floats: BTreeMap<u64, String>,
     /// How each global variable and each function is written.
     variable_names: Vec<String>,
     function_names: Vec<String>,
@@ -64,6 +69,7 @@ impl<'m> Printer<'m> {
             variable_names: module.variables.iter().map(|variable| name(variable.name)).collect(),
             function_names: module.functions.iter().map(|function| name(function.name)).collect(),
             node_slots: vec![NO_SLOT; module.metadata.len()],
+            floats: BTreeMap::new(),
             nodes: Vec::new(),
             locations: HashMap::new(),
             attribute_sets: Vec::new(),
@@ -106,7 +112,7 @@ impl<'m> Printer<'m> {
         for position in 0..module.functions.len() {
             self.function(position, bodies.next_if(|body| body.0 == position).map(|body| &body.1), annotate)?;
         }
-        self.body = &NO_BODY;
+        self.enter(&NO_BODY);
         for (number, attributes) in self.attribute_sets.clone().into_iter().enumerate() {
             self.gap_before(number);
             self.out.put(Keyword, "attributes");

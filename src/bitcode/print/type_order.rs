@@ -78,7 +78,9 @@ impl Finder<'_> {
     fn body(&mut self, body: &Body) {
         let module = self.module;
         self.seen_values.truncate(module.values.len());
-        self.seen_values.resize(module.values.len() + body.values.len(), false);
+        // Only constants are left to visit.
+        let is_seen = body.values.iter().map(|value| !matches!(value.kind, ValueKind::Constant(_)));
+        self.seen_values.extend(is_seen);
         let mut attachments = body.attachments.iter().peekable();
         for (position, instruction) in (0..).zip(&body.instructions) {
             instruction.result.and_then(|id| body.value(module, id)).into_iter().for_each(|result| self.ty(result.ty));
@@ -91,7 +93,11 @@ impl Finder<'_> {
                 let is_metadata = parameters
                     .get(number.wrapping_sub(1))
                     .is_some_and(|&ty| module.ty(TypeId::new(ty)) == Some(Type::Metadata));
-                self.visit(body, if is_metadata { Item::Metadata(MetadataId(id.0)) } else { Item::Value(id) });
+                if is_metadata {
+                    self.visit(body, Item::Metadata(MetadataId(id.0)));
+                } else if self.seen_values.get(id.index()) == Some(&false) {
+                    self.visit(body, Item::Value(id));
+                }
             }
             while let Some(attachment) = attachments.next_if(|attachment| attachment.0 == position) {
                 self.visit(body, Item::Metadata(attachment.2));

@@ -42,14 +42,14 @@ pub(super) fn identifier(prefix: &str, name: &[u8]) -> String {
 }
 
 /// In six decimals where they give the number back, and else as the bits of a double.
-fn write_float(out: &mut String, bits: u64) {
+fn float(bits: u64) -> String {
     let value = f64::from_bits(bits);
     let text = format!("{value:.6e}");
     let exact = text.split_once('e').filter(|_| text.parse() == Ok(value));
-    let _ = match exact.and_then(|(digits, exponent)| Some((digits, exponent.parse::<i32>().ok()?))) {
-        Some((digits, exponent)) => write!(out, "{digits}e{exponent:+03}"),
-        None => write!(out, "0x{bits:X}"),
-    };
+    match exact.and_then(|(digits, exponent)| Some((digits, exponent.parse::<i32>().ok()?))) {
+        Some((digits, exponent)) => format!("{digits}e{exponent:+03}"),
+        None => format!("0x{bits:X}"),
+    }
 }
 
 /// The bits of a float as a double's. A NaN keeps its payload.
@@ -149,15 +149,23 @@ impl Printer<'_> {
         self.value(id, depth)
     }
 
+    #[inline]
     pub(crate) fn value(&mut self, id: ValueId, depth: u32) -> Result<()> {
+        match self.value_slots.get(id.index().wrapping_sub(self.module.values.len())) {
+            Some(&slot) if slot != NO_SLOT => self.out.put_numbered(SpanKind::Value, "%", slot),
+            _ => self.unnumbered_value(id, depth)?,
+        }
+        Ok(())
+    }
+
+    fn unnumbered_value(&mut self, id: ValueId, depth: u32) -> Result<()> {
         let name = match self.body.value(self.module, id).map(|value| (value.ty, value.kind)) {
             Some((ty, ValueKind::Constant(constant))) => return self.constant(ty, constant, depth),
             Some((_, ValueKind::Variable(position))) => self.variable_names.get(position as usize),
             Some((_, ValueKind::Function(position))) => self.function_names.get(position as usize),
             _ => {
                 let position = id.index().wrapping_sub(self.module.values.len());
-                let slot = self.value_slots.get(position).copied();
-                return self.local(SpanKind::Value, "%", self.body.names.get(position).copied(), slot.as_ref());
+                return self.local(SpanKind::Value, "%", self.body.names.get(position).copied(), None);
             }
         };
         let name = name.map_or("", String::as_str);
@@ -172,8 +180,10 @@ impl Printer<'_> {
                 self.out.put_numbered(Number, "", (bits << (64 - width)) as i64 >> (64 - width))
             }
             Some(Type::Half) => self.out.show(Number, format_args!("0xH{bits:04X}")),
-            Some(Type::Float) => write_float(self.out.start(Number), widened(bits as u32)),
-            Some(Type::Double) => write_float(self.out.start(Number), bits),
+            Some(Type::Float | Type::Double) => {
+                let bits = if ty == Some(Type::Float) { widened(bits as u32) } else { bits };
+                self.out.put(Number, self.floats.entry(bits).or_insert_with(|| float(bits)));
+            }
             Some(Type::Pointer(..)) => self.out.put(Keyword, "null"),
             _ => self.out.put(Keyword, "zeroinitializer"),
         }

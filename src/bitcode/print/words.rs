@@ -4,7 +4,8 @@ use crate::bitcode::{Attribute, Module};
 
 /// The word at `position` in a list with spaces. `-` is none.
 pub(super) fn pick(list: &'static str, position: u64) -> Option<&'static str> {
-    list.split(' ').nth(usize::try_from(position).ok()?).filter(|&word| word != "-")
+    let word = list.as_bytes().split(|&byte| byte == b' ').nth(usize::try_from(position).ok()?)?;
+    str::from_utf8(word).ok().filter(|&word| word != "-")
 }
 
 fn one_of(words: &[&'static str], code: u8) -> &'static str {

@@ -14,8 +14,8 @@ use crate::{
 };
 
 /// The listing. A part that cannot be read is left out.
-pub(crate) fn listing(container: &Container<'_>, code: &Decoded) -> Result<Listing> {
-    let mut out = Listing::with_capacity(code.module.size);
+pub(crate) fn listing(container: &Container<'_>, code: &Decoded, is_plain: bool) -> Result<Listing> {
+    let mut out = Listing::with_capacity(code.module.size, is_plain);
     let own = Records::read(&code.module).ok();
     parts::write(&mut out, container, own.as_ref().map(|records| records.model.kind).unwrap_or_default());
     if let Some(own) = own.filter(|records| records.dxil_version.is_some()) {

@@ -10,7 +10,7 @@ use crate::{
     d3d::{Features, ShaderKind, SignatureKind},
     intake::{Found, Origin, Place},
     render::text::printable,
-    shader::{Field, Format, fnv},
+    shader::{Field, Fnv, Format},
 };
 
 /// A shader with more names than fit in this is found by the first of them.
@@ -149,7 +149,7 @@ impl Row {
             message: gravest.map(|found| found.message.clone()).unwrap_or_default(),
             is_broken: shader.has_errors(),
             root: root.map(|(part, root)| {
-                (fnv(bytes.get(part.offset..part.offset + part.size).unwrap_or_default())[0], root.dwords())
+                (Fnv::of(bytes.get(part.offset..part.offset + part.size).unwrap_or_default()).0[0], root.dwords())
             }),
             interface: interface(&shader),
             terms: terms(&shader),

@@ -90,7 +90,7 @@ fn main() -> Result<()> {
     };
     each("reflection", &|bytes| Ok(dxlens_stress::reflect(bytes, 1)))?;
     each("the whole model", &|bytes| Ok(Shader::read(bytes)?.size))?;
-    each("listing", &|bytes| Ok(dxlens::disassemble(bytes)?.text().len()))?;
+    each("listing", &|bytes| Ok(dxlens::disassemble_text(bytes)?.0.len()))?;
 
     // Ten times over, so that starting the program counts for little.
     let paths: Vec<_> =

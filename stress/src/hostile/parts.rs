@@ -40,6 +40,7 @@ pub const CASES: &[Case] = &[
     refused("100,000 Direct3D 9 shaders that never end", "EXPANSION", |_| {
         bytes(&[&[0][..], &[0x0002_fffe, PS_3_0, 0x0000_fffe].repeat(100_000)].concat())
     }),
+    opened("names of markup, quotes, pipes, controls and bad UTF-8", |_| renamed()),
     linear("RDEF fields", 1000, |count| reflected(1, count, 1)),
     linear("Shader Model 4 instructions", 10_000, |count| program(&[], &MOVE.repeat(count as usize))),
     linear("Direct3D 9 instructions", 10_000, |count| {
@@ -86,4 +87,15 @@ fn reflected(levels: u32, members: u32, step: u32) -> Vec<u8> {
     }
     words.extend([3 << 16, 1 << 16 | 1, 0, 0]);
     program(&[(b"RDEF", bytes(&words))], &[])
+}
+
+/// A real shader, with each long name in its tables written over.
+fn renamed() -> Vec<u8> {
+    const NAMES: [&[u8]; 5] = [b"<img x>", b"\"'|`*/\\", b"\x1b[2J\r\n\x07", b"\xff\xc0&lt;", b"=\xe2\x80\xae]]>"];
+    let mut file = include_bytes!("../../../tests/fixtures/dxbc/skinning_vs41.cso").to_vec();
+    let is_name = |text: &&mut [u8]| text.len() >= 7 && text.iter().all(u8::is_ascii_graphic);
+    for (name, hostile) in file.split_mut(|&byte| byte == 0).filter(is_name).zip(NAMES.iter().cycle()) {
+        name[..7].copy_from_slice(hostile);
+    }
+    file
 }

@@ -23,6 +23,8 @@ const MOST_FILES: u32 = 16;
 const MOST_SHADERS: usize = 8;
 const MOST_BYTES: u64 = 4 << 20;
 
+pub const UNREADABLE: &str = "the browser could not read it; it may have changed or moved";
+
 type Opened = Vec<Result<Document, Failure>>;
 
 /// Where files go.
@@ -33,7 +35,7 @@ pub struct Intake {
 }
 
 pub async fn read(file: &Blob, range: Range<u64>) -> Result<Vec<u8>, String> {
-    let unreadable = |_| "the browser could not read it; it may have changed or moved".to_owned();
+    let unreadable = |_| UNREADABLE.to_owned();
     let slice = file.slice_with_f64_and_f64(range.start as f64, range.end as f64).map_err(unreadable)?;
     Ok(Uint8Array::new(&JsFuture::from(slice.array_buffer()).await.map_err(unreadable)?).to_vec())
 }
@@ -159,10 +161,9 @@ impl Intake {
 
     fn drop(&self, data: &DataTransfer) {
         let items = data.items();
-        let entries: Vec<_> =
-            (0..items.length()).filter_map(|index| items.get(index)?.webkit_get_as_entry().ok()?).collect();
-        if entries.iter().any(|entry| entry.is_directory()) {
-            self.index(&entries.iter().collect())
+        let items: Vec<_> = (0..items.length()).filter_map(|index| items.get(index)).collect();
+        if items.iter().filter_map(|item| item.webkit_get_as_entry().ok()?).any(|entry| entry.is_directory()) {
+            self.index(&items.iter().collect())
         } else {
             self.open_list(data.files())
         }

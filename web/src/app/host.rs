@@ -15,21 +15,25 @@ extern "C" {
     pub fn restored(this: &Host) -> Vec<File>;
     #[wasm_bindgen(method, getter)]
     pub fn failure(this: &Host) -> Option<String>;
+    /// Takes the name and the bytes of each.
     #[wasm_bindgen(method, setter)]
-    pub fn set_open(this: &Host, files: Vec<File>);
+    pub fn set_open(this: &Host, files: Vec<Array>);
     #[wasm_bindgen(method, js_name = listen)]
     fn listen_js(this: &Host, name: &str, listener: JsValue);
     #[wasm_bindgen(method)]
     pub fn indexer(this: &Host, tell: JsValue) -> Indexer;
 
     pub type Indexer;
-    /// Takes files, and the entries of dropped folders.
+    /// Takes files, or the items of a drop while it lasts.
     #[wasm_bindgen(method)]
     pub fn add(this: &Indexer, inputs: &Array);
     #[wasm_bindgen(method)]
     pub fn cancel(this: &Indexer);
     #[wasm_bindgen(method, getter)]
-    pub fn files(this: &Indexer) -> Array;
+    pub fn sources(this: &Indexer) -> Array;
+    /// The file of a row.
+    #[wasm_bindgen(method, catch)]
+    pub async fn file(this: &Indexer, number: usize, path: &str) -> Result<File, JsValue>;
 
     /// What the worker has done since it last said.
     pub type News;
@@ -39,7 +43,7 @@ extern "C" {
     pub fn failures(this: &News) -> Vec<FailedFile>;
     #[wasm_bindgen(method, getter)]
     pub fn skipped(this: &News) -> usize;
-    /// The number of the current file, with the fraction of it that is done.
+    /// How many of the sources are done, with a fraction.
     #[wasm_bindgen(method, getter)]
     pub fn progress(this: &News) -> f64;
     /// How many calls of [`Indexer::add`] have come to their end.

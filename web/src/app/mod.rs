@@ -6,6 +6,7 @@ mod export;
 mod files;
 mod host;
 mod paste;
+mod rehearsal;
 mod samples;
 mod set;
 mod state;
@@ -15,7 +16,6 @@ use wasm_bindgen::prelude::*;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-pub(crate) use self::host::file;
 use self::{
     files::Intake,
     host::host,
@@ -32,20 +32,30 @@ use crate::{
     widgets,
 };
 
+const CSS: &str = include_str!("../../css/app.css");
+
 /// Mounts the app in `root`, for the life of the page.
 #[wasm_bindgen(js_name = startApp)]
 pub fn start_app(root: web_sys::Element, host: host::Host) -> Result<(), JsValue> {
     host::install(host);
-    std::mem::forget(Styling::attach(&root, include_str!("../../css/app.css"))?);
+    std::mem::forget(Styling::attach(&root, CSS)?);
     if let Some(theme) = address::parameter("theme") {
         root.set_attribute("data-theme", &theme)?;
     }
-    yew::Renderer::<App>::with_root(root).render();
+    yew::Renderer::<App>::with_root(root.clone()).render();
+    if address::sources().is_empty() && self::host().failure().is_none() {
+        wasm_bindgen_futures::spawn_local(async move { drop(rehearsal::run(&root).await) });
+    }
     Ok(())
 }
 
 fn window() -> web_sys::Window {
     web_sys::window().expect("the app runs in a window")
+}
+
+async fn sleep(milliseconds: i32) {
+    let mut set = |done, _| drop(window().set_timeout_with_callback_and_timeout_and_arguments_0(&done, milliseconds));
+    let _ = js_sys::Promise::new(&mut set).await;
 }
 
 type Store = UseReducerHandle<State>;
@@ -87,7 +97,7 @@ fn App() -> Html {
         }
     });
     use_effect_with(store.documents.clone(), |documents| {
-        host().set_open(documents.iter().filter_map(Document::backup).collect())
+        host().set_open(documents.iter().map(Document::backup).collect())
     });
     let dispatcher = store.dispatcher();
     let navigate = Callback::from(move |route| dispatcher.dispatch(Action::Navigate(route)));

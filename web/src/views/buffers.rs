@@ -8,6 +8,7 @@ use dxlens::render::{
 use yew::prelude::*;
 
 use super::Scene;
+use crate::route::Route;
 use crate::widgets::{self, CopyButton, card};
 
 /// With more buffers than this, one is shown at a time.
@@ -67,7 +68,7 @@ fn more(scene: &Scene, section: &Section) -> Html {
         let text = AttrValue::from(structs::source(section.shader, std::slice::from_ref(section.buffer), language));
         let what = format!("{} struct", language.title());
         html! {
-            <details>
+            <details open={scene.route.structs && matches!(language, Language::Cpp)}>
                 <summary>{ &what }</summary>
                 <CopyButton text={text.clone()} what={what.clone()} />
                 <pre tabindex="0" role="group" aria-label={what}>{ text }</pre>
@@ -82,8 +83,12 @@ fn more(scene: &Scene, section: &Section) -> Html {
                 <details open={!scene.alone}><summary>{ differences.title.clone() }</summary>{ table(differences) }</details>
             }
             <details><summary>{ "Fields as a table" }</summary>{ table(section.table()) }</details>
-            { code(Language::Cpp) }
-            { code(Language::Rust) }
+            if cfg!(feature = "full") {
+                { code(Language::Cpp) }
+                { code(Language::Rust) }
+            } else {
+                <p><button type="button" class="link" onclick={scene.go(Route { structs: true, ..scene.route })}>{ "C++ and Rust structs…" }</button></p>
+            }
         </div>
     }
 }

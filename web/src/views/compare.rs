@@ -94,7 +94,7 @@ fn Changes(Props { scene, pair }: &Props) -> Html {
     };
     html! {
         <>
-            <section class="card" aria-label="Verdict">
+            <section class="card" role="group" aria-label="Verdict">
                 <p class={classes!("verdict", severity.map_or("ok", Severity::name))}><strong>{ severity_mark(severity) }{ verdict }</strong></p>
                 { for damaged.map(|side| html! { <p>{ format!("{} is damaged. Only what could be read of it is compared.", side.name) }</p> }) }
             </section>

@@ -126,9 +126,10 @@ impl Scene {
     }
 }
 
-/// Whether this build has a view.
-pub fn is_built_in(view: View) -> bool {
-    match view {
+/// Whether this build can show a route.
+pub fn is_built_in(route: Route) -> bool {
+    match route.view {
+        _ if route.structs => cfg!(feature = "full"),
         View::Overview | View::Signatures | View::Bindings | View::Buffers => cfg!(feature = "layout"),
         View::RootSignature | View::Pipeline => cfg!(feature = "pipeline"),
         _ => cfg!(feature = "full"),

@@ -15,7 +15,7 @@ pub fn view(scene: &Scene) -> Html {
     let properties = entry.map(|entry| describe::properties(&entry.properties)).filter(|table| !table.rows.is_empty());
     html! {
         <div class="stack">
-            <section class="card status" aria-label="Status">
+            <section class="card status" role="group" aria-label="Status">
                 <p class={classes!("verdict", verdict.severity.map_or("ok", Severity::name))}>
                     <strong>{ severity_mark(verdict.severity) }{ verdict.headline }{ ". " }</strong>{ verdict.reason }
                 </p>

@@ -51,7 +51,7 @@ pub fn view(scene: &Scene) -> Html {
     let skipped = |found: &analysis::NotChecked| html! { <li class="quiet">{ format!("Not checked, {}: {}.", found.rule, found.message) }</li> };
     html! {
         <div class="stack">
-            <section class="card status" aria-label="Verdict">
+            <section class="card status" role="group" aria-label="Verdict">
                 { files(scene, &members) }
                 <p class={classes!("verdict", severity.map_or("ok", Severity::name))}><strong>{ severity_mark(severity) }{ verdict }</strong></p>
                 { widgets::faults(problems, link) }

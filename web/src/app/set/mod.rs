@@ -14,7 +14,7 @@ use dxlens::{
     d3d::ShaderKind,
     render::catalog::{Catalog, Column, Filter, Query, Row},
 };
-use js_sys::{Array, Date, Promise};
+use js_sys::{Array, Date};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 use web_sys::File;
@@ -25,7 +25,7 @@ pub use view::{SetItem, SetView};
 use super::{
     files,
     host::{Indexer, News, host},
-    window,
+    sleep,
 };
 use crate::document::{Document, Failure};
 
@@ -78,13 +78,6 @@ impl PartialEq for Set {
     fn eq(&self, other: &Self) -> bool {
         Rc::ptr_eq(&self.0, &other.0)
     }
-}
-
-async fn sleep(milliseconds: i32) {
-    let _ = Promise::new(&mut |done, _| {
-        drop(window().set_timeout_with_callback_and_timeout_and_arguments_0(&done, milliseconds))
-    })
-    .await;
 }
 
 /// Draws the component again whenever the set changes.
@@ -150,7 +143,7 @@ impl Set {
                 news.failures().into_iter().map(|failed| Row::failed(failed.number(), failed.path(), failed.message()));
             rows.chain(failures).for_each(|row| data.catalog.add(row));
             data.skipped += news.skipped();
-            data.progress = news.progress() / f64::from(self.indexer.files().length().max(1));
+            data.progress = news.progress() / f64::from(self.indexer.sources().length().max(1));
             data.running = data.running.saturating_sub(news.finished());
         });
         // One shader needs no table.
@@ -161,11 +154,16 @@ impl Set {
         }
     }
 
-    /// Takes files, and the entries of dropped folders.
+    /// Takes files, or the items of a drop while it lasts.
     pub fn add(&self, inputs: &Array) {
         self.change(|data| (data.running, data.is_cancelled) = (data.running + 1, false));
         self.search(String::new());
         self.indexer.add(inputs);
+    }
+
+    /// Adds a row that no worker has read.
+    pub fn show(&self, row: Row) {
+        self.change(|data| data.catalog.add(row));
     }
 
     /// Says where a file that will be added was fetched from.
@@ -181,7 +179,7 @@ impl Set {
 
     pub fn clear(&self) {
         self.indexer.cancel();
-        self.indexer.files().set_length(0);
+        self.indexer.sources().set_length(0);
         self.change(|data| *data = Data { is_pumping: data.is_pumping, ..Data::default() });
     }
 
@@ -244,11 +242,10 @@ impl Set {
     async fn read(&self, position: usize) -> Result<(Row, Vec<u8>), Failure> {
         let row = self.data.borrow().catalog.rows.get(position).cloned().unwrap_or_default();
         let failure = |message: String| Failure { name: row.name.clone(), message };
-        let file =
-            self.indexer.files().get(row.file as u32).dyn_into::<File>().ok().filter(|_| row.origin.index.is_some());
-        let stored = files::read(&*file.ok_or_else(|| failure(row.message.clone()))?, row.place.range())
-            .await
-            .map_err(failure)?;
+        row.origin.index.ok_or_else(|| failure(row.message.clone()))?;
+        let file = self.indexer.file(row.file, row.origin.path.as_deref().unwrap_or_default()).await;
+        let file = file.map_err(|_| failure(files::UNREADABLE.into()))?;
+        let stored = files::read(&file, row.place.range()).await.map_err(failure)?;
         let bytes = row.place.read(&stored).map_err(|error| failure(error.to_string()))?;
         Ok((row, bytes))
     }
@@ -258,7 +255,7 @@ impl Set {
         let mut documents = Vec::new();
         for position in positions {
             documents.push(self.read(position).await.and_then(|(row, bytes)| {
-                let file = self.indexer.files().get(row.file as u32);
+                let file = self.indexer.sources().get(row.file as u32);
                 let url = self.data.borrow().urls.iter().find(|known| file == ***known.0).map(|known| known.1.clone());
                 Document::new(row.name.rsplit('/').next().unwrap_or_default(), url, row.origin, bytes)
             }));

@@ -135,7 +135,7 @@ fn CodeView(Props { scene, code: shared }: &Props) -> Html {
     });
     html! {
         <div class="stack">
-            <section class="card" aria-label="Program">
+            <section class="card" role="group" aria-label="Program">
                 if !listing.damage().is_empty() { <ul class="messages">{ for errors.take(50) }</ul> }
                 { widgets::facts(&code::facts(shader, program)) }
             </section>
