@@ -97,7 +97,7 @@ test("the keyboard alone goes from a sample through a binding's uses to its byte
   await page.locator(".hex .current").first().waitFor();
   await reach(page, button(page, "Export"));
   const [download] = await Promise.all([page.waitForEvent("download"), reach(page, button(page.locator("#export"), "JSON"))]);
-  assert.equal(download.suggestedFilename(), "forward_ps.json");
+  assert.equal(download.suggestedFilename(), "forward_ps-report.json");
 });
 
 test("the keyboard alone picks files, searches the set and compares two shaders", async (t) => {

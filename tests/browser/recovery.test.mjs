@@ -79,7 +79,7 @@ test("after a trap in one element, it says so and all of them work", async (t) =
   assert.equal(await other.getByRole("tab", { selected: true }).textContent(), "Bindings");
   for (const element of [failed, other]) {
     await openTab(element, "Signatures");
-    await card(element, "Outputs").waitFor();
+    await element.getByRole("tabpanel", { name: "Signatures" }).locator(".grid").first().waitFor();
   }
   assert.equal(await other.getByRole("alert").count(), 0);
 });
