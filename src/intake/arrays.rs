@@ -57,7 +57,7 @@ fn literal(text: &str) -> Option<(Vec<u8>, &str)> {
 /// The text after the `#else` or `#endif` that closes an `#if 0`, in which the compilers put their listing.
 fn after_disabled(text: &str) -> Option<&str> {
     let (mut depth, mut end) = (0_usize, 0);
-    for line in text.split_inclusive('\n') {
+    for line in text.split_inclusive(['\n', '\r']) {
         end += line.len();
         let directive = line.trim_start().strip_prefix('#').unwrap_or_default().trim_start();
         depth += usize::from(directive.starts_with("if"));
@@ -126,7 +126,7 @@ pub(super) fn find(mut text: &str) -> impl Iterator<Item = Blob> {
         loop {
             text =
                 text.trim_start_matches(|sign: char| sign.is_whitespace() || matches!(sign, ',' | '\\' | '\u{feff}'));
-            let line = || text.split('\n').next().unwrap_or_default();
+            let line = || text.split(['\n', '\r']).next().unwrap_or_default();
             let Some(&first) = text.as_bytes().first() else { return lexer.finish() };
             let cast = || {
                 text.strip_prefix('(')?

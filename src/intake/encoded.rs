@@ -96,8 +96,11 @@ fn group(word: &str) -> Option<impl DoubleEndedIterator<Item = u8>> {
 /// What `xxd`, `hexdump -C` and hex editors print: an offset, then up to 16 bytes, on each line.
 fn dump(text: &str) -> Option<Vec<u8>> {
     let mut bytes = Vec::new();
-    for line in
-        text.lines().skip_while(|line| !line.trim_start().starts_with("000000")).filter(|line| line.trim() != "*")
+    for line in text
+        .split(['\n', '\r'])
+        .filter(|line| !line.is_empty())
+        .skip_while(|line| !line.trim_start().starts_with("000000"))
+        .filter(|line| line.trim() != "*")
     {
         let mut words = line.split_whitespace();
         let offset = words

@@ -3,7 +3,7 @@
 use super::{Target, code, counted};
 use crate::{
     Shader,
-    analysis::program::{Code, Function, Instruction, Program},
+    analysis::program::{Code, Instruction, Program},
     listing::SpanKind,
 };
 
@@ -30,12 +30,6 @@ pub fn instruction_from(program: &Program, line: usize) -> usize {
 
 pub fn instruction_at(program: &Program, line: usize) -> Option<&Instruction> {
     program.instructions.get(instruction_from(program, line)).filter(|found| found.line == line + 1)
-}
-
-/// The function that a line lies in or before.
-pub fn function_at(program: &Program, line: usize) -> Option<(usize, &Function)> {
-    let position = program.block_of(instruction_from(program, line))?.0;
-    Some((position, program.functions.get(position)?))
 }
 
 /// The position among the embedded files of one that instructions name. Compilers spell one path in several ways.

@@ -80,10 +80,16 @@ fn texts(shader: &[u8]) -> Vec<(String, Option<&'static str>)> {
 }
 
 /// A text as editors and shells save it.
-fn encodings(text: &str) -> [Vec<u8>; 4] {
+fn encodings(text: &str) -> [Vec<u8>; 5] {
     let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let wide = |write: fn(u16) -> [u8; 2]| windows.encode_utf16().flat_map(write).collect();
-    [text.into(), windows.clone().into(), wide(u16::to_le_bytes), wide(u16::to_be_bytes)]
+    [
+        text.into(),
+        text.replace('\n', "\r").into(),
+        windows.clone().into(),
+        wide(u16::to_le_bytes),
+        wide(u16::to_be_bytes),
+    ]
 }
 
 fn failures(file: &[u8]) -> Vec<(String, Error)> {

@@ -95,7 +95,7 @@ fn renamed() -> Vec<u8> {
     let mut file = include_bytes!("../../../tests/fixtures/dxbc/skinning_vs41.cso").to_vec();
     let is_name = |text: &&mut [u8]| text.len() >= 7 && text.iter().all(u8::is_ascii_graphic);
     for (name, hostile) in file.split_mut(|&byte| byte == 0).filter(is_name).zip(NAMES.iter().cycle()) {
-        name[..7].copy_from_slice(hostile);
+        name[..hostile.len()].copy_from_slice(hostile);
     }
     file
 }
