@@ -12,10 +12,10 @@ use crate::{
     d3d::{ShaderKind, SignatureKind},
 };
 
-const COLUMN: i32 = 102;
+const COLUMN: i32 = 96;
 const SIDE: i32 = 4 * COLUMN;
-const LABELS: i32 = 44;
-const GUTTER: i32 = 120;
+const LABELS: i32 = 38;
+const GUTTER: i32 = 90;
 const GAP: i32 = 4;
 
 /// The positions of the open files that most likely go with the one at `current`.

@@ -36,7 +36,8 @@ describe("in Firefox", { skip: !firefoxPath && "Firefox is not installed, and DX
     await (await page.waitForSelector("#open")).uploadFile(...files.map(fixture));
     return page;
   }
-  const text = (page, words, within = "") => page.waitForSelector(`${within}::-p-text(${JSON.stringify(words)})`);
+  const text = (page, words, within = "body") =>
+    page.waitForFunction((words, within) => document.querySelector(within)?.textContent.includes(words), { polling: 50 }, words, within);
   const click = (page, selector) => page.locator(selector).click();
   const tab = (page, name) => click(page, `[role=tab]::-p-text(${name})`);
   const cells = async (page, selector) => (await page.waitForSelector(selector)).evaluate(readCells);
@@ -48,7 +49,7 @@ describe("in Firefox", { skip: !firefoxPath && "Firefox is not installed, and DX
     const views = { Bindings: "ShadowCascades", Buffers: "cameraPosition", "Root signature": "Descriptor tables", Code: "dx.op.", Source: "forward.hlsl", Container: "ILDB" };
     for (const [view, words] of Object.entries(views)) {
       await tab(page, view);
-      await text(page, words, `[role=tabpanel][aria-label="${view}"] `);
+      await text(page, words, `[role=tabpanel][aria-label="${view}"]`);
     }
   });
 

@@ -79,3 +79,12 @@ fn one_added_operation_is_one_added_line() {
         "{changed:?}"
     );
 }
+
+#[test]
+fn what_has_neither_name_nor_register_does_not_differ_from_itself() {
+    let mut library = read(&bytes("dxil/lib_raytracing_debug.cso"));
+    library.bindings.iter_mut().for_each(|binding| (binding.name, binding.register) = (None, None));
+    library.entries.iter_mut().for_each(|entry| (entry.name, entry.mangled_name) = (None, None));
+    assert!(library.bindings.len() > 1 && library.entries.len() > 1);
+    assert_eq!(analysis::diff([&library; 2], [None; 2]).changes, []);
+}

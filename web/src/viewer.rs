@@ -12,7 +12,7 @@ use crate::{
     document::Document,
     route::Route,
     views::{self, Scene},
-    widgets::severity_mark,
+    widgets::{severity_mark, shown},
 };
 
 pub fn viewer(scene: &Scene) -> Html {
@@ -30,7 +30,7 @@ pub fn embedded(scene: Scene, tabs: bool) -> Html {
     let file = |(file, document): (usize, &Document)| {
         let route = Route { file, entry: 0, selection: None, ..scene.route };
         let pressed = (file == scene.route.file).to_string();
-        html! { <button type="button" class="chip" aria-pressed={pressed} onclick={scene.go(route)}>{ &document.name }</button> }
+        html! { <button type="button" class="chip" aria-pressed={pressed} onclick={scene.go(route)}>{ shown(&document.name) }</button> }
     };
     html! {
         <div class={classes!(tabs.then_some("framed"))}>
@@ -48,7 +48,7 @@ fn heading(scene: &Scene) -> Html {
     let title = entry.and_then(|entry| entry.name.as_deref()).unwrap_or(&scene.document.name);
     html! {
         <div class="heading">
-            <h2>{ title }</h2>
+            <h2>{ shown(title) }</h2>
             <span class="chip">{ describe::kind(shader, entry) }</span>
             <span class="chip">{ describe::api(shader) }</span>
             <span class={classes!("chip", verdict.severity.map_or("ok", Severity::name))}>
@@ -71,7 +71,7 @@ fn entry_picker(scene: &Scene) -> Html {
         Route { entry, selection: None, ..route }
     });
     let option = |(index, entry)| {
-        html! { <option selected={index == route.entry}>{ format!("{} ({})", describe::entry_name(entry), entry.stage) }</option> }
+        html! { <option selected={index == route.entry}>{ shown(&format!("{} ({})", describe::entry_name(entry), entry.stage)) }</option> }
     };
     // The key makes a new list when the route changes, since a list that the user has touched ignores `selected`.
     let options = entries.iter().enumerate().map(option).zip(0..).map(|(option, index): (Html, usize)| {

@@ -136,8 +136,9 @@ impl Diff {
     }
 }
 
-/// The positions of items that belong together. Each key in turn pairs those that are still alone.
-fn pair<T>([before, after]: [&[T]; 2], keys: &[Key<'_, T>]) -> Vec<[Option<usize>; 2]> {
+/// The positions of items that belong together. Each key in turn pairs those that are still alone. Last, those
+/// that have no key are paired if they are equal and in the same place.
+fn pair<T: PartialEq>([before, after]: [&[T]; 2], keys: &[Key<'_, T>]) -> Vec<[Option<usize>; 2]> {
     let (mut partners, mut taken) = (vec![None; before.len()], vec![false; after.len()]);
     for key in keys {
         let mut free = BTreeMap::<String, Vec<usize>>::new();
@@ -147,6 +148,11 @@ fn pair<T>([before, after]: [&[T]; 2], keys: &[Key<'_, T>]) -> Vec<[Option<usize
         for (item, partner) in before.iter().zip(&mut partners).filter(|item| item.1.is_none()) {
             *partner = key(item).and_then(|key| free.get_mut(&key)?.pop());
             partner.and_then(|at| taken.get_mut(at)).into_iter().for_each(|taken| *taken = true);
+        }
+    }
+    for (at, (partner, taken)) in partners.iter_mut().zip(&mut taken).enumerate() {
+        if partner.is_none() && !*taken && before.get(at) == after.get(at) {
+            (*partner, *taken) = (Some(at), true);
         }
     }
     let added = taken.into_iter().enumerate().filter(|item| !item.1).map(|item| [None, Some(item.0)]);

@@ -200,7 +200,7 @@ fn sidebar(store: &Store, set: &Set, current: Option<usize>) -> Html {
         html! {
             <li>
                 <button type="button" class="file" aria-current={(Some(file) == current).then_some("true")} onclick={act(store, move || Action::Navigate(route))}>
-                    <span>{ &document.name }</span>
+                    <span>{ widgets::shown(&document.name) }</span>
                     <code>{ document.shader.profile.as_deref().unwrap_or_default() }</code>
                 </button>
                 <button type="button" class="close" aria-label={format!("Close {}", document.name)} onclick={act(store, move || Action::Close(file))}>{ "×" }</button>
@@ -220,7 +220,10 @@ fn sidebar(store: &Store, set: &Set, current: Option<usize>) -> Html {
 
 fn failures(store: &Store) -> Html {
     let item = |Failure { name, message }: &Failure| {
-        widgets::message(Severity::Error, html! { <><code>{ name }</code>{ " did not open: " }{ message }</> })
+        widgets::message(
+            Severity::Error,
+            html! { <><code>{ widgets::shown(name) }</code>{ " did not open: " }{ widgets::shown(message) }</> },
+        )
     };
     html! {
         if !store.failures.is_empty() || store.restart.is_some() {

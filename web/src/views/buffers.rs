@@ -28,7 +28,7 @@ pub fn view(scene: &Scene) -> Html {
     let picked = picked.or((shader.buffers.len() > MOST_AT_ONCE).then_some(0));
     let chip = |(index, buffer)| {
         let (pressed, onclick) = (picked == Some(index), scene.go(scene.route.toggled(Target::Buffer(index))));
-        html! { <button type="button" class="chip" aria-pressed={pressed.to_string()} {onclick}>{ buffers::title(shader, buffer) }</button> }
+        html! { <button type="button" class="chip" aria-pressed={pressed.to_string()} {onclick}>{ widgets::shown(&buffers::title(shader, buffer)) }</button> }
     };
     let shown = picked.map_or(0..shader.buffers.len(), |index| index..index + 1);
     let section = |section: Section| {

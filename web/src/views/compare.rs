@@ -26,11 +26,9 @@ pub fn view(scene: &Scene) -> Html {
         let onchange = scene.navigate.reform(move |event: Event| {
             routes[event.target_unchecked_into::<HtmlSelectElement>().selected_index().max(0) as usize]
         });
-        let options = scene
-            .documents
-            .iter()
-            .enumerate()
-            .map(|(file, document)| html! { <option selected={file == current}>{ &document.name }</option> });
+        let options = scene.documents.iter().enumerate().map(
+            |(file, document)| html! { <option selected={file == current}>{ widgets::shown(&document.name) }</option> },
+        );
         html! { <label>{ label }{ " " }<select key={current} aria-label={label} {onchange}>{ for options }</select></label> }
     };
     let files = 0..scene.documents.len();

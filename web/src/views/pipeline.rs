@@ -48,7 +48,7 @@ pub fn view(scene: &Scene) -> Html {
     };
     let (problems, notes) =
         check.faults.split_at(check.faults.partition_point(|fault| fault.severity != Severity::Note));
-    let skipped = |found: &analysis::NotChecked| html! { <li class="quiet">{ format!("Not checked, {}: {}.", found.rule, found.message) }</li> };
+    let skipped = |found: &analysis::NotChecked| html! { <li class="quiet">{ widgets::shown(&format!("Not checked, {}: {}.", found.rule, found.message)) }</li> };
     html! {
         <div class="stack">
             <section class="card status" role="group" aria-label="Verdict">
@@ -72,7 +72,7 @@ fn files(scene: &Scene, members: &[usize]) -> Html {
         let route = Route { pipeline: Some(mask ^ 1 << file), selection: None, ..scene.route };
         html! {
             <button type="button" class="chip" aria-pressed={members.contains(&file).to_string()} onclick={scene.go(route)}>
-                { &document.name }{ " " }<code class="quiet">{ document.shader.profile.as_deref().unwrap_or("root signature") }</code>
+                { widgets::shown(&document.name) }{ " " }<code class="quiet">{ document.shader.profile.as_deref().unwrap_or("root signature") }</code>
             </button>
         }
     };

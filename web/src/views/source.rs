@@ -27,7 +27,7 @@ pub fn view(scene: &Scene) -> Html {
     let select = scene.navigate.reform(move |target| Route { selection: Some(target), ..route });
     let chip = |(index, found): (usize, &dxlens::container::SourceFile)| {
         let onclick = select.reform(move |_| Target::SourceLine(index, 0));
-        html! { <button type="button" class="chip" aria-pressed={(index == file).to_string()} {onclick}>{ &found.name }</button> }
+        html! { <button type="button" class="chip" aria-pressed={(index == file).to_string()} {onclick}>{ widgets::shown(&found.name) }</button> }
     };
     let from = scene.document.pdb.as_ref().map(|pdb| format!("from {}", pdb.name)).unwrap_or_default();
     html! {

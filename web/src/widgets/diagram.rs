@@ -1,9 +1,9 @@
 //! Paints grids and strips as buttons.
 
-use dxlens::render::{Cell, CellKind, Graph, GraphEdge, GraphNode, Grid, Strip};
+use dxlens::render::{Cell, CellKind, Graph, GraphEdge, GraphNode, Grid, Strip, text::printable};
 use yew::prelude::*;
 
-use super::Selection;
+use super::{Selection, shown};
 
 /// More cells than this in one strip are left to the table beside it.
 const MOST_STRIP_CELLS: usize = 300;
@@ -14,7 +14,8 @@ pub fn grid(grid: &Grid, selection: &Selection) -> Html {
     let area = |row: u32, column: u32, rows: u32, columns: u32| {
         format!("grid-area:{}/{}/span {rows}/span {columns}", row + 1, column + 1)
     };
-    let text = |class: &'static str, text: &str, css: String| html! { <span {class} data-css={css}>{ text }</span> };
+    let text =
+        |class: &'static str, text: &str, css: String| html! { <span {class} data-css={css}>{ shown(text) }</span> };
     let headings =
         (0..).zip(grid.headings()).map(|(index, name)| text("axis", name, area(0, 1 + index * parts, 1, parts)));
     let mut cells = grid.cells.iter().peekable();
@@ -43,7 +44,8 @@ pub fn grid(grid: &Grid, selection: &Selection) -> Html {
 
 pub fn graph(graph: &Graph, selection: &Selection) -> Html {
     let (width, height) = graph.size;
-    let text = |(x, y): (i32, i32), text: &str| html! { <text x={x.to_string()} y={y.to_string()}>{ text }</text> };
+    let text =
+        |(x, y): (i32, i32), text: &str| html! { <text x={x.to_string()} y={y.to_string()}>{ shown(text) }</text> };
     let edge = |edge: &GraphEdge| {
         let color = edge.hue.map(|hue| format!("oklch(62% 0.12 {hue})"));
         html! {
@@ -70,13 +72,13 @@ pub fn strips(strips: &[Strip], selection: &Selection) -> Html {
 }
 
 fn strip(label: &str, cells: &[Cell], selection: &Selection) -> Html {
-    let shown =
+    let first =
         cells.iter().take(MOST_STRIP_CELLS).map(|found| cell(found, format!("--width:{}", found.columns), selection));
     html! {
         <div class="strip" role="group" aria-label={label.to_owned()}>
-            if !label.is_empty() { <span class="row-label">{ label }</span> }
+            if !label.is_empty() { <span class="row-label">{ shown(label) }</span> }
             <div>
-                { for shown }
+                { for first }
                 if cells.len() > MOST_STRIP_CELLS {
                     <span class="quiet">{ format!("and {} more", cells.len() - MOST_STRIP_CELLS) }</span>
                 }
@@ -105,9 +107,9 @@ fn cell(cell: &Cell, place: String, selection: &Selection) -> Html {
             if cell.unused | cell.dynamic != 0 {
                 <span class="lanes">{ for (0..cell.columns.min(8)).map(lane) }</span>
             }
-            <b>{ breakable(&cell.label) }</b>
-            <small>{ &cell.detail }</small>
-            if let Some(fault) = &cell.fault { <small class="fault">{ "✕ " }{ fault }</small> }
+            <b>{ breakable(&printable(&cell.label)) }</b>
+            <small>{ shown(&cell.detail) }</small>
+            if let Some(fault) = &cell.fault { <small class="fault">{ "✕ " }{ shown(fault) }</small> }
         </>
     };
     let css = format!("{place};--hue:{}", cell.hue);

@@ -11,7 +11,7 @@ mod virtual_list;
 
 use dxlens::{
     Severity,
-    render::{Fact, Facts, Table, Target},
+    render::{Fact, Facts, Table, Target, text::printable},
 };
 use yew::prelude::*;
 
@@ -39,10 +39,15 @@ impl Selection {
     }
 }
 
+/// Text that may come from a file. Characters that are invisible, or that turn the text round, show as escapes.
+pub fn shown(text: &str) -> Html {
+    printable(text).into_owned().into()
+}
+
 pub fn card(title: &str, note: &str, body: Html) -> Html {
     html! {
         <section class="card" data-title={title.to_owned()}>
-            <div class="card-head"><h3>{ title }</h3><span class="quiet">{ note }</span></div>
+            <div class="card-head"><h3>{ shown(title) }</h3><span class="quiet">{ shown(note) }</span></div>
             { body }
         </section>
     }
@@ -86,7 +91,7 @@ pub fn message(severity: Severity, body: Html) -> Html {
 pub fn faults(faults: &[dxlens::Fault], link: impl Fn(&dxlens::Fault) -> Html) -> Html {
     const MOST_SHOWN: usize = 200;
     let item = |fault: &dxlens::Fault| {
-        let mut text = dxlens::render::text::printable(&fault.message).into_owned();
+        let mut text = printable(&fault.message).into_owned();
         // A register or a name keeps its case.
         if ["the", "parameter ", "range ", "static ", "a ", "in ", "file "].iter().any(|word| text.starts_with(word)) {
             text[..1].make_ascii_uppercase();
@@ -113,15 +118,14 @@ pub fn faults(faults: &[dxlens::Fault], link: impl Fn(&dxlens::Fault) -> Html) -
 
 pub fn facts(facts: &Facts) -> Html {
     let fact = |Fact { label, value, exact }: &Fact| {
-        let shown = dxlens::render::text::printable(value).into_owned();
         html! {
             <div class={classes!((value.len() > 90).then_some("long"))}>
-                <dt>{ label }</dt>
+                <dt>{ shown(label) }</dt>
                 <dd>
                     if *exact {
-                        <code>{ shown }</code><CopyButton text={value.clone()} what={label.clone()} />
+                        <code>{ shown(value) }</code><CopyButton text={value.clone()} what={label.clone()} />
                     } else {
-                        { shown }
+                        { shown(value) }
                     }
                 </dd>
             </div>
@@ -134,7 +138,7 @@ pub fn facts(facts: &Facts) -> Html {
 pub fn details(title: &str, about: &Facts, links: Html) -> Html {
     html! {
         <div class="details" role="status">
-            <p><strong>{ title }</strong>{ links }</p>
+            <p><strong>{ shown(title) }</strong>{ links }</p>
             { facts(about) }
         </div>
     }

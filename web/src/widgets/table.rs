@@ -116,6 +116,7 @@ fn SortedTable(props: &Props) -> Html {
 }
 
 fn cell(text: &str, (name, style): (&'static str, Style), row: &TableRow, selection: &Selection) -> Html {
+    let text = &*dxlens::render::text::printable(text);
     let (class, content) = match (style, row.target) {
         (Style::Badge, _) if !text.is_empty() => {
             let class = ResourceClass::BY_NUMBER.into_iter().find(|class| class.name() == text);

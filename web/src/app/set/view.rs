@@ -78,8 +78,19 @@ fn totals(set: &Set, data: &Data) -> Html {
         html! { <button type="button" class="chip" aria-pressed={is_on.to_string()} onclick={move |_| set.search(next.clone())}>{ label }{ " " }<b>{ count }</b></button> }
     };
     let group = |(heading, tallies): (String, Vec<Tally>)| html! { <div><dt>{ heading }</dt><dd class="toolbar">{ for tallies.into_iter().map(chip) }</dd></div> };
-    let groups = data.catalog.totals.tallies(MOST_ROOT_SIGNATURES);
-    html! { if !groups.is_empty() { <section class="card" aria-label="Totals"><dl class="facts totals">{ for groups.into_iter().map(group) }</dl></section> } }
+    let mut groups = data.catalog.totals.tallies(MOST_ROOT_SIGNATURES);
+    // These are many, and would push the table off the screen.
+    let is_folded = |tally: &Tally| tally.search.starts_with("feature:") || tally.search.starts_with("root:");
+    let folded = groups.extract_if(.., |(_, tallies)| tallies.iter().any(is_folded)).collect::<Vec<_>>();
+    let list = |groups: Vec<_>| html! { <dl class="facts totals">{ for groups.into_iter().map(group) }</dl> };
+    html! {
+        if !groups.is_empty() {
+            <section class="card" aria-label="Totals">
+                { list(groups) }
+                if !folded.is_empty() { <details><summary>{ "Features and root signatures" }</summary>{ list(folded) }</details> }
+            </section>
+        }
+    }
 }
 
 fn open_button(set: &Set, position: usize, row: &Row) -> Html {

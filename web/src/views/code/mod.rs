@@ -171,12 +171,12 @@ fn status(scene: &Scene, Code { program, .. }: &Code, lit: &Highlight, position:
         let (target, entry) = code::target(found.subject);
         let onclick =
             scene.go(Route { view, selection: Some(target), entry: entry.unwrap_or(scene.route.entry), ..scene.route });
-        html! { <button type="button" class="link" {onclick}>{ format!("{} in {}", found.name, dxlens::render::capitalized(view.name())) }</button> }
+        html! { <button type="button" class="link" {onclick}>{ widgets::shown(&format!("{} in {}", found.name, dxlens::render::capitalized(view.name()))) }</button> }
     };
     html! {
         <p class="toolbar lit" role="status">
-            if !lit.title.is_empty() { <strong>{ &lit.title }</strong> }
-            if !lit.note.is_empty() { <span>{ &lit.note }</span> }
+            if !lit.title.is_empty() { <strong>{ widgets::shown(&lit.title) }</strong> }
+            if !lit.note.is_empty() { <span>{ widgets::shown(&lit.note) }</span> }
             if lit.lines.len() > 1 {
                 <span>
                     <button type="button" class="chip" aria-label="Previous" onclick={step.reform(|_| false)}>{ "↑" }</button>
