@@ -2,7 +2,8 @@
 
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { readFile, readdir } from "node:fs/promises";
+import { mkdir, mkdtemp, readFile, readdir, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -83,6 +84,21 @@ test("a hash from a listing or from Overview finds its shader in a folder", asyn
   const lines = (await readFile(await (await saving).path(), "utf8")).trim().split("\n");
   assert.deepEqual(lines.slice(1).map((line) => line.split(",")[0]), hulls.map((name) => `dxil/${name}`));
 });
+
+for (const [how, prepare] of [["its handle", () => {}], ["its entries", () => delete DataTransferItem.prototype.getAsFileSystemHandle]]) {
+  test(`a folder is read through ${how}, and a shader in a zip deep in it opens`, async (t) => {
+    const folder = await mkdtemp(join(tmpdir(), "dxlens-"));
+    t.after(() => rm(folder, { recursive: true }));
+    await mkdir(join(folder, "game", "data"), { recursive: true });
+    await writeFile(join(folder, "game", "data", dump.name), dump.bytes);
+    const page = await openApp(t);
+    await page.evaluate(prepare);
+    await drop(page, join(folder, "game"));
+    assert.equal((await names(page, 5))[3], "game/data/dump.zip/hull.cso");
+    await page.getByRole("button", { name: "hull.cso" }).click();
+    assert.deepEqual(await paintedCells(card(page, "Input control point")), await listedCells("dxil/hs_tri", "Input"));
+  });
+}
 
 test("a pasted array, base64 or hex opens, and a wrong paste loses nothing", async (t) => {
   const page = await openApp(t);
