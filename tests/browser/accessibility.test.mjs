@@ -76,10 +76,11 @@ const button = (scope, name) => scope.getByRole("button", { name }).first();
 
 async function stepTo(page, view) {
   await reach(page, page.getByRole("tab", { selected: true }), "Home");
-  for (let presses = 0; (await page.getByRole("tab", { selected: true }).textContent()) !== view; presses++) {
+  for (let presses = 0; (await page.locator("[role=tab]:focus").textContent()) !== view; presses++) {
     assert.ok(presses < 10);
     await page.keyboard.press("ArrowRight");
   }
+  await page.getByRole("tabpanel", { name: view }).waitFor();
 }
 
 test("the keyboard alone goes from a sample through a binding's uses to its bytes and an export", async (t) => {
@@ -88,7 +89,7 @@ test("the keyboard alone goes from a sample through a binding's uses to its byte
   await stepTo(page, "Bindings");
   await reach(page, button(card(page, "Bindings"), "ShadowCascades"));
   await reach(page, button(page, "Show its uses"));
-  assert.match(await page.locator(".rows .current").textContent(), /dx\.op\./);
+  await page.locator(".rows .current").filter({ hasText: "dx.op.sample" }).waitFor();
   await reach(page, page.getByRole("group", { name: "Listing" }), "Home");
   await page.locator(".rows").getByText("Input signature").first().waitFor();
   await stepTo(page, "Container");

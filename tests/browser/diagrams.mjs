@@ -8,8 +8,10 @@ export function card(scope, title) {
   return scope.locator(`.card[data-title="${title}"]`);
 }
 
-export function openTab(scope, name) {
-  return scope.getByRole("tab", { name }).click();
+/** A slow view is drawn in a later task than the click. */
+export async function openTab(scope, name) {
+  await scope.getByRole("tab", { name }).click();
+  await scope.getByRole("tabpanel", { name }).waitFor();
 }
 
 /** In the page: each element of a grid as `label register.letters`, one for each row, judged by where it is painted. */

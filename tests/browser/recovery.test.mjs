@@ -25,7 +25,7 @@ test("after a trap the app says so, and has its files again", async (t) => {
   await drop(page, "dxil/forward_ps.cso", "dxil/hs_tri.cso");
   await openTab(page, "Source");
   await sabotage(page);
-  await openTab(page, "Container");
+  await page.getByRole("tab", { name: "Container" }).click();
   await page.getByRole("alert").getByText("dxlens failed and has started again").waitFor();
   await openTab(page, "Signatures");
   await card(page, "Inputs").waitFor();
@@ -39,7 +39,7 @@ test("files that make it trap each time are closed, and others open", async (t) 
   await drop(page, "dxil/forward_ps.cso");
   await openTab(page, "Source");
   await sabotage(page, 2);
-  await openTab(page, "Container");
+  await page.getByRole("tab", { name: "Container" }).click();
   await page.locator("main:has(.welcome)").getByText("dxlens failed").waitFor();
   await drop(page, "dxil/cs_empty.cso");
   await page.locator(".verdict").waitFor();
@@ -74,12 +74,12 @@ test("after a trap in one element, it says so and all of them work", async (t) =
   const [failed, other] = [page.locator("#hs_tri"), page.locator("#forward_vs")];
   await openTab(other, "Bindings");
   await sabotage(page);
-  await openTab(failed, "Signatures");
+  await failed.getByRole("tab", { name: "Signatures" }).click();
   await failed.getByText("dxlens failed, and has started again.").waitFor();
   assert.equal(await other.getByRole("tab", { selected: true }).textContent(), "Bindings");
   for (const element of [failed, other]) {
     await openTab(element, "Signatures");
-    await element.getByRole("tabpanel", { name: "Signatures" }).locator(".grid").first().waitFor();
+    await element.locator(".grid").first().waitFor();
   }
   assert.equal(await other.getByRole("alert").count(), 0);
 });

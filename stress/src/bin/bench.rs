@@ -1,4 +1,6 @@
 //! The native half of `cargo xtask bench`. It runs in the workspace's root.
+//!
+//! Given files, it measures those instead of the fixtures, for a comparison with a tool that reads only some.
 
 use std::{
     error::Error,
@@ -22,17 +24,15 @@ const FIXTURES: &str = "tests/fixtures/dxil";
 /// Where the made-up game goes.
 const GAME: &str = "target/bench";
 
-/// Each DXIL fixture that holds a program, with its name.
-fn programs() -> Result<Vec<(String, Vec<u8>)>> {
-    let mut programs = Vec::new();
+/// The path of each DXIL fixture that holds a program.
+fn fixtures() -> Result<Vec<String>> {
+    let mut paths = Vec::new();
     for entry in fs::read_dir(FIXTURES)? {
         let name = entry?.file_name().to_string_lossy().into_owned();
-        if name.ends_with(".cso") && !name.starts_with("rootsig_") {
-            programs.push((name.clone(), fs::read(Path::new(FIXTURES).join(name))?));
-        }
+        paths.extend((name.ends_with(".cso") && !name.starts_with("rootsig_")).then(|| format!("{FIXTURES}/{name}")));
     }
-    programs.sort();
-    Ok(programs)
+    paths.sort();
+    Ok(paths)
 }
 
 /// Prints the best of seven runs of `work`, which handles `count` shaders.
@@ -86,7 +86,10 @@ fn scan(what: &str, count: usize, flags: &[&str], paths: &[String]) -> Result<()
 }
 
 fn main() -> Result<()> {
-    let programs = programs()?;
+    let given: Vec<String> = std::env::args().skip(1).collect();
+    let paths = if given.is_empty() { fixtures()? } else { given.clone() };
+    let read = |path: &String| fs::read(path).map(|bytes| (path.replace(&format!("{FIXTURES}/"), ""), bytes));
+    let programs = paths.iter().map(read).collect::<std::io::Result<Vec<_>>>()?;
     let each = |what: &str, work: &dyn Fn(&[u8]) -> dxlens::Result<usize>| {
         time(what, programs.len(), || {
             Ok(programs.iter().try_for_each(|program| work(&program.1).map(|size| _ = black_box(size)))?)
@@ -97,9 +100,11 @@ fn main() -> Result<()> {
     each("listing", &|bytes| Ok(dxlens::disassemble_text(bytes)?.0.len()))?;
 
     // Ten times over, so that starting the program counts for little.
-    let paths: Vec<_> =
-        programs.iter().map(|program| format!("{FIXTURES}/{}", program.0)).cycle().take(10 * programs.len()).collect();
-    scan("the fixtures", paths.len(), &["-j", "1"], &paths[..])?;
+    let paths = vec![paths; 10].concat();
+    scan("the same files", paths.len(), &["-j", "1"], &paths)?;
+    if !given.is_empty() {
+        return Ok(());
+    }
     for count in [7000, 70_000] {
         write_game(&programs, count)?;
     }
