@@ -111,3 +111,15 @@ test("a 3.0 vertex shader has signatures, constants and code", async (t) => {
   await button(page, "Show its uses").click();
   await current(page, "mul r1, r0.y, c79");
 });
+
+test("a list keeps the height that it was given before the page's styles caught up", async (t) => {
+  const page = await openApp(t);
+  await page.locator("main").waitFor();
+  const height = await page.evaluate(async () => {
+    const spacer = document.querySelector("main").appendChild(document.createElement("div"));
+    spacer.style.setProperty("height", "9000px");
+    await new Promise((done) => setTimeout(done));
+    return spacer.offsetHeight;
+  });
+  assert.equal(height, 9000);
+});

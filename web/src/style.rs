@@ -34,9 +34,12 @@ impl Styling {
                     record.target().inspect(apply);
                 }
                 for added in nodes(&record.added_nodes()) {
-                    apply(&added);
-                    let inside =
-                        added.dyn_ref::<Element>().and_then(|found| found.query_selector_all("[data-css]").ok());
+                    let Some(added) = added.dyn_ref::<Element>() else { continue };
+                    // An effect may have styled an element without the attribute already.
+                    if added.has_attribute("data-css") {
+                        apply(added);
+                    }
+                    let inside = added.query_selector_all("[data-css]").ok();
                     inside.iter().flat_map(nodes).for_each(|node| apply(&node));
                 }
             }
