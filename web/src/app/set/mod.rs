@@ -31,7 +31,7 @@ use crate::document::{Document, Failure};
 
 /// Rows are searched and sorted this many at a time, for about this many milliseconds in one task.
 const STEP: usize = 500;
-const SLICE_MS: f64 = 12.0;
+const SLICE_MS: f64 = 8.0;
 /// While the worker runs, the page is drawn this often.
 const REDRAW_MS: i32 = 120;
 
@@ -125,6 +125,8 @@ impl Set {
                 *is_stale = !query.is_done(catalog);
                 if *is_stale || *running == 0 || catalog.rows.is_empty() { 0 } else { REDRAW_MS }
             };
+            // Drawing gets a task of its own.
+            sleep(0).await;
             self.watchers.borrow_mut().retain(|watcher| watcher.strong_count() > 0);
             let watchers: Vec<_> = self.watchers.borrow().iter().filter_map(Weak::upgrade).collect();
             watchers.iter().for_each(|watcher| watcher.force_update());
