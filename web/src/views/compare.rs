@@ -94,7 +94,7 @@ fn Changes(Props { scene, pair }: &Props) -> Html {
         <>
             <section class="card" role="group" aria-label="Verdict">
                 <p class={classes!("verdict", severity.map_or("ok", Severity::name))}><strong>{ severity_mark(severity) }{ verdict }</strong></p>
-                { for damaged.map(|side| html! { <p>{ format!("{} is damaged. Only what could be read of it is compared.", side.name) }</p> }) }
+                { for damaged.map(|side| html! { <p>{ widgets::shown(&side.name) }{ " is damaged. Only what could be read of it is compared." }</p> }) }
             </section>
             { widgets::table_card(compare::table(&diff), scene.selection()) }
             { for compare::diagrams(shaders, &diff).into_iter().map(|sides| html! { <div class="columns sides">{ for sides.map(diagram) }</div> }) }

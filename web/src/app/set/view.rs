@@ -181,7 +181,7 @@ pub fn SetView(Props { set, store }: &Props) -> Html {
             <p class="toolbar">
                 <input type="search" class="grow" placeholder="A name, a hash, a binding, a field, a semantic or a feature" aria-label="Search the set" value={data.search.clone()} {oninput} />
                 if let Some((document, _)) = &data.linking {
-                    <button type="button" class="chip" aria-pressed="true" onclick={with_set(|set| set.link_with(None))}>{ format!("Links with {} ×", document.name) }</button>
+                    <button type="button" class="chip" aria-pressed="true" onclick={with_set(|set| set.link_with(None))}>{ widgets::shown(&format!("Links with {} ×", document.name)) }</button>
                 }
                 <span class="quiet" role="status">{ if is_busy { "Searching…".into() } else { counted(data.query.shown.len(), "row") } }</span>
                 <button type="button" class="chip" disabled={picked.len() != 2} onclick={compare}>{ "Compare the two picked" }</button>
