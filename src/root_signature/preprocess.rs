@@ -169,8 +169,9 @@ pub(super) fn find(source: &str, name: Option<&str>) -> Result<Expansion> {
     }
     let bodies = macros.iter().flat_map(|(_, body)| file.tokens.get(body.clone()).unwrap_or_default());
     let pieces: std::collections::BTreeSet<&str> = bodies.map(|token| token.text).collect();
-    // Macros that hold each other are all pieces.
-    for (_, body) in macros.iter().filter(|(name, _)| !pieces.contains(name)).chain(&macros) {
+    // Pieces come last, and are tried at all because macros that hold each other are all pieces.
+    macros.sort_by_key(|(name, _)| pieces.contains(name));
+    for (_, body) in &macros {
         let mut found = Expansion::default();
         let outcome = file.expand(body.clone(), &mut found, 0);
         if opens(&found.text) {

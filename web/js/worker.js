@@ -97,9 +97,12 @@ onmessage = ({ data: { module, jobs, finished } }) => {
         reads.at(-1)?.[1].catch(() => {}); // `index` reports it.
       }
       const next = reads.shift();
-      if (next) await index(module, ...next, (fraction) => jobs[0].number + (jobs.length * (done + fraction)) / files.length);
-      else await new Promise((wake) => setTimeout(wake));
-      if (next) done++;
+      if (!next) {
+        await new Promise((wake) => setTimeout(wake));
+        continue;
+      }
+      await index(module, ...next, (fraction) => jobs[0].number + (jobs.length * (done + fraction)) / files.length);
+      done++;
     }
     news.finished = finished;
     flush();

@@ -1,7 +1,7 @@
 //! The functions that JavaScript calls. They only translate types.
 
 use dxlens::{
-    Report, Summary,
+    Report, Shader, Summary,
     analysis::{self, program::Program},
     intake,
 };
@@ -14,12 +14,18 @@ pub(crate) fn to_js(value: &impl Serialize) -> Result<JsValue, serde_wasm_bindge
     value.serialize(&serde_wasm_bindgen::Serializer::json_compatible())
 }
 
-/// The report of one shader of a file, with the model of its code if `program` is set.
-#[wasm_bindgen]
-pub fn inspect(bytes: &[u8], index: Option<usize>, program: bool) -> Result<JsValue, JsError> {
+/// One shader of a file, and the model of its code if `program` is set.
+fn read(bytes: &[u8], index: Option<usize>, program: bool) -> dxlens::Result<(Shader, Option<Program>)> {
     let picked = intake::pick(&bytes, index)?;
     let mut shader = picked.open()?;
     let program = program.then(|| Program::read(&picked.bytes, &mut shader)).flatten();
+    Ok((shader, program))
+}
+
+/// The report of one shader of a file, with the model of its code if `program` is set.
+#[wasm_bindgen]
+pub fn inspect(bytes: &[u8], index: Option<usize>, program: bool) -> Result<JsValue, JsError> {
+    let (shader, program) = read(bytes, index, program)?;
     Ok(to_js(&Report::new(&shader).with_program(program.as_ref()))?)
 }
 
@@ -54,10 +60,9 @@ pub fn check(files: Vec<js_sys::Uint8Array>) -> Result<JsValue, JsError> {
 /// What differs between two shaders.
 #[wasm_bindgen]
 pub fn diff(before: &[u8], after: &[u8]) -> Result<JsValue, JsError> {
-    let (mut a, mut b) = (dxlens::open(before)?, dxlens::open(after)?);
-    let programs = [Program::read(before, &mut a), Program::read(after, &mut b)];
+    let ((a, first), (b, second)) = (read(before, None, true)?, read(after, None, true)?);
     if a.has_errors() || b.has_errors() {
         return Err(JsError::new("a damaged shader cannot be compared"));
     }
-    Ok(to_js(&analysis::diff([&a, &b], programs.each_ref().map(Option::as_ref)))?)
+    Ok(to_js(&analysis::diff([&a, &b], [first.as_ref(), second.as_ref()]))?)
 }

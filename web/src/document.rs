@@ -16,6 +16,9 @@ use dxlens::{
 /// An embedded view has no table of shaders. It shows this many of a file's.
 pub const MOST_EMBEDDED: usize = 64;
 
+#[cfg(feature = "full")]
+pub const UNREADABLE: &str = "the browser could not read it; it may have changed or moved";
+
 /// A shader with the name that the user knows it by. Clones share it, and compare by identity.
 #[derive(Clone)]
 pub struct Document(Rc<Contents>);

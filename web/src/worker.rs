@@ -9,6 +9,8 @@ use dxlens::{
 use js_sys::{Function, Uint8Array};
 use wasm_bindgen::prelude::*;
 
+use crate::document::UNREADABLE;
+
 /// Rows are handed over this many at a time.
 const BATCH: usize = 32;
 
@@ -27,9 +29,7 @@ impl Source for Slices<'_> {
             self.read.call2(&JsValue::NULL, &(offset as f64).into(), &(offset as f64 + buffer.len() as f64).into());
         let bytes =
             bytes.ok().map(Uint8Array::unchecked_from_js).filter(|bytes| bytes.length() as usize == buffer.len());
-        bytes
-            .map(|bytes| bytes.copy_to(buffer))
-            .ok_or_else(|| io::Error::other("the browser could not read it; it may have changed or moved"))
+        bytes.map(|bytes| bytes.copy_to(buffer)).ok_or_else(|| io::Error::other(UNREADABLE))
     }
 }
 

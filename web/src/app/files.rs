@@ -16,14 +16,12 @@ use super::{
     state::{Action, State},
     window,
 };
-use crate::document::{Document, Failure, MOST_EMBEDDED};
+use crate::document::{Document, Failure, MOST_EMBEDDED, UNREADABLE};
 
 /// More files than this, or more shaders in one, or a larger file that is not one shader, go to the set.
 const MOST_FILES: u32 = 16;
 const MOST_SHADERS: usize = 8;
 const MOST_BYTES: u64 = 4 << 20;
-
-pub const UNREADABLE: &str = "the browser could not read it; it may have changed or moved";
 
 type Opened = Vec<Result<Document, Failure>>;
 

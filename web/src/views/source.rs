@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use dxlens::render::{Target, counted, source, text::printable};
+use dxlens::render::{Target, counted, source};
 use yew::prelude::*;
 
 use super::Scene;
@@ -80,7 +80,7 @@ pub fn SourcePane(props: &Props) -> Html {
             html! {
                 <div class={classes!((index + 1 == line).then_some("current"))}>
                     <button type="button" class="gutter" onclick={select.reform(move |_| Target::SourceLine(file, index + 1))}>{ index + 1 }</button>
-                    { for pieces.into_iter().map(|(class, text)| html! { <span {class}>{ printable(text).into_owned() }</span> }) }
+                    { for pieces.into_iter().map(|(class, text)| html! { <span {class}>{ widgets::shown(text) }</span> }) }
                 </div>
             }
         }

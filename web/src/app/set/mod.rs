@@ -27,7 +27,7 @@ use super::{
     host::{Indexer, News, host},
     sleep,
 };
-use crate::document::{Document, Failure};
+use crate::document::{Document, Failure, UNREADABLE};
 
 /// Rows are searched and sorted this many at a time, for about this many milliseconds in one task.
 const STEP: usize = 500;
@@ -246,7 +246,7 @@ impl Set {
         let failure = |message: String| Failure { name: row.name.clone(), message };
         row.origin.index.ok_or_else(|| failure(row.message.clone()))?;
         let file = self.indexer.file(row.file, row.origin.path.as_deref().unwrap_or_default()).await;
-        let file = file.map_err(|_| failure(files::UNREADABLE.into()))?;
+        let file = file.map_err(|_| failure(UNREADABLE.into()))?;
         let stored = files::read(&file, row.place.range()).await.map_err(failure)?;
         let bytes = row.place.read(&stored).map_err(|error| failure(error.to_string()))?;
         Ok((row, bytes))

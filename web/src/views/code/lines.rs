@@ -6,13 +6,12 @@ use dxlens::{
     render::{
         Target,
         highlight::{self, Highlight},
-        text::printable,
     },
 };
 use yew::prelude::*;
 
 use super::Shared;
-use crate::widgets::VirtualList;
+use crate::widgets::{VirtualList, shown};
 
 /// The rest of a longer line, such as one that holds a whole source file, is left to the saved text.
 const MOST_SPANS: usize = 400;
@@ -55,7 +54,7 @@ pub fn list(
             <div class={classes!(is_lit.then_some("lit"), is_definition.then_some("definition"), is_current.then_some("current"))}>
                 <button type="button" class="gutter" onclick={go(0)}>{ line + 1 }</button>
                 <code>{ for listing.spans(line).zip(1..=MOST_SPANS).map(span) }{ listing.spans(line).nth(MOST_SPANS).map(|_| "…") }</code>
-                if let Some(names) = names { <span class="names">{ printable(&names.join(" · ")).into_owned() }</span> }
+                if let Some(names) = names { <span class="names">{ shown(&names.join(" · ")) }</span> }
             </div>
         }
     };

@@ -2,13 +2,10 @@
 
 use std::{collections::BTreeSet, ops::Range, rc::Rc};
 
-use dxlens::{
-    StoredField,
-    render::{Target, text::printable},
-};
+use dxlens::{StoredField, render::Target};
 use yew::prelude::*;
 
-use crate::widgets::VirtualList;
+use crate::widgets::{self, VirtualList};
 
 /// A tree with more lines than this starts with only its top level open.
 const MOST_UNFOLDED: usize = 200;
@@ -91,9 +88,9 @@ pub fn Tree(Props { fields, selected, select }: &Props) -> Html {
             <div class={classes!("record", (selected == Some(index)).then_some("current"))} data-css={format!("padding-left:{}ch", 1 + 2 * field.depth)}>
                 { twisty.unwrap_or_else(|| html! { <span class="twisty" /> }) }
                 <button type="button" onclick={select.reform(move |_| target)}>
-                    <span>{ printable(&field.name).into_owned() }</span>
+                    <span>{ widgets::shown(&field.name) }</span>
                     if let Some(raw) = raw { <span class="raw">{ raw }</span> }
-                    <span class="quiet">{ printable(&meaning).into_owned() }</span>
+                    <span class="quiet">{ widgets::shown(&meaning) }</span>
                 </button>
             </div>
         }
