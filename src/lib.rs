@@ -9,33 +9,37 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs, clippy::indexing_slicing, clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+// The floors. Code in this crate imports from these, and never through the public paths below.
 pub mod analysis;
-pub mod bitcode;
-pub mod container;
-pub mod d3d;
-pub mod d3d9;
-mod disassemble;
-pub mod dxil;
-mod error;
+mod back;
+mod base;
 pub mod export;
-mod fault;
+mod format;
+mod front;
 pub mod intake;
-pub mod limits;
-pub mod listing;
-mod macros;
-mod reader;
+mod model;
 #[doc(hidden)]
 pub mod render;
-mod report;
-pub mod root_signature;
-pub mod shader;
-pub mod sm4;
 mod sorting;
 
-pub use disassemble::{disassemble, disassemble_text};
-pub use error::{Diagnostic, Error, ErrorKind, Result, Severity};
-pub use fault::{Fault, Subject};
-pub use intake::{decode_text, extract, open, root_signature_in_source};
-pub use reader::StoredField;
-pub use report::{Report, Summary};
-pub use shader::Shader;
+pub use back::{Report, Summary};
+pub use base::{
+    Diagnostic, Error, ErrorKind, Fault, Result, Severity, Subject, d3d, limits, listing, reader::StoredField,
+};
+pub use format::{bitcode, container, d3d9, dxil, root_signature, sm4};
+pub use front::{disassemble, disassemble_text, open};
+pub use intake::{decode_text, extract, root_signature_in_source};
+pub use model::Shader;
+
+/// One model of a shader, whichever compiler wrote it. Serialised, it is the body of the JSON report.
+pub mod shader {
+    pub(crate) use crate::base::fnv::Fnv; // Only `render` uses this path.
+    pub use crate::model::{
+        Binding, BitField, Buffer, BufferKind, Element, Entry, Field, Form, Format, Function, FunctionAttribute,
+        Hashes, HullPhase, HullPhaseKind, IndexableTemporary, MatrixOrder, NamedRootSignature, Origin, PartInfo,
+        RegisterUse, Shader, Shape, SignatureForm, TokenState,
+    };
+}
+
+// Only `render` uses these paths.
+pub(crate) use base::macros;

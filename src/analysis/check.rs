@@ -5,13 +5,14 @@ use super::{
     pipeline::{self, Member},
 };
 use crate::{
-    Fault, Severity, Shader,
-    container::DigestState,
-    d3d::{ShaderKind, SystemValue},
-    fault::{Rule, rules},
-    macros::{apply, model},
-    root_signature::RootSignature,
-    shader::Format,
+    base::{
+        Fault, Severity,
+        d3d::{ShaderKind, SystemValue},
+        fault::{Rule, rules},
+        macros::{apply, model},
+    },
+    format::{container::DigestState, root_signature::RootSignature},
+    model::{Format, Shader},
     sorting::Arrange,
 };
 

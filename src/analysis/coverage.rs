@@ -2,11 +2,13 @@
 
 use super::{Check, pipeline::Member};
 use crate::{
-    Shader, Subject,
-    d3d::{Features, ResourceKind, ShaderKind, SystemValue},
-    fault::{Rule, rules},
-    root_signature::{Place, RootFlags, RootSignature, Slot, Visibility},
-    shader::Binding,
+    base::{
+        Subject,
+        d3d::{Features, ResourceKind, ShaderKind, SystemValue},
+        fault::{Rule, rules},
+    },
+    format::root_signature::{Place, RootFlags, RootSignature, Slot, Visibility},
+    model::{Binding, Shader},
     sorting::Arrange,
 };
 
@@ -153,14 +155,14 @@ impl User<'_> {
 }
 
 /// Each heap's feature, the flag that it needs, and its name.
-pub(super) fn heaps() -> [(Features, RootFlags, &'static str); 2] {
+pub(crate) fn heaps() -> [(Features, RootFlags, &'static str); 2] {
     [
         (Features::RESOURCE_HEAP_INDEXING, RootFlags::RESOURCE_HEAP, "ResourceDescriptorHeap"),
         (Features::SAMPLER_HEAP_INDEXING, RootFlags::SAMPLER_HEAP, "SamplerDescriptorHeap"),
     ]
 }
 
-pub(super) fn needs_input_layout(member: &Member<'_>) -> bool {
+pub(crate) fn needs_input_layout(member: &Member<'_>) -> bool {
     member.stage() == ShaderKind::VERTEX
         && member.entry.inputs.iter().any(|input| input.system_value == SystemValue::NONE)
 }

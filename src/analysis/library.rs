@@ -5,11 +5,12 @@ use super::{
     coverage::{User, serving_slot},
 };
 use crate::{
-    Shader,
-    container::SubobjectValue,
-    fault::rules,
-    root_signature::{RootFlags, RootSignature},
-    shader::{Entry, NamedRootSignature},
+    base::fault::rules,
+    format::{
+        container::SubobjectValue,
+        root_signature::{RootFlags, RootSignature},
+    },
+    model::{Entry, NamedRootSignature, Shader},
 };
 
 rules! {

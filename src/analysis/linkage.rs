@@ -2,11 +2,13 @@
 
 use super::{Check, pipeline::Member};
 use crate::{
-    Subject,
-    d3d::{ComponentType, MinPrecision, ShaderKind, SignatureKind, SystemValue, component_letters},
-    fault::{Rule, rules},
-    macros::{apply, model},
-    shader::Element,
+    base::{
+        Subject,
+        d3d::{ComponentType, MinPrecision, ShaderKind, SignatureKind, SystemValue, component_letters},
+        fault::{Rule, rules},
+        macros::{apply, model},
+    },
+    model::Element,
 };
 
 rules! {

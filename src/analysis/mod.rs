@@ -10,19 +10,19 @@
 //! ```
 
 mod check;
-mod coverage;
+pub(crate) mod coverage;
 mod diff;
-mod generate;
 mod library;
 mod linkage;
-mod pipeline;
+pub(crate) mod pipeline;
 pub mod program;
 
 pub use check::{Check, NotChecked, check};
 pub use coverage::serving_slot;
 pub use diff::{Change, Diff, diff};
-pub use generate::generate_root_signature;
 pub(crate) use library::root_signatures_of;
 pub use linkage::Link;
 pub(crate) use pipeline::companions;
 pub use pipeline::{Stage, are_neighbours, links_with};
+
+pub use crate::back::generate_root_signature;

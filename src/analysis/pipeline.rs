@@ -1,10 +1,11 @@
 //! Puts shaders in the order of a pipeline.
 
 use crate::{
-    Shader,
-    d3d::ShaderKind,
-    macros::{apply, model},
-    shader::{Entry, Form, Format},
+    base::{
+        d3d::ShaderKind,
+        macros::{apply, model},
+    },
+    model::{Entry, Form, Format, Shader},
     sorting::Arrange,
 };
 
@@ -24,7 +25,7 @@ pub struct Stage {
 
 /// A stage, with what it was read from.
 #[derive(Clone, Copy)]
-pub(super) struct Member<'a> {
+pub(crate) struct Member<'a> {
     pub position: usize,
     pub shader: &'a Shader,
     pub entry: &'a Entry,
@@ -36,7 +37,7 @@ impl Member<'_> {
     }
 }
 
-pub(super) fn is_library(shader: &Shader) -> bool {
+pub(crate) fn is_library(shader: &Shader) -> bool {
     shader.model.is_some_and(|model| model.kind == ShaderKind::LIBRARY)
 }
 
@@ -50,7 +51,7 @@ pub(super) fn can_share(a: ShaderKind, b: ShaderKind) -> bool {
 }
 
 /// The shaders that are stages, in the order in which they run.
-pub(super) fn members<'a>(shaders: &[&'a Shader]) -> Vec<Member<'a>> {
+pub(crate) fn members<'a>(shaders: &[&'a Shader]) -> Vec<Member<'a>> {
     let member =
         |(position, &shader): (usize, &&'a Shader)| Some(Member { position, shader, entry: only_entry(shader)? });
     let mut members: Vec<_> = shaders.iter().enumerate().filter_map(member).collect();
@@ -102,7 +103,7 @@ pub fn links_with(a: &Shader, b: &Shader) -> bool {
     if a.format == Format::D3d9 {
         // Direct3D 9 matches by semantic alone, and keeps Shader Model 3 apart from the earlier ones.
         let [x, y] = [a, b].map(|shader| shader.model.is_some_and(|model| model.version.major == 3));
-        let is_written = |input: &crate::shader::Element| {
+        let is_written = |input: &crate::model::Element| {
             first
                 .entry
                 .outputs
@@ -114,7 +115,7 @@ pub fn links_with(a: &Shader, b: &Shader) -> bool {
                 .entry
                 .inputs
                 .iter()
-                .filter(|input| input.system_value == crate::d3d::SystemValue::NONE)
+                .filter(|input| input.system_value == crate::base::d3d::SystemValue::NONE)
                 .all(is_written);
     }
     let mut check = super::Check::default();

@@ -3,7 +3,7 @@
 //! No declaration is parsed. Every long run of literals is an array, named after the statement that it is in.
 
 use super::Blob;
-use crate::Error;
+use crate::base::Error;
 
 /// No shader has fewer numbers.
 const FEWEST: usize = 5;

@@ -4,11 +4,15 @@ use std::ops::Range;
 
 use super::source::{SLICE, Window};
 use crate::{
-    Result,
-    container::{self, Container},
-    d3d9, limits,
-    limits::Budget,
-    reader::words,
+    base::{
+        Result,
+        limits::{self, Budget},
+        reader::words,
+    },
+    format::{
+        container::{self, Container},
+        d3d9,
+    },
 };
 
 /// A Direct3D 9 shader inside another file is looked for in this many bytes. The largest are a tenth of it.

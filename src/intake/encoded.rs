@@ -6,7 +6,7 @@ use base64::{
 };
 
 use super::Blob;
-use crate::limits;
+use crate::base::limits;
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &alphabet::STANDARD,

@@ -1,6 +1,6 @@
 //! Names the files that are mistaken for compiled shaders, and says what to open instead.
 
-use crate::{container, reader::Hex};
+use crate::{base::reader::Hex, format::container};
 
 /// How much of a text is searched for telling words.
 pub(super) const SAMPLE_BYTES: u64 = 64 << 10;

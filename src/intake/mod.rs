@@ -24,10 +24,14 @@ pub use source::Source;
 pub use text::decode_text;
 pub use walk::walk;
 
-pub use crate::shader::Origin;
+pub use crate::front::open;
+pub use crate::model::Origin;
 use crate::{
-    Diagnostic, Error, Result, Severity, Shader, limits,
-    root_signature::{self, RootSignature},
+    base::{Error, Result, limits},
+    format::{
+        container, d3d9,
+        root_signature::{self, RootSignature},
+    },
 };
 
 /// Bytes that a text spells out.
@@ -93,16 +97,6 @@ pub struct Picked {
     pub is_first_of_several: bool,
 }
 
-impl Picked {
-    /// Reads it. The model has its origin, and a note if the file holds others.
-    pub fn open(&self) -> Result<Shader> {
-        let mut shader = Shader { origin: self.origin.clone(), ..Shader::read(&self.bytes)? };
-        let note = "the file holds several shaders, and this is the first. An index picks another, and dxlens scan lists them all";
-        shader.diagnostics.extend(self.is_first_of_several.then(|| Diagnostic::new(Severity::Note, note, None)));
-        Ok(shader)
-    }
-}
-
 /// The shader with this index, from 0, or else the first. If there is none, the error says what the file is.
 pub fn pick(source: &dyn Source, index: Option<usize>) -> Result<Picked> {
     let (mut picked, mut count, mut failure) = (None::<Picked>, 0, None);
@@ -137,12 +131,17 @@ pub fn pick(source: &dyn Source, index: Option<usize>) -> Result<Picked> {
     })
 }
 
-/// Whether a file of `size` bytes is one shader and nothing else, which [`Shader::read`] takes as it is.
+/// Whether these first twelve bytes are those of a container, a part without one, or a Direct3D 9 shader.
+pub(crate) fn is_bare(start: &[u8]) -> bool {
+    start.starts_with(container::MAGIC) || container::is_loose(start) || d3d9::is_program(start)
+}
+
+/// Whether a file of `size` bytes is one shader and nothing else, which [`Shader::read`](crate::Shader::read) takes as it is.
 ///
 /// Its first 40 bytes are enough to tell, but a Direct3D 9 shader states no size, and only small files are taken for one.
 pub fn is_single(start: &[u8], size: u64) -> bool {
-    let most = if crate::d3d9::is_program(start) { 64 << 10 } else { carve::stated_size(start).unwrap_or(size) };
-    Shader::is_bare(start) && !carve::is_effect(start) && size <= most
+    let most = if d3d9::is_program(start) { 64 << 10 } else { carve::stated_size(start).unwrap_or(size) };
+    is_bare(start) && !carve::is_effect(start) && size <= most
 }
 
 /// The bytes of the first shader in a file. If there is none, the error says what the file is and what to do.
@@ -156,14 +155,4 @@ pub fn extract(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
 /// The root signature in HLSL source, if it has one. `name` picks a macro or a subobject.
 pub fn root_signature_in_source(source: &str, name: Option<&str>) -> Option<Result<RootSignature>> {
     root_signature::has_root_signature_text(source).then(|| RootSignature::parse(source, name))
-}
-
-/// Reads the first shader of a file as a user holds it. If there is none, the error says what it is and what to do.
-///
-/// ```
-/// let error = dxlens::open(b"float4 main() : SV_Target { return 1; }").unwrap_err();
-/// assert!(error.message().contains("HLSL source"));
-/// ```
-pub fn open(bytes: &[u8]) -> Result<Shader> {
-    pick(&bytes, None)?.open()
 }

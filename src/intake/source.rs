@@ -2,7 +2,7 @@
 
 use std::{cell::RefCell, io, ops::Range};
 
-use crate::Result;
+use crate::base::Result;
 
 /// What is read at once.
 pub(super) const SLICE: u64 = 4 << 20;

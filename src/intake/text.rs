@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::{Result, limits};
+use crate::base::{Result, limits};
 
 /// Decodes UTF-8, or what a byte-order mark says.
 pub fn decode_text(bytes: &[u8]) -> Result<Cow<'_, str>> {

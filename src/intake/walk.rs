@@ -3,15 +3,19 @@
 use std::ops::ControlFlow;
 
 use super::{
-    Blob, Found, Origin, Place, arrays,
+    Blob, Found, Place, arrays,
     carve::{self, Carver},
     decode_text, encoded, foreign,
     source::{Source, Window},
     zip::{self, Archive},
 };
 use crate::{
-    Error, Result, container, d3d9, limits,
-    root_signature::{self, RootSignature},
+    base::{Error, Result, limits},
+    format::{
+        container, d3d9,
+        root_signature::{self, RootSignature},
+    },
+    model::Origin,
 };
 
 /// How much of a file's start tells its form.

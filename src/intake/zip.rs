@@ -3,7 +3,7 @@
 use rawzip::{CompressionMethod, ZipArchive, ZipArchiveEntryWayfinder, ZipLocator};
 
 use super::source::Window;
-use crate::{Error, Result, limits};
+use crate::base::{Error, Result, limits};
 
 pub(super) fn is_zip(start: &[u8]) -> bool {
     start.starts_with(b"PK\x03\x04") || start.starts_with(b"PK\x05\x06")

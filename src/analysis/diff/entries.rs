@@ -1,11 +1,14 @@
 //! Changes in entry points: their state and their signatures.
 
-use super::{Diff, Impact, Impact::*, at, pair};
+use super::{
+    Diff,
+    Impact::{self, *},
+    at, pair,
+};
 use crate::{
-    Shader,
     analysis::linkage::is_generated,
-    d3d::{NodePort, ShaderKind, SignatureKind, StageState, SystemValue, component_letters},
-    shader::{Element, Entry},
+    base::d3d::{NodePort, ShaderKind, SignatureKind, StageState, SystemValue, component_letters},
+    model::{Element, Entry, Shader},
 };
 
 pub(super) fn compare(diff: &mut Diff, shaders: [&Shader; 2]) {

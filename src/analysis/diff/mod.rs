@@ -5,12 +5,13 @@ mod resources;
 
 use std::{collections::BTreeMap, fmt::Display};
 
-use super::program::Program;
 use crate::{
-    Shader,
-    d3d::SignatureKind,
-    macros::{apply, model},
-    root_signature::RootSignature,
+    base::{
+        d3d::SignatureKind,
+        macros::{apply, model},
+    },
+    format::root_signature::RootSignature,
+    model::{Shader, program::Program},
 };
 
 const SCHEMA: u32 = 1;

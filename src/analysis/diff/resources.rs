@@ -1,10 +1,11 @@
 //! Changes in bindings, and in the layout of buffers.
 
-use super::{Diff, Impact, Impact::*, at, pair};
-use crate::{
-    Shader,
-    shader::{Binding, Buffer, BufferKind, Field},
+use super::{
+    Diff,
+    Impact::{self, *},
+    at, pair,
 };
+use crate::model::{Binding, Buffer, BufferKind, Field, Shader};
 
 pub(super) fn compare(diff: &mut Diff, shaders: [&Shader; 2]) {
     let bindings = shaders.map(|shader| &shader.bindings[..]);
@@ -102,7 +103,7 @@ fn layout(field: &Field) -> String {
     let order = field
         .shape
         .and_then(|shape| shape.order)
-        .map_or("", |order| if order == crate::shader::MatrixOrder::RowMajor { "row_major " } else { "column_major " });
+        .map_or("", |order| if order == crate::model::MatrixOrder::RowMajor { "row_major " } else { "column_major " });
     let name = if field.shape.is_some() { field.type_name.replace("dword", "uint") } else { "struct".into() };
     field.dimensions.iter().fold(format!("{order}{name}"), |text, length| format!("{text}[{length}]"))
 }

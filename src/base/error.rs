@@ -1,0 +1,161 @@
+//! Errors that know where they are, and the diagnostics that they become in a report.
+
+use std::fmt;
+
+use crate::base::macros::{apply, model};
+
+/// The result of reading anything in this crate.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Why some bytes could not be read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The data ends before what it announces.
+    Truncated,
+    /// The data contradicts its format.
+    Malformed,
+    /// One of the [limits](crate::limits) is passed.
+    Limit,
+    /// The data is something other than what was asked for.
+    Foreign,
+    /// The file could not be read at all.
+    Unreadable,
+}
+
+/// A failure to read, with its cause and position.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    kind: ErrorKind,
+    message: String,
+    offset: Option<usize>,
+    bit: Option<u8>,
+}
+
+impl Error {
+    #[cold]
+    pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self(Box::new(Details { kind, message: message.into(), offset: None, bit: None }))
+    }
+
+    pub(crate) fn malformed(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Malformed, message)
+    }
+
+    pub(crate) fn foreign(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Foreign, message)
+    }
+
+    /// Places the error, unless it already has a more exact position.
+    pub(crate) fn at(mut self, offset: usize) -> Self {
+        self.0.offset.get_or_insert(offset);
+        self
+    }
+
+    /// Places the error `bit` bits after the byte at `base`.
+    pub(crate) fn at_bit(mut self, base: usize, bit: usize) -> Self {
+        if self.0.offset.is_none() {
+            self.0.bit = Some((bit % 8) as u8);
+        }
+        self.at(base + bit / 8)
+    }
+
+    /// The class of the failure.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The cause, without the position.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The position in bytes, from the shader's first byte.
+    pub fn offset(&self) -> Option<usize> {
+        self.0.offset
+    }
+
+    /// The bit within the byte at [`offset`](Self::offset), for errors in bitcode.
+    pub fn bit(&self) -> Option<u8> {
+        self.0.bit
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.message())?;
+        match (self.offset(), self.bit()) {
+            (Some(offset), Some(bit)) => write!(f, " (at byte {offset}, bit {bit})"),
+            (Some(offset), None) => write!(f, " (at byte {offset})"),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<std::io::Error> for Error {
+    fn from(error: std::io::Error) -> Self {
+        Self::new(ErrorKind::Unreadable, error.to_string())
+    }
+}
+
+/// How much a diagnostic or a fault matters.
+#[apply(model)]
+#[derive(Copy, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    /// In a report, bytes that could not be read. In a check, a fault that Direct3D refuses.
+    Error,
+    /// Readable, but wrong or doubtful.
+    Warning,
+    /// Worth knowing.
+    Note,
+}
+
+impl Severity {
+    /// The name used in reports.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Note => "note",
+        }
+    }
+}
+
+/// Something that the reader of a shader should be told.
+#[apply(model)]
+pub struct Diagnostic {
+    /// How much it matters.
+    pub severity: Severity,
+    /// What is wrong.
+    pub message: String,
+    /// The container part concerned.
+    pub part: Option<String>,
+    /// The position in bytes, from the shader's first byte.
+    pub offset: Option<usize>,
+    /// The bit within that byte, in bitcode.
+    pub bit: Option<u8>,
+}
+
+impl Diagnostic {
+    pub(crate) fn new(severity: Severity, message: impl Into<String>, offset: Option<usize>) -> Self {
+        Self { severity, message: message.into(), part: None, offset, bit: None }
+    }
+
+    pub(crate) fn in_part(mut self, part: impl fmt::Display) -> Self {
+        self.message = format!("{part}: {}", self.message);
+        self.part = Some(part.to_string());
+        self
+    }
+}
+
+impl From<Error> for Diagnostic {
+    fn from(error: Error) -> Self {
+        let Details { message, offset, bit, .. } = *error.0;
+        Self { bit, ..Self::new(Severity::Error, message, offset) }
+    }
+}

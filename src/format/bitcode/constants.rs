@@ -1,0 +1,124 @@
+//! Values, and the constants among them.
+
+use super::{
+    Module, Pools, Run, Type, TypeId, ValueId, signed,
+    stream::{BlockHeader, Stream},
+};
+use crate::base::Result;
+
+/// Something that an operand can name.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Value {
+    /// Its type.
+    pub ty: TypeId,
+    /// What it is.
+    pub kind: ValueKind,
+}
+
+/// What a [`Value`] is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum ValueKind {
+    /// The address of the variable at this position in [`Module::variables`].
+    Variable(u32),
+    /// The function at this position in [`Module::functions`].
+    Function(u32),
+    /// Another name for a global.
+    Alias,
+    /// The argument at this position.
+    Argument(u32),
+    /// The result of the instruction at this position in its function.
+    Instruction(u32),
+    /// A constant.
+    Constant(Constant),
+}
+
+/// A constant. Its type is that of its [`Value`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Constant {
+    /// Zero, in any type.
+    Null,
+    /// `undef`
+    Undefined,
+    /// An integer, sign-extended.
+    Integer(i64),
+    /// The bits of a floating-point number.
+    Float(u64),
+    /// A struct, array or vector: the ids of its values.
+    Aggregate(Run),
+    /// An array or vector of plain numbers: their bits.
+    Data(Run),
+    /// A conversion: LLVM's cast opcode, and what is converted.
+    Cast(u32, ValueId),
+    /// An address inside a global.
+    ElementPointer {
+        /// Whether it is marked `inbounds`.
+        in_bounds: bool,
+        /// The ids of the base and the indices.
+        operands: Run,
+    },
+    /// Any other constant: its record code and operands.
+    Other(u32, Run),
+}
+
+pub(super) fn read(
+    stream: &mut Stream<'_>,
+    header: BlockHeader,
+    values: &mut Vec<Value>,
+    pools: &mut Pools,
+) -> Result<()> {
+    const SET_TYPE: u32 = 1;
+    const C_STRING: u32 = 9;
+    const IN_BOUNDS_ELEMENT_POINTER: u32 = 20;
+    let mut ty = TypeId(u32::MAX);
+    stream.each_record(header, |stream, code| {
+        let operands = stream.operands();
+        let constant = match code {
+            SET_TYPE => return stream.leading("a constant's type").map(|([id], _)| ty = TypeId::new(id)),
+            2 => Constant::Null,
+            3 => Constant::Undefined,
+            4 => stream.leading("an integer").map(|([value], _)| Constant::Integer(signed(value)))?,
+            6 => stream.leading("a float").map(|([bits], _)| Constant::Float(bits))?,
+            7 => Constant::Aggregate(pools.add_numbers(operands)),
+            8 | 22 => Constant::Data(pools.add_numbers(operands)),
+            C_STRING => Constant::Data(pools.add_numbers(&[operands, &[0]].concat())),
+            11 => {
+                let ([opcode, _, value], _) = stream.leading("a cast")?;
+                Constant::Cast(super::narrow(opcode), ValueId::new(value))
+            }
+            12 | IN_BOUNDS_ELEMENT_POINTER => {
+                // Pairs of a type and a value, perhaps after the type pointed to.
+                let ids: Vec<u64> = operands.iter().skip(operands.len() % 2 + 1).step_by(2).copied().collect();
+                let in_bounds = code == IN_BOUNDS_ELEMENT_POINTER;
+                Constant::ElementPointer { in_bounds, operands: pools.add_numbers(&ids) }
+            }
+            code => Constant::Other(code, pools.add_numbers(operands)),
+        };
+        values.push(Value { ty, kind: ValueKind::Constant(constant) });
+        Ok(())
+    })
+}
+
+impl Value {
+    /// The value of an integer constant, sign-extended.
+    #[inline]
+    pub fn integer(&self, module: &Module) -> Option<i64> {
+        match self.kind {
+            ValueKind::Constant(Constant::Integer(value)) => Some(value),
+            ValueKind::Constant(Constant::Null) => matches!(module.ty(self.ty)?, Type::Integer(_)).then_some(0),
+            _ => None,
+        }
+    }
+
+    /// The value of a `float` or `double` constant.
+    pub fn float(&self, module: &Module) -> Option<f64> {
+        match (self.kind, module.ty(self.ty)?) {
+            (ValueKind::Constant(Constant::Null), Type::Float | Type::Double) => Some(0.0),
+            (ValueKind::Constant(Constant::Float(bits)), Type::Float) => Some(f32::from_bits(bits as u32).into()),
+            (ValueKind::Constant(Constant::Float(bits)), Type::Double) => Some(f64::from_bits(bits)),
+            _ => None,
+        }
+    }
+}

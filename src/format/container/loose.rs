@@ -1,0 +1,42 @@
+//! Parts that come without a container: a reflection blob, a saved program, bare bitcode, or a root signature.
+
+use super::{Container, Part};
+use crate::{
+    base::{limits, reader::Reader},
+    format::bitcode,
+};
+
+/// Whether a file that starts with these 12 bytes is one of those.
+pub(crate) fn is_loose(start: &[u8]) -> bool {
+    [&b"STAT"[..], b"RDAT"].iter().any(|name| start.starts_with(name) && start.get(7).is_some_and(|&high| high < b'\t'))
+        || start.starts_with(bitcode::MAGIC)
+        || start.get(8..12) == Some(b"DXIL")
+        || is_root_signature(start)
+}
+
+/// It has no magic, but a small version, a small count, and the parameters straight after its header.
+fn is_root_signature(start: &[u8]) -> bool {
+    matches!(start, [1..=3, 0, 0, 0, _, _, 0, 0, 24, 0, 0, 0, ..] | [1..=3, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, ..])
+}
+
+impl<'a> Container<'a> {
+    /// Lists such parts as a container would. The header's fields are zero.
+    pub(crate) fn of_loose(bytes: &'a [u8]) -> Self {
+        let (mut parts, mut damage) = (Vec::new(), Vec::new());
+        let mut reader = Reader::new(bytes, 0);
+        if bytes.starts_with(b"STAT") || bytes.starts_with(b"RDAT") {
+            while !reader.is_empty() && damage.is_empty() {
+                match limits::PARTS.check(parts.len() as u64).and_then(|()| Part::read(&mut reader)) {
+                    Ok((part, cut)) => {
+                        damage.extend(cut.map(|error| (Some(part.name), error)));
+                        parts.push(part);
+                    }
+                    Err(error) => damage.push((None, error)),
+                }
+            }
+        } else {
+            parts.push(Part::new(if is_root_signature(bytes) { *b"RTS0" } else { *b"DXIL" }, 0, bytes));
+        }
+        Self { bytes, digest: [0; 16], version: Default::default(), size: 0, parts, damage }
+    }
+}

@@ -1,0 +1,206 @@
+//! The `DXBC` container, which both FXC and DXC write, and the parts that are plain records.
+//!
+//! A container is a 32-byte header (magic, digest, version, size, part count), one offset for each part, and the
+//! parts: a four-character name, a size, and data. Parts may be unaligned, come in any order and repeat. The layout
+//! is that of DXC's `DxilContainer.h`.
+//!
+//! ```
+//! # fn parts(bytes: &[u8]) -> dxlens::Result<()> {
+//! let container = dxlens::container::Container::parse(bytes)?;
+//! for part in &container.parts {
+//!     println!("{} has {} bytes", part.name, part.data.len());
+//! }
+//! # Ok(()) }
+//! ```
+
+mod digest;
+mod loose;
+mod pdb;
+mod pipeline_state;
+mod runtime_data;
+mod signature;
+mod small_parts;
+mod source;
+
+use std::fmt;
+
+pub use digest::{Digest, DigestState};
+pub(crate) use loose::is_loose;
+pub(crate) use pdb::MAGIC as PDB_MAGIC;
+pub use pdb::pdb_container;
+pub use pipeline_state::{PackedElement, PipelineResource, PipelineState, RuntimeInfo, ViewType};
+pub use runtime_data::*;
+pub use signature::{RowComponentType, RowSystemValue, SignatureRow};
+pub use small_parts::{ProgramHeader, ShaderHash};
+pub use source::{CompilerFlags, CompilerVersion, Source, SourceFile};
+
+use crate::base::{
+    Error, ErrorKind, Result,
+    d3d::Version,
+    limits,
+    reader::{Reader, Trace},
+};
+
+pub(crate) const MAGIC: &[u8; 4] = b"DXBC";
+pub(crate) const HEADER_SIZE: usize = 32;
+pub(crate) const PART_HEADER_SIZE: usize = 8;
+
+/// A signed container of one part.
+pub(crate) fn around(name: [u8; 4], data: &[u8]) -> Vec<u8> {
+    let start = HEADER_SIZE + 4;
+    let word = |number: usize| (number as u32).to_le_bytes();
+    let header = [word(1), word(start + PART_HEADER_SIZE + data.len()), word(1), word(start), name, word(data.len())];
+    let mut bytes = [MAGIC, &[0; 16][..], header.as_flattened(), data].concat();
+    let [digest, _] = digest::compute(&bytes, |_| {});
+    bytes.splice(4..20, digest);
+    bytes
+}
+
+/// The four characters that name a part.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PartName(pub [u8; 4]);
+
+impl fmt::Display for PartName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.escape_ascii().fmt(f)
+    }
+}
+
+/// One part of a container.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Part<'a> {
+    /// What the part is.
+    pub name: PartName,
+    /// Where its data starts, after its 8-byte header.
+    pub offset: usize,
+    /// Its data. Shorter than stated if the file is cut off.
+    pub data: &'a [u8],
+    trace: Option<&'a Trace>,
+}
+
+impl<'a> Part<'a> {
+    pub(crate) fn new(name: [u8; 4], offset: usize, data: &'a [u8]) -> Self {
+        Self { name: PartName(name), offset, data, trace: None }
+    }
+
+    /// The same part, which records in `trace` every field that is read from it.
+    pub(crate) fn traced(self, trace: &'a Trace) -> Self {
+        Self { trace: Some(trace), ..self }
+    }
+
+    pub(crate) fn reader(&self) -> Reader<'a> {
+        Reader::new(self.data, self.offset).traced(self.trace)
+    }
+
+    /// Reads the header and data of the part at the reader's position. A cut-off part comes with its error.
+    fn read(reader: &mut Reader<'a>) -> Result<(Self, Option<Error>)> {
+        let name = reader.hex("part name")?;
+        reader.explained(PartName(name));
+        let size = reader.u32("part size")?;
+        let (offset, rest) = (reader.offset(), reader.rest());
+        Ok(match reader.take("the part's data", size.into()) {
+            Ok(data) => (Self::new(name, offset, data.rest()), None),
+            Err(error) => (Self::new(name, offset, rest), Some(error)),
+        })
+    }
+}
+
+/// A container's header and part directory. No part is decoded.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Container<'a> {
+    /// The container's bytes, without any that follow its stated size.
+    pub bytes: &'a [u8],
+    /// The stored digest.
+    pub digest: [u8; 16],
+    /// The version of the container format.
+    pub version: Version,
+    /// The size that the header states.
+    pub size: u32,
+    /// The parts that could be found, in directory order.
+    pub parts: Vec<Part<'a>>,
+    /// Why some of the container is missing, with the part concerned.
+    pub damage: Vec<(Option<PartName>, Error)>,
+}
+
+impl<'a> Container<'a> {
+    /// Reads the header and the directory. A part that lies outside the file is listed under `damage`.
+    pub fn parse(bytes: &'a [u8]) -> Result<Self> {
+        Self::read(bytes, 0, None)
+    }
+
+    /// Reads a container that lies `base` bytes into the shader.
+    pub(crate) fn read(bytes: &'a [u8], base: usize, trace: Option<&'a Trace>) -> Result<Self> {
+        if !bytes.starts_with(MAGIC) {
+            return Err(Error::foreign("this is not a DXBC container"));
+        }
+        if bytes.len() < HEADER_SIZE {
+            let message = format!("the file is truncated: it has {} of a container header's 32 bytes", bytes.len());
+            return Err(Error::new(ErrorKind::Truncated, message));
+        }
+        let mut reader = Reader::new(bytes, base).traced(trace);
+        reader.text("magic", 4)?;
+        let digest = reader.hex("digest")?;
+        let version = Version::new(reader.u16("major version")?.into(), reader.u16("minor version")?.into());
+        let size = reader.u32("container size")?;
+        let count = reader.u32("part count")?;
+
+        let mut damage = Vec::new();
+        let directory_end = HEADER_SIZE as u64 + u64::from(count) * 4;
+        let bytes = match bytes.get(..size as usize) {
+            Some(stated) if u64::from(size) >= directory_end => stated,
+            Some(_) => {
+                let message = format!("the stated size, {size} bytes, cannot hold a directory of {count} parts");
+                damage.push((None, Error::malformed(message).at(base + 24)));
+                bytes
+            }
+            None => {
+                let message = format!("the file is truncated: it has {} of {size} bytes", bytes.len());
+                if (bytes.len() as u64) < directory_end {
+                    return Err(Error::new(ErrorKind::Truncated, message));
+                }
+                damage.push((None, Error::new(ErrorKind::Truncated, message).at(base + bytes.len())));
+                bytes
+            }
+        };
+        limits::SHADER_BYTES.check(bytes.len() as u64)?;
+        limits::PARTS.check(count.into()).map_err(|error| error.at(base + 28))?;
+
+        let whole = Reader::new(bytes, base);
+        let mut parts = Vec::with_capacity(count as usize);
+        for number in 0..count {
+            let entry = reader.offset();
+            let position = reader.u32("part offset")?;
+            match whole.at("part", position).and_then(|mut header| Part::read(&mut header)) {
+                Ok((part, cut)) if u64::from(position) >= directory_end => {
+                    reader.explained(part.name);
+                    damage.extend(cut.map(|error| (Some(part.name), error)));
+                    parts.push(part);
+                }
+                _ => {
+                    let message = format!("part {number} is missing: its offset, {position}, is outside the parts");
+                    damage.push((None, Error::malformed(message).at(entry)));
+                }
+            }
+        }
+        Ok(Self { bytes, digest, version, size, parts, damage })
+    }
+
+    /// The first part with this name.
+    pub fn part(&self, name: &[u8; 4]) -> Option<&Part<'a>> {
+        self.parts.iter().find(|part| part.name.0 == *name)
+    }
+
+    /// Computes the digest and compares it with the stored one.
+    pub fn verify(&self) -> Digest {
+        self.verify_beside(|_| {})
+    }
+
+    /// The same, showing `hash` the first bytes as it goes. Each step of a hash waits for the last, so a processor can
+    /// run two in the time of one.
+    pub(crate) fn verify_beside(&self, hash: impl FnMut(&[u8])) -> Digest {
+        digest::verify(self.bytes, self.digest, hash)
+    }
+}

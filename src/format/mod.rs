@@ -1,0 +1,8 @@
+//! Records as the file stores them, and each format's listing.
+
+pub mod bitcode;
+pub mod container;
+pub mod d3d9;
+pub mod dxil;
+pub mod root_signature;
+pub mod sm4;

@@ -1,0 +1,63 @@
+//! Fills the model of the code from each generation's instructions.
+
+mod d3d9;
+mod dxil;
+mod dxil_uses;
+mod fields;
+mod handles;
+mod loops;
+mod recorder;
+mod structured;
+mod tokens;
+
+use super::disassemble::Stored;
+use crate::{
+    base::{ErrorKind, Result, listing::Listing},
+    intake::extract,
+    model::{Form, Shader, program::Program},
+};
+use recorder::Recorder;
+
+/// A shader's listing, and the model of the code in it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Code {
+    /// What the compiler's disassembler prints.
+    pub listing: Listing,
+    /// The model.
+    pub program: Program,
+}
+
+impl Program {
+    /// The model of a file's code, or `None` if it has none. What cannot be decoded joins the shader's diagnostics.
+    pub fn read(bytes: &[u8], shader: &mut Shader) -> Option<Self> {
+        shader.profile.as_ref().filter(|_| shader.form != Form::Reflection)?;
+        let (program, errors) = match Code::read(bytes, shader) {
+            Ok(code) => (Some(code.program), code.listing.damage),
+            Err(error) => (
+                None,
+                Vec::from_iter(Some(error).filter(|error| error.kind() != ErrorKind::Foreign && !shader.has_errors())),
+            ),
+        };
+        shader.diagnostics.extend(errors.into_iter().map(Into::into));
+        program
+    }
+}
+
+impl Code {
+    /// Decodes the code of the file that `shader` was read from.
+    ///
+    /// A function that cannot be decoded is left out of the model, and named in [`Listing::damage`].
+    pub fn read(bytes: &[u8], shader: &Shader) -> Result<Self> {
+        let bytes = extract(bytes)?;
+        let stored = Stored::read(&bytes)?;
+        let listing = stored.listing(false)?;
+        let mut recorder = Recorder::new(shader, &listing);
+        match &stored {
+            Stored::Direct3D9(program) => d3d9::read(&mut recorder, program),
+            Stored::Tokens(container) => tokens::read(&mut recorder, container),
+            Stored::Dxil(_, code) => dxil::read(&mut recorder, code),
+        }?;
+        Ok(Self { program: recorder.finish(), listing })
+    }
+}

@@ -1,0 +1,173 @@
+//! Fills the model from what any container says, then hands over to the reader of its program.
+
+use super::{Scope, debug, directory, dxil, entry_stage, library, pipeline_state, root_signatures, rows, sm4};
+use crate::{
+    base::{Diagnostic, Result, Severity, d3d::ShaderKind, fnv::Fnv},
+    format::container::{self, Container, DigestState, Part},
+    intake,
+    model::{Entry, Form, Format, Hashes, PartInfo, Shader, SignatureForm},
+};
+
+impl Shader {
+    /// Reads a container. [`open`](crate::open) also explains files that are not one.
+    ///
+    /// This fails only if the header or the part directory is unreadable. Other damage is listed under `diagnostics`.
+    pub fn read(bytes: &[u8]) -> Result<Self> {
+        let mut shader = Self::read_without_source(bytes)?;
+        if shader.format == Format::Dxil {
+            debug::join_source(&mut shader, &directory(bytes)?);
+        }
+        Ok(shader)
+    }
+
+    /// The same, but for compressed source and embedded PDBs, whose readers the element's small builds leave out.
+    #[doc(hidden)]
+    pub fn read_without_source(bytes: &[u8]) -> Result<Self> {
+        Self::read_in(bytes, Scope::Everything)
+    }
+
+    /// Reads what a table of many shaders shows: [the interface](Self::read_interface), the digest, the hashes, the
+    /// features and the root signature. With `buffers` it lays those out too.
+    pub fn read_summary(bytes: &[u8], buffers: bool) -> Result<Self> {
+        Self::read_in(bytes, if buffers { Scope::Layouts } else { Scope::Interface })
+    }
+
+    fn read_in(bytes: &[u8], scope: Scope) -> Result<Self> {
+        let mut fnv = Fnv::of(&[]);
+        let mut shader = if crate::format::d3d9::is_program(bytes) {
+            super::d3d9::read(bytes)?
+        } else {
+            Self::from_container(&directory(bytes)?, scope, &mut fnv)
+        };
+        (shader.hashes, shader.origin.index) = (Hashes::of(&shader, bytes, fnv), Some(0));
+        Ok(shader)
+    }
+
+    fn from_container(container: &Container<'_>, scope: Scope, fnv: &mut Fnv) -> Self {
+        let mut shader = Self::from_directory(container);
+        let info =
+            |part: &Part<'_>| PartInfo { name: part.name.to_string(), offset: part.offset, size: part.data.len() };
+        shader.parts = container.parts.iter().map(info).collect();
+        if shader.form == Form::Whole && shader.container_version.is_some() {
+            shader.check_digest(container.verify_beside(|bytes| fnv.add(bytes)));
+        }
+        shader.features = container.part(b"SFI0").and_then(|part| shader.salvage(part, part.features()));
+        shader.hash = container.part(b"HASH").and_then(|part| shader.salvage(part, part.shader_hash()));
+        let debug_name = container.part(b"ILDN").and_then(|part| shader.salvage(part, part.debug_name()));
+        shader.debug_name = debug_name.map(String::from);
+        shader.read_program(container, scope);
+        root_signatures::join(&mut shader, container);
+        shader.compiler_version =
+            container.part(b"VERS").and_then(|part| shader.salvage(part, part.compiler_version()));
+        shader
+    }
+
+    /// Whether a file that starts with these bytes is one for [`read`](Self::read). Twelve bytes are enough to tell.
+    pub fn is_bare(start: &[u8]) -> bool {
+        intake::is_bare(start)
+    }
+
+    /// Reads the entries, signatures and bindings alone, for tools that go through many files.
+    ///
+    /// It decodes one module: the one with the names, if there is one. It computes no digest, lays out no buffers,
+    /// lists no parts, and does not compare the signature parts with the module.
+    pub fn read_interface(bytes: &[u8]) -> Result<Self> {
+        if crate::format::d3d9::is_program(bytes) {
+            return super::d3d9::read(bytes);
+        }
+        let container = directory(bytes)?;
+        let mut shader = Self::from_directory(&container);
+        shader.read_program(&container, Scope::Interface);
+        Ok(shader)
+    }
+
+    fn from_directory(container: &Container<'_>) -> Self {
+        let damage = container.damage.iter().map(|(part, error)| match part {
+            Some(part) => Diagnostic::from(error.clone()).in_part(part),
+            None => error.clone().into(),
+        });
+        Self {
+            format: format_of(container),
+            size: container.bytes.len(),
+            form: form_of(container),
+            container_version: container.bytes.starts_with(container::MAGIC).then_some(container.version),
+            diagnostics: damage.collect(),
+            ..Self::default()
+        }
+    }
+
+    fn check_digest(&mut self, digest: container::Digest) {
+        const DIGEST_OFFSET: usize = 4;
+        let (severity, message) = match self.digest.insert(digest).state {
+            DigestState::Valid => return,
+            DigestState::Mismatch => {
+                (Severity::Warning, "the digest does not match the contents: the file was changed after it was signed")
+            }
+            DigestState::Unsigned => (Severity::Warning, "the container is unsigned: its digest is all zeros"),
+            DigestState::Bypass => (Severity::Note, "the digest is the bypass value, which only newer runtimes accept"),
+            DigestState::Preview => {
+                (Severity::Warning, "the digest is the preview value, which needs experimental shader models enabled")
+            }
+        };
+        self.diagnostics.push(Diagnostic::new(severity, message, Some(DIGEST_OFFSET)));
+    }
+
+    fn read_program(&mut self, container: &Container<'_>, scope: Scope) {
+        let mut has_metadata = false;
+        match self.format {
+            Format::RootSignature => return,
+            Format::Dxil => has_metadata = dxil::join(self, container, scope),
+            _ => sm4::join(self, container, scope),
+        }
+        self.signature_form =
+            self.model.map(|_| if has_metadata { SignatureForm::Elements } else { SignatureForm::Rows });
+        self.profile = self.model.map(|model| model.to_string());
+        let kind = self.model.map_or(ShaderKind::UNKNOWN, |model| model.kind);
+        if let Some(part) = container.part(b"RDAT").filter(|_| scope == Scope::Everything) {
+            library::join(self, part);
+        }
+        if kind == ShaderKind::LIBRARY {
+            return;
+        }
+        if self.entries.is_empty() && self.format == Format::Dxil {
+            let mut entry = Entry { stage: entry_stage(kind), ..Entry::default() };
+            if rows::fill(self, container, &mut entry) || self.model.is_some() {
+                self.entries.push(entry);
+            }
+        } else if scope == Scope::Everything && has_metadata {
+            let mut entry = self.entries.remove(0);
+            rows::join(self, container, &mut entry);
+            self.entries.insert(0, entry);
+        }
+        if let Some(part) = container.part(b"PSV0").filter(|_| scope == Scope::Everything || !has_metadata) {
+            pipeline_state::join(self, part, has_metadata);
+        }
+        if self.model.is_none() && !self.has_errors() {
+            self.diagnostics.push(Diagnostic::new(Severity::Note, "the container holds no program", None));
+        }
+    }
+}
+
+fn form_of(container: &Container<'_>) -> Form {
+    let has = |name| container.part(name).is_some();
+    match (container.bytes.starts_with(container::MAGIC), has(b"DXIL")) {
+        (false, true) => Form::Bitcode,
+        (false, false) if !has(b"RTS0") => Form::Reflection,
+        (true, false) if container.damage.is_empty() && [b"ILDB", b"SRCI", b"PDBI"].into_iter().any(has) => Form::Pdb,
+        _ => Form::Whole,
+    }
+}
+
+/// Tells the format by the parts, so that it is known when the program is missing or damaged.
+fn format_of(container: &Container<'_>) -> Format {
+    let has = |names: &[&[u8; 4]]| names.iter().any(|name| container.part(name).is_some());
+    if has(&[b"DXIL", b"ILDB"]) {
+        Format::Dxil
+    } else if container.token_part().is_some() || has(&[b"RDEF", b"ISGN", b"OSGN", b"FX10", b"LIBF"]) {
+        Format::Dxbc
+    } else if has(&[b"RTS0"]) && !has(&[b"ISG1", b"OSG1", b"PSV0", b"RDAT", b"STAT"]) {
+        Format::RootSignature
+    } else {
+        Format::Dxil
+    }
+}

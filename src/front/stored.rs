@@ -1,0 +1,103 @@
+//! A shader's records as the file stores them, field by field.
+//!
+//! Nothing is described a second time here. Each part is read by its usual parser, with a trace attached.
+
+use crate::{
+    base::{
+        Result,
+        d3d::ShaderKind,
+        limits,
+        reader::{StoredField, Trace},
+    },
+    format::{
+        bitcode,
+        container::{self, Container, Part},
+    },
+    model::{PartInfo, Shader},
+};
+
+impl Shader {
+    /// The tree of fields in one of [`parts`](Self::parts), or with `None` in the header and the part directory.
+    ///
+    /// `bytes` are those that the shader was read from. A field that cannot be read ends the list, with the cause.
+    pub fn stored_fields(&self, bytes: &[u8], part: Option<&PartInfo>) -> Vec<StoredField> {
+        let trace = Trace::default();
+        let stage = self.model.map(|model| model.kind).unwrap_or_default();
+        let result = match part {
+            Some(PartInfo { name, offset, size }) => {
+                let data = bytes.get(*offset..).and_then(|tail| tail.get(..*size)).unwrap_or_default();
+                let name = name.as_bytes().try_into().unwrap_or_default();
+                read_part(Part::new(name, *offset, data), &trace, stage, 0)
+            }
+            None if bytes.starts_with(container::MAGIC) => Container::read(bytes, 0, Some(&trace)).map(drop),
+            None => Ok(()),
+        };
+        if let Err(error) = result {
+            let offset = error.offset().or(part.map(|part| part.offset)).unwrap_or(0);
+            trace.push("unreadable".into(), offset..offset + 1, None);
+            trace.explain(&error.message());
+        }
+        trace.into_fields()
+    }
+}
+
+fn read_part(part: Part<'_>, trace: &Trace, stage: ShaderKind, depth: u32) -> Result<()> {
+    let part = part.traced(trace);
+    match &part.name.0 {
+        b"D3D9" => crate::format::d3d9::Program::read(part.reader())?.damage.map_or(Ok(()), Err),
+        b"Aon9" | b"XNAS" | b"XNAP" => part.level9()?.program.damage.map_or(Ok(()), Err),
+        b"SFI0" => part.features().map(drop),
+        b"HASH" => part.shader_hash().map(drop),
+        b"ILDN" => part.debug_name().map(drop),
+        b"ISG1" | b"OSG1" | b"PSG1" | b"ISGN" | b"OSGN" | b"OSG5" | b"PCSG" => part.signature().map(drop),
+        b"PSV0" => part.pipeline_state(stage).map(drop),
+        b"RDAT" => part.runtime_data()?.damage.into_iter().next().map_or(Ok(()), Err),
+        b"RTS0" => part.root_signature().map(drop),
+        b"SHDR" | b"SHEX" => part.tokens()?.damage.map_or(Ok(()), Err),
+        b"RDEF" => part.reflection().map(drop),
+        b"STAT" if !part.holds_module() => part.statistics().map(drop),
+        b"IFCE" => part.interfaces().map(drop),
+        b"LIBH" => part.library_header().map(drop),
+        b"LFS0" => part.library_parameters().map(drop),
+        b"VERS" => part.compiler_version().map(drop),
+        b"SRCI" => part.source_info().map(drop),
+        b"PDBI" => part.pdb_info().map(drop),
+        _ if part.holds_module() || part.name.0 == *b"DXIL" || part.data.starts_with(bitcode::MAGIC) => {
+            let (bitcode, offset) = part.bitcode()?;
+            bitcode::outline(bitcode, offset, trace)
+        }
+        _ if part.data.starts_with(container::PDB_MAGIC) => {
+            // Its container can be shown in place where its blocks are in order, as DXC writes them.
+            let (bytes, start) = container::pdb_container(part.data)?;
+            let mut reader = part.reader();
+            reader.bytes("the PDB's header, directory and first streams", start as u64)?;
+            if !reader.rest().starts_with(&bytes) {
+                return Ok(());
+            }
+            read_nested(reader.rest(), reader.offset(), trace, stage, depth)
+        }
+        _ if part.data.starts_with(container::MAGIC) => read_nested(part.data, part.offset, trace, stage, depth),
+        _ => {
+            part.reader().remainder("data");
+            Ok(())
+        }
+    }
+}
+
+/// A container inside a part.
+fn read_nested(bytes: &[u8], offset: usize, trace: &Trace, stage: ShaderKind, depth: u32) -> Result<()> {
+    let depth = limits::deeper(depth)?;
+    let mut end_of_last = 0;
+    for part in Container::read(bytes, offset, Some(trace))?.parts {
+        // Parts that overlap could list the same bytes without end.
+        if part.offset >= end_of_last {
+            end_of_last = part.offset + part.data.len();
+            let group = trace.open("part", None, part.offset);
+            trace.explain(&part.name);
+            let result = read_part(part, trace, stage, depth);
+            trace.close(group, end_of_last);
+            result?;
+        }
+    }
+    Ok(())
+}

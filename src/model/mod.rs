@@ -1,0 +1,18 @@
+//! Plain data: what a shader says about itself, and its code, whichever compiler wrote it.
+
+mod binding;
+mod buffer;
+mod entry;
+mod identity;
+mod library;
+pub mod program;
+mod shader;
+mod tokens;
+
+pub use binding::Binding;
+pub use buffer::{BitField, Buffer, BufferKind, Field, MatrixOrder, Shape};
+pub use entry::{Element, Entry, FunctionAttribute};
+pub use identity::{Hashes, Origin};
+pub use library::{Function, NamedRootSignature};
+pub use shader::{Form, Format, PartInfo, Shader, SignatureForm};
+pub use tokens::{HullPhase, HullPhaseKind, IndexableTemporary, RegisterUse, TokenState};
