@@ -26,13 +26,13 @@ pub enum Step {
 }
 
 /// Runs `steps`, or all if there are none, and stops at the first that fails.
-pub fn run(steps: &[Step], mode: Mode) -> Result<()> {
+pub fn run(steps: &[Step], only: &[String], mode: Mode) -> Result<()> {
     let steps = if steps.is_empty() { Step::value_variants() } else { steps };
     steps.iter().try_for_each(|step| match step {
         Step::Lint => lint(),
         Step::Library => process::run(&mut command("cargo test --workspace --all-features")),
         Step::Js => js(),
-        Step::Browser => browser(mode),
+        Step::Browser => browser(only, mode),
         Step::Package => package(mode),
     })?;
     println!("Passed.");
@@ -53,13 +53,22 @@ fn js() -> Result<()> {
     process::run(&mut command("npm exec --no -- tsc"))
 }
 
-fn browser(mode: Mode) -> Result<()> {
+fn browser(only: &[String], mode: Mode) -> Result<()> {
     install_packages()?;
     dist::build(mode)?;
-    sites::build()?;
-    // The quick build checks for overflow.
-    wasm::build_stress(Mode { dev: true })?;
-    node_tests("tests/browser")
+    let chosen = |name: &str| only.is_empty() || only.iter().any(|asked| asked == name);
+    if chosen("sites") {
+        sites::build()?;
+    }
+    if chosen("stress") {
+        // The quick build checks for overflow.
+        wasm::build_stress(Mode { dev: true })?;
+    }
+    if only.is_empty() {
+        return node_tests("tests/browser");
+    }
+    let files = only.iter().map(|name| format!("tests/browser/{name}.test.mjs"));
+    process::run(command("node --test --test-reporter=spec").args(files))
 }
 
 fn package(mode: Mode) -> Result<()> {

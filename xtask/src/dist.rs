@@ -60,8 +60,14 @@ pub fn build(mode: Mode) -> Result<()> {
         let bytes = fs::read(source).with_context(|| format!("cannot read {source}"))?;
         files.insert(source.rsplit('/').next().unwrap_or(source).to_owned(), bytes);
     }
-    for build in BUILDS {
+    for build in if mode.dev { &BUILDS[..1] } else { BUILDS } {
         files.extend(build.compile(&toolchain, mode)?);
+    }
+    if mode.dev {
+        for name in ["core.js", "core.wasm", "pipeline.js", "pipeline.wasm"] {
+            let full = if name.ends_with(".js") { "dxlens-full.js" } else { "dxlens-full.wasm" };
+            files.insert(format!("dxlens-{name}"), files[full].clone());
+        }
     }
     let loader = variants::compact(&fs::read_to_string("web/js/dx-lens.js")?);
     let single = variants::single_file(&files)?;

@@ -24,8 +24,9 @@ enum Task {
         /// The port to listen on; 0 takes any free one
         #[arg(long, default_value_t = 8080)]
         port: u16,
-        #[command(flatten)]
-        mode: Mode,
+        /// Changes nothing: this build is always the quick one
+        #[arg(long, hide = true)]
+        dev: bool,
     },
     /// Write the static site to dist/
     Dist(Mode),
@@ -33,6 +34,9 @@ enum Task {
     Test {
         /// The steps to run; all of them if none is named
         steps: Vec<checks::Step>,
+        /// The files of tests/browser or tests/package to run, as in `viewer,element`
+        #[arg(long, value_delimiter = ',')]
+        only: Vec<String>,
         #[command(flatten)]
         mode: Mode,
     },
@@ -64,11 +68,11 @@ fn run(task: Task) -> Result<()> {
     let package = std::path::PathBuf::from(std::env::var("CARGO_MANIFEST_DIR")?);
     std::env::set_current_dir(package.join(".."))?;
     match task {
-        Task::Serve { port, mode } => serve::run(port, mode),
+        Task::Serve { port, .. } => serve::run(port),
         Task::Bench { halves } => bench::measure(&halves),
         Task::Fuzz { targets, seconds } => fuzz::fuzz(&targets, seconds),
         Task::Dist(mode) => dist::build(mode),
-        Task::Test { steps, mode } => checks::run(&steps, mode),
+        Task::Test { steps, only, mode } => checks::run(&steps, &only, mode),
     }
 }
 

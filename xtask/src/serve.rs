@@ -10,11 +10,12 @@ use tiny_http::{Header, Response, ResponseBox, Server};
 use crate::{Mode, dist};
 
 /// Builds the site and serves it until interrupted.
-pub fn run(port: u16, mode: Mode) -> Result<()> {
+pub fn run(port: u16) -> Result<()> {
     // Listen first, so that a port in use is reported before the build and not after it.
     let server = Server::http((Ipv4Addr::LOCALHOST, port))
         .map_err(|error| anyhow!("cannot listen on port {port}: {error}; choose another with --port"))?;
-    dist::build(mode)?;
+    eprintln!("Building the app. The first build takes a few minutes, and later ones some seconds.");
+    dist::build(Mode { dev: true })?;
     println!("dxlens is at http://{}/ (Ctrl+C stops it)", server.server_addr());
     for request in server.incoming_requests() {
         let response =

@@ -32,12 +32,13 @@ pub fn build_stress(mode: Mode) -> Result<()> {
 impl Build {
     /// The names and contents of the build's files.
     pub fn compile(&self, toolchain: &Toolchain, mode: Mode) -> Result<[(String, Vec<u8>); 2]> {
-        let profile = if mode.dev { "dev" } else { self.profile };
+        let profile = if mode.dev { "quick" } else { self.profile };
         // Cargo does no link-time optimisation for a crate that is also built as an rlib, so ask for the cdylib alone.
         let arguments =
             format!("rustc -p {} --lib --crate-type cdylib --profile {profile} {}", self.package, self.feature_flags);
         process::run(&mut toolchain.cargo(&arguments)?)?;
 
+        eprintln!("Writing the JavaScript glue of {}", self.name);
         let mut output = Bindgen::new()
             .input_path(toolchain::artifacts(profile).join(self.package.replace('-', "_") + ".wasm"))
             .no_modules(true)?

@@ -15,10 +15,6 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-/// A scan makes hundreds of small allocations for each shader.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 /// Reads compiled Direct3D shaders.
 #[derive(Parser)]
 #[command(version, after_help = "Exit status: 0 fine, 1 faults found, 2 input unreadable or bad usage.")]

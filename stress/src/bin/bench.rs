@@ -16,10 +16,6 @@ use dxlens::{Shader, container::Container};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-/// The command line's.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 const FIXTURES: &str = "tests/fixtures/dxil";
 /// Where the made-up game goes.
 const GAME: &str = "target/bench";
