@@ -8,16 +8,16 @@ import { after, before, describe, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import puppeteer from "puppeteer-core";
 import { listedCells, readCells } from "./diagrams.mjs";
-import { firefoxPath } from "./support-browsers.mjs";
+import { browsers } from "./support-find.mjs";
 import { APP_PATH, DIST, startServer } from "./support-server.mjs";
 import { fixture } from "./support.mjs";
 import { zip } from "./zip.mjs";
 
-describe("in Firefox", { skip: !firefoxPath && "Firefox is not installed, and DXLENS_FIREFOX is not set" }, () => {
+describe("in Firefox", { skip: !browsers.firefox && "Firefox is not installed, and DXLENS_FIREFOX is not set" }, () => {
   let browser, server, scratch;
   before(async () => {
     [server, scratch] = [await startServer(), await mkdtemp(join(tmpdir(), "dxlens-"))];
-    browser = await puppeteer.launch({ browser: "firefox", executablePath: firefoxPath, timeout: 120_000, defaultViewport: { width: 1280, height: 800 } });
+    browser = await puppeteer.launch({ browser: "firefox", executablePath: browsers.firefox, timeout: 120_000, defaultViewport: { width: 1280, height: 800 } });
     const entries = await Promise.all(["base", "register"].map(async (name) => [`${name}.cso`, await readFile(fixture(`versions/${name}.cso`))]));
     await writeFile(join(scratch, "dump.zip"), zip(entries));
   });

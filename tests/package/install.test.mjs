@@ -15,8 +15,20 @@ const REPOSITORY = pathToFileURL(ROOT).href;
 const SHADER = join(ROOT, "tests/fixtures/dxil/forward_ps.cso");
 const { version } = JSON.parse(await readFile(join(ROOT, "package.json"), "utf8"));
 
+/** The files of 0.1.0. A page, a script that copies them or a cached loader may name any. */
+const RELEASED = [
+  ...["index.html", "dxlens.html", "favicon.svg", "package.d.ts", "element.d.ts", "report.d.ts"],
+  ...["api.js", "app.js", "dx-lens.js", "element.js", "indexer.js", "serve.js", "worker.js"],
+  ...["core", "pipeline", "full"].flatMap((build) => [`dxlens-${build}.js`, `dxlens-${build}.wasm`]),
+];
+
 const run = (cwd, line, env) => execSync(line, { cwd, encoding: "utf8", stdio: "pipe", env: { ...process.env, ...env } });
-const cargo = (cwd, line) => run(cwd, `cargo ${line}`, { CARGO_TARGET_DIR: join(ROOT, "target/package-test") });
+/** These tests are about what gets installed, so they share their dependencies and optimise nothing. */
+const QUICK = { CARGO_TARGET_DIR: join(ROOT, "target/package-test"), CARGO_PROFILE_DEV_OPT_LEVEL: "0", DXLENS_DEV: "1" };
+/** A crate that compiles C fails with this compiler. */
+const cargo = (cwd, line) => run(cwd, `cargo ${line}`, { ...QUICK, CC: "no-c-compiler", CXX: "no-c-compiler" });
+/** `cargo xtask test` has built it. */
+const PROGRAM = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/dxlens");
 
 async function project(t) {
   const folder = await mkdtemp(join(tmpdir(), "dxlens-"));
@@ -27,7 +39,9 @@ async function project(t) {
 
 async function assertInstalls(folder, source) {
   await writeFile(join(folder, "package.json"), '{ "type": "module" }');
-  run(folder, `npm install --no-audit --no-fund "${source}"`);
+  run(folder, `npm install --no-audit --no-fund "${source}"`, QUICK);
+  const installed = await readdir(join(folder, "node_modules/dxlens/dist"));
+  assert.deepEqual(RELEASED.filter((name) => !installed.includes(name)), []);
   await writeFile(
     join(folder, "use.js"),
     `import "dxlens/element";
@@ -35,7 +49,7 @@ async function assertInstalls(folder, source) {
      import { readFileSync } from "node:fs";
      console.log(JSON.stringify(await inspect(readFileSync("a.cso"))));`,
   );
-  const printed = run(ROOT, `cargo run --quiet --all-features -- inspect --json "${SHADER}"`);
+  const printed = run(ROOT, `"${PROGRAM}" inspect --json "${SHADER}"`);
   assert.deepEqual(JSON.parse(run(folder, "node use.js")), JSON.parse(printed));
 }
 
@@ -81,7 +95,7 @@ test("the packaged crate works as a dependency", async (t) => {
   assert.equal(cargo(folder, "run --quiet"), "11");
 });
 
-test("cargo installs the program from a git URL", async (t) => {
+test("cargo installs the program from a git URL, with no C compiler", async (t) => {
   const folder = await project(t);
   cargo(folder, `install --debug --git ${REPOSITORY} dxlens --root .`);
   assert.match(run(folder, `"${join(folder, "bin/dxlens")}" inspect a.cso`), /ForwardPS \(pixel\)/);

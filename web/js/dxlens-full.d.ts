@@ -9,7 +9,7 @@ export interface Lens {
 export interface Exports {
   Lens: new (root: Element, settings: object, onRoute: (link: string, needsFullBuild: boolean) => void) => Lens;
   needsFullBuild(settings: object): boolean;
-  // The small build has only the above.
+  // The lean build has only the above.
   startApp(root: Element, host: Host): void;
   indexFile(
     number: number,
@@ -50,6 +50,9 @@ export interface News {
 }
 
 declare global {
+  /** The bundler defines these two in the single file. */
+  const WASM_BASE64: string, WORKER_SCRIPT: string;
+
   interface DataTransferItem {
     /** Only Chromium has it. */
     getAsFileSystemHandle?(): Promise<FileSystemDirectoryHandle | null>;

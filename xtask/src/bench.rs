@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::ValueEnum;
 
 use crate::process::{command, run};
-use crate::{Mode, checks, dist, wasm};
+use crate::{Mode, dist, tools, wasm};
 
 /// A half of the benchmarks.
 #[derive(Clone, Copy, ValueEnum)]
@@ -24,9 +24,10 @@ pub fn measure(halves: &[Half]) -> Result<()> {
             run(&mut command("target/release/bench"))
         }
         Half::Browser => {
-            checks::install_packages()?;
+            tools::NODE.get()?;
+            tools::CHROMIUM.get()?;
             dist::build(Mode { dev: false })?;
-            wasm::build_stress(Mode { dev: false })?;
+            wasm::build_stress("web-full")?;
             run(&mut command("node stress/bench.mjs"))
         }
     })

@@ -1,100 +1,180 @@
 //! The steps of `cargo xtask test`.
 
-use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+use std::{env, fs};
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 
+use crate::dist::{self, NATIVE};
 use crate::process::{self, command};
+use crate::summary::Summary;
 use crate::toolchain::Toolchain;
-use crate::{Mode, dist, sites, wasm};
+use crate::{Mode, sites, tools, wasm};
 
 /// A group of checks that can be run alone.
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub enum Step {
-    /// rustfmt, Clippy (native and WebAssembly) and rustdoc
+    /// rustfmt, Clippy (native, WebAssembly, and the library without its default features) and rustdoc
     Lint,
     /// The Rust tests
     Library,
     /// ESLint on all JavaScript, and tsc on the glue
     Js,
-    /// Build the site and test it in Chromium
+    /// Build the site and hold it to its budgets
+    Size,
+    /// Build the site and test it in Chromium and Firefox
     Browser,
     /// Install the npm package and the crate outside the checkout
     Package,
 }
 
-/// Runs `steps`, or all if there are none, and stops at the first that fails.
+/// One `cargo xtask test`.
+struct Run<'a> {
+    /// The browser's test files that were asked for. Empty for all.
+    only: &'a [String],
+    mode: Mode,
+    /// Whether the site built, once that has been tried.
+    site: Option<bool>,
+    summary: Summary,
+}
+
+/// Runs `steps`, or all if there are none, and then says what ran and what did not.
 pub fn run(steps: &[Step], only: &[String], mode: Mode) -> Result<()> {
+    let names: Vec<_> = test_files("tests/browser")?.into_iter().map(|(name, _)| name).collect();
+    ensure!(only.iter().all(|name| names.contains(name)), "--only takes some of {}", names.join(","));
     let steps = if steps.is_empty() { Step::value_variants() } else { steps };
-    steps.iter().try_for_each(|step| match step {
-        Step::Lint => lint(),
-        Step::Library => process::run(&mut command("cargo test --workspace --all-features")),
-        Step::Js => js(),
-        Step::Browser => browser(only, mode),
-        Step::Package => package(mode),
-    })?;
-    println!("Passed.");
-    Ok(())
+    let mut run = Run { only, mode, site: None, summary: Summary::default() };
+    // Before anything slow, since a package manager may ask for a password.
+    steps.iter().try_for_each(|step| run.get_tools(*step))?;
+    for step in Step::value_variants() {
+        let name = format!("{step:?}").to_lowercase();
+        if !steps.contains(step) {
+            run.summary.not_run(&format!("the step {name}"), "not asked for");
+        } else if *step == Step::Size && mode.dev {
+            run.summary.not_run("the step size", "--dev makes no small build");
+        } else {
+            eprintln!("\n== {name}");
+            let start = Instant::now();
+            let result = run.step(*step);
+            run.summary.ran(name, start.elapsed(), result);
+        }
+    }
+    run.summary.finish()
+}
+
+impl Run<'_> {
+    fn is_chosen(&self, file: &str) -> bool {
+        self.only.is_empty() || self.only.iter().any(|name| name == file)
+    }
+
+    fn get_tools(&self, step: Step) -> Result<()> {
+        match step {
+            // libFuzzer is C++, and so are the structs that the tests compile.
+            Step::Lint | Step::Library => tools::CPP.get(),
+            Step::Js | Step::Size | Step::Package => tools::node_packages(),
+            Step::Browser => {
+                tools::node_packages()?;
+                tools::CHROMIUM.get()?;
+                tools::FONTS.get()?;
+                // Without it, its tests say that they are skipped.
+                if self.is_chosen("firefox")
+                    && let Err(error) = tools::FIREFOX.get()
+                {
+                    eprintln!("warning: {error:#}");
+                }
+                if self.is_chosen("sites") { tools::PYTHON.get() } else { Ok(()) }
+            }
+        }
+    }
+
+    fn step(&mut self, step: Step) -> Result<()> {
+        match step {
+            Step::Lint => lint(),
+            Step::Library => self.library(),
+            Step::Js => js(),
+            Step::Size => self.build_site().and_then(|()| dist::check_sizes()),
+            Step::Browser => self.browser(),
+            Step::Package => self.package(),
+        }
+    }
+
+    fn build_site(&mut self) -> Result<()> {
+        if let Some(is_built) = self.site {
+            ensure!(is_built, "the site did not build");
+            return Ok(());
+        }
+        let result = dist::build(self.mode);
+        self.site = Some(result.is_ok());
+        result
+    }
+
+    fn library(&mut self) -> Result<()> {
+        let is_unset = |name| env::var_os(name).is_none();
+        if is_unset("DXLENS_CORPUS") {
+            self.summary.not_run("the tests on public files and their listings", "DXLENS_CORPUS is not set");
+        } else if is_unset("DXLENS_LISTINGS") {
+            self.summary.not_run("the test of the public files' listings", "DXLENS_LISTINGS is not set");
+        }
+        let product = process::run(&mut command(&format!("cargo test {NATIVE} --no-fail-fast")));
+        product.and(process::run(&mut command("cargo test -p xtask --profile xtask")))
+    }
+
+    fn browser(&mut self) -> Result<()> {
+        let (chosen, others): (Vec<_>, Vec<_>) =
+            test_files("tests/browser")?.into_iter().partition(|(name, _)| self.is_chosen(name));
+        if !others.is_empty() {
+            let names: Vec<_> = others.into_iter().map(|(name, _)| name).collect();
+            self.summary.not_run(&format!("the browser tests {}", names.join(", ")), "not in --only");
+        }
+        self.build_site()?;
+        if self.is_chosen("sites") {
+            sites::build()?;
+        }
+        if self.is_chosen("stress") {
+            // This profile checks for overflow.
+            wasm::build_stress("dev")?;
+        }
+        self.node_tests(chosen)
+    }
+
+    fn package(&mut self) -> Result<()> {
+        self.build_site()?;
+        dist::write_types()?;
+        // An example among the targets resolves the features as the tests do.
+        process::run(&mut command(&format!("cargo build {NATIVE} --example typescript --bin dxlens")))?;
+        self.node_tests(test_files("tests/package")?)
+    }
+
+    fn node_tests(&mut self, files: Vec<(String, PathBuf)>) -> Result<()> {
+        const REPORT: &str = "target/node-tests.tap";
+        let mut node = command("node --test --test-reporter=spec --test-reporter-destination=stdout");
+        node.args(["--test-reporter=tap", "--test-reporter-destination", REPORT]);
+        let result = process::run(node.args(files.into_iter().map(|(_, path)| path)));
+        self.summary.note_skips(&fs::read_to_string(REPORT)?);
+        result
+    }
 }
 
 fn lint() -> Result<()> {
     const DENY_WARNINGS: [&str; 3] = ["--", "-D", "warnings"];
     process::run(&mut command("cargo fmt --all --check"))?;
     process::run(command("cargo clippy --workspace --all-features --all-targets").args(DENY_WARNINGS))?;
+    process::run(command("cargo clippy -p dxlens --no-default-features").args(DENY_WARNINGS))?;
     process::run(Toolchain::find()?.cargo("clippy -p dxlens-web --all-features")?.args(DENY_WARNINGS))?;
     process::run(command("cargo doc --workspace --all-features --no-deps").env("RUSTDOCFLAGS", "-D warnings"))
 }
 
 fn js() -> Result<()> {
-    install_packages()?;
     process::run(&mut command("npm exec --no -- eslint --max-warnings 0"))?;
     process::run(&mut command("npm exec --no -- tsc"))
 }
 
-fn browser(only: &[String], mode: Mode) -> Result<()> {
-    install_packages()?;
-    dist::build(mode)?;
-    let chosen = |name: &str| only.is_empty() || only.iter().any(|asked| asked == name);
-    if chosen("sites") {
-        sites::build()?;
-    }
-    if chosen("stress") {
-        // The quick build checks for overflow.
-        wasm::build_stress(Mode { dev: true })?;
-    }
-    if only.is_empty() {
-        return node_tests("tests/browser");
-    }
-    let files = only.iter().map(|name| format!("tests/browser/{name}.test.mjs"));
-    process::run(command("node --test --test-reporter=spec").args(files))
-}
-
-fn package(mode: Mode) -> Result<()> {
-    install_packages()?;
-    dist::build(mode)?;
-    dist::write_types()?;
-    node_tests("tests/package")
-}
-
-fn node_tests(folder: &str) -> Result<()> {
-    let mut files = Vec::new();
-    for entry in fs::read_dir(folder)? {
-        files.push(entry?.path());
-    }
-    files.retain(|path| path.to_string_lossy().ends_with(".test.mjs"));
+/// The name and path of each `NAME.test.mjs` in `folder`.
+fn test_files(folder: &str) -> Result<Vec<(String, PathBuf)>> {
+    let named = |path: PathBuf| Some((path.file_name()?.to_str()?.strip_suffix(".test.mjs")?.to_owned(), path));
+    let files: Vec<_> = dist::files_in(Path::new(folder))?.into_iter().filter_map(named).collect();
     ensure!(!files.is_empty(), "{folder} holds no *.test.mjs file");
-    process::run(command("node --test --test-reporter=spec").args(files))
-}
-
-/// Runs `npm ci`, unless it has already installed this very lock file.
-pub fn install_packages() -> Result<()> {
-    let installed = Path::new("node_modules/.installed-lock");
-    let lock = fs::read("package-lock.json")?;
-    if !fs::read(installed).is_ok_and(|installed| installed == lock) {
-        process::run(&mut command("npm ci --ignore-scripts --no-audit --no-fund"))?;
-        fs::write(installed, lock)?;
-    }
-    Ok(())
+    Ok(files)
 }

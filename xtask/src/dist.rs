@@ -1,112 +1,148 @@
 //! Writes the static site.
 
-use std::collections::BTreeMap;
 use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use flate2::{Compression, write::GzEncoder};
 
-use crate::toolchain::Toolchain;
+use crate::process::{self, command};
 use crate::wasm::Build;
-use crate::{Mode, process, variants};
+use crate::{Mode, toolchain, tools};
 
 /// Where the site goes.
 pub const FOLDER: &str = "dist";
 
-const WEB: &str = "dxlens-web";
-const BUILDS: &[Build] = &[
-    Build { name: "dxlens-full", package: WEB, profile: "web-full", feature_flags: "" },
-    Build {
-        name: "dxlens-core",
-        package: WEB,
-        profile: "web-core",
-        feature_flags: "--no-default-features --features layout",
-    },
-    Build {
-        name: "dxlens-pipeline",
-        package: WEB,
-        profile: "web-core",
-        feature_flags: "--no-default-features --features pipeline",
-    },
-];
+/// Cargo's flags for the native crates. Every command has the same, so that their dependencies are compiled once.
+pub const NATIVE: &str = "--workspace --exclude xtask --exclude dxlens-fuzz --all-features";
 
-/// Files that go into the site as they are.
-const COPIED: &[&str] = &[
-    "index.html",
-    "web/favicon.svg",
-    "web/js/app.js",
-    "web/js/indexer.js",
-    "web/js/worker.js",
-    "web/js/api.js",
-    "web/js/serve.js",
-    "web/js/package.d.ts",
-    "web/js/element.d.ts",
-];
+/// The whole product. Each build has its own profile, and so its own folder.
+const FULL: Build = Build { name: "dxlens-full", package: "dxlens-web", profile: "web-full", feature_flags: "" };
+/// The diagram views alone, for `<dx-lens>`.
+const LEAN: Build = Build {
+    name: "dxlens-core",
+    profile: "web-core",
+    feature_flags: "--no-default-features --features layout,pipeline",
+    ..FULL
+};
+const QUICK: Build = Build { profile: "quick", ..FULL };
+
+/// What goes into the site beside the scripts of `web/js`.
+const COPIED: &[&str] = &["index.html", "web/favicon.svg", "web/js/package.d.ts", "web/js/element.d.ts"];
 
 /// What may be downloaded at most, in gzipped bytes.
 const BUDGETS: &[(&str, &[&str], usize)] = &[
     ("the element's loader", &["dx-lens.js"], 3_000),
-    ("a page with one diagram", &["dx-lens.js", "dxlens-core.js", "dxlens-core.wasm"], 300_000),
-    ("a page with a pipeline", &["dx-lens.js", "dxlens-pipeline.js", "dxlens-pipeline.wasm"], 300_000),
+    ("a page with diagrams", &["dx-lens.js", "dxlens-core.js", "dxlens-core.wasm"], 300_000),
 ];
 
-/// Builds the site. The previous one stays until everything has compiled.
+/// Writes a site that needs no tool but Rust: one quick build under both names, and the scripts as they are.
+pub fn write_quick(folder: &Path) -> Result<()> {
+    QUICK.compile(folder)?;
+    copy_build(folder, FULL.name, LEAN.name)?;
+    copy_sources(folder)
+}
+
+/// Writes the bundled site to [`FOLDER`]. The previous one stays until everything has compiled.
 pub fn build(mode: Mode) -> Result<()> {
-    let toolchain = Toolchain::find()?;
-    let mut files = BTreeMap::new();
-    for source in COPIED {
-        let bytes = fs::read(source).with_context(|| format!("cannot read {source}"))?;
-        files.insert(source.rsplit('/').next().unwrap_or(source).to_owned(), bytes);
-    }
-    for build in if mode.dev { &BUILDS[..1] } else { BUILDS } {
-        files.extend(build.compile(&toolchain, mode)?);
-    }
+    tools::node_packages()?;
+    let staged = Path::new("target/dist");
+    remove(staged)?;
     if mode.dev {
-        for name in ["core.js", "core.wasm", "pipeline.js", "pipeline.wasm"] {
-            let full = if name.ends_with(".js") { "dxlens-full.js" } else { "dxlens-full.wasm" };
-            files.insert(format!("dxlens-{name}"), files[full].clone());
+        write_quick(staged)?;
+    } else {
+        for (build, level) in [(LEAN, "-Oz"), (FULL, "-O2")] {
+            build.compile(staged)?;
+            optimise(&staged.join(format!("{}.wasm", build.name)), level)?;
         }
+        copy_sources(staged)?;
     }
-    let loader = variants::compact(&fs::read_to_string("web/js/dx-lens.js")?);
-    let single = variants::single_file(&files)?;
-    files.insert("dxlens.html".into(), single.into());
-    files.insert("element.js".into(), variants::element_module(&loader)?.into());
-    files.insert("dx-lens.js".into(), loader.into());
+    process::run(command("node web/bundle.mjs").arg(staged))?;
+    // A browser may have cached the loader of 0.1.0, which asks for this name.
+    copy_build(staged, LEAN.name, "dxlens-pipeline")?;
 
-    let folder = Path::new(FOLDER);
-    if folder.exists() {
-        fs::remove_dir_all(folder).context("cannot remove the previous site")?;
-    }
-    fs::create_dir(folder)?;
-    for (name, bytes) in &files {
-        fs::write(folder.join(name), bytes).with_context(|| format!("cannot write {name}"))?;
-    }
-    if mode.dev { Ok(()) } else { write_types().and_then(|()| check_sizes(&files)) }
+    remove(Path::new(FOLDER))?;
+    fs::create_dir(FOLDER)?;
+    copy_into(Path::new(FOLDER), files_in(staged)?)
 }
 
-/// Writes the TypeScript form of the Rust types.
-pub fn write_types() -> Result<()> {
-    let mut example =
-        process::command("cargo run --quiet --no-default-features --features typescript --example typescript");
-    process::run(example.stdout(fs::File::create(Path::new(FOLDER).join("report.d.ts"))?))
+/// Runs wasm-opt on `file`. It is slow, so the last result is kept and serves while nothing has changed.
+fn optimise(file: &Path, level: &str) -> Result<()> {
+    let line = format!("node node_modules/binaryen/bin/wasm-opt {level} --strip-debug --strip-producers");
+    let mut hasher = DefaultHasher::new();
+    (fs::read(file)?, fs::read("package-lock.json")?, &line).hash(&mut hasher);
+    let folder = Path::new("target/wasm-opt").join(file.file_stem().unwrap_or_default());
+    let result = folder.join(format!("{:x}.wasm", hasher.finish()));
+    if !result.exists() {
+        remove(&folder)?;
+        fs::create_dir_all(&folder)?;
+        let partial = folder.join("partial.wasm");
+        process::run(command(&line).arg(file).arg("-o").arg(&partial))?;
+        fs::rename(partial, &result)?;
+    }
+    Ok(fs::copy(result, file).map(drop)?)
 }
 
-fn check_sizes(files: &BTreeMap<String, Vec<u8>>) -> Result<()> {
-    for (name, bytes) in files {
-        println!("{name:<24} {:>9} bytes {:>9} gzipped", bytes.len(), gzipped_size(bytes)?);
-    }
-    for (what, names, budget) in BUDGETS {
-        let size = names.iter().map(|name| gzipped_size(&files[*name])).sum::<Result<usize>>()?;
-        println!("{what}: {size} of {budget} gzipped bytes");
-        ensure!(size <= *budget, "{what} is over its budget");
+fn copy_sources(folder: &Path) -> Result<()> {
+    let scripts = files_in(Path::new("web/js"))?.into_iter().filter(|path| path.extension() == Some("js".as_ref()));
+    copy_into(folder, scripts.chain(COPIED.iter().map(PathBuf::from)))
+}
+
+fn copy_build(folder: &Path, from: &str, to: &str) -> Result<()> {
+    for extension in ["js", "wasm"] {
+        fs::copy(folder.join(from).with_extension(extension), folder.join(to).with_extension(extension))?;
     }
     Ok(())
 }
 
-fn gzipped_size(bytes: &[u8]) -> Result<usize> {
+fn copy_into(folder: &Path, files: impl IntoIterator<Item = PathBuf>) -> Result<()> {
+    for file in files {
+        let copy = folder.join(file.file_name().unwrap_or_default());
+        fs::copy(&file, copy).with_context(|| format!("cannot copy {}", file.display()))?;
+    }
+    Ok(())
+}
+
+/// The entries of `folder`, in order.
+pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    files.sort();
+    Ok(files)
+}
+
+fn remove(folder: &Path) -> Result<()> {
+    if folder.exists() {
+        fs::remove_dir_all(folder).with_context(|| format!("cannot remove {}", folder.display()))?;
+    }
+    Ok(())
+}
+
+/// Writes the TypeScript form of the Rust types.
+pub fn write_types() -> Result<()> {
+    process::run(&mut command(&format!("cargo build {NATIVE} --example typescript")))?;
+    let mut example = Command::new(toolchain::target_dir().join("debug/examples/typescript"));
+    process::run(example.stdout(fs::File::create(Path::new(FOLDER).join("report.d.ts"))?))
+}
+
+/// Prints the site's sizes, and fails if they pass their budgets.
+pub fn check_sizes() -> Result<()> {
+    for file in files_in(Path::new(FOLDER))? {
+        let (size, gzipped) = (file.metadata()?.len(), gzipped_size(&file)?);
+        println!("{:<28} {size:>9} bytes {gzipped:>9} gzipped", file.display());
+    }
+    for (what, names, budget) in BUDGETS {
+        let size = names.iter().map(|name| gzipped_size(&Path::new(FOLDER).join(name))).sum::<Result<usize>>()?;
+        println!("{what}: {size} of {budget} gzipped bytes");
+        ensure!(size <= *budget, "{what} is over its budget: {size} of {budget} gzipped bytes");
+    }
+    Ok(())
+}
+
+fn gzipped_size(file: &Path) -> Result<usize> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
-    encoder.write_all(bytes)?;
+    encoder.write_all(&fs::read(file)?)?;
     Ok(encoder.finish()?.len())
 }

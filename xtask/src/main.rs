@@ -1,14 +1,16 @@
 //! Builds, serves and tests dxlens: `cargo xtask --help`.
 
 mod bench;
+mod cache;
 mod checks;
 mod dist;
 mod fuzz;
 mod process;
 mod serve;
 mod sites;
+mod summary;
 mod toolchain;
-mod variants;
+mod tools;
 mod wasm;
 
 use std::process::ExitCode;
@@ -19,7 +21,7 @@ use clap::{Args, Parser};
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about)]
 enum Task {
-    /// Build the app and serve it on this machine
+    /// Build the app quickly, and serve it on this machine
     Serve {
         /// The port to listen on; 0 takes any free one
         #[arg(long, default_value_t = 8080)]
@@ -34,7 +36,7 @@ enum Task {
     Test {
         /// The steps to run; all of them if none is named
         steps: Vec<checks::Step>,
-        /// The files of tests/browser or tests/package to run, as in `viewer,element`
+        /// The files of tests/browser to run, as in `viewer,element`
         #[arg(long, value_delimiter = ',')]
         only: Vec<String>,
         #[command(flatten)]
@@ -59,7 +61,7 @@ enum Task {
 #[derive(Args, Clone, Copy)]
 struct Mode {
     /// Build the WebAssembly quickly and incrementally, instead of small
-    #[arg(long)]
+    #[arg(long, env = "DXLENS_DEV", value_parser = clap::builder::FalseyValueParser::new())]
     dev: bool,
 }
 
@@ -71,7 +73,14 @@ fn run(task: Task) -> Result<()> {
         Task::Serve { port, .. } => serve::run(port),
         Task::Bench { halves } => bench::measure(&halves),
         Task::Fuzz { targets, seconds } => fuzz::fuzz(&targets, seconds),
-        Task::Dist(mode) => dist::build(mode),
+        Task::Dist(mode) => {
+            dist::build(mode)?;
+            // They take a native build, which a quick site does without unless it is to be a package.
+            if !mode.dev || tools::is_npm_preparing() {
+                dist::write_types()?;
+            }
+            if mode.dev { Ok(()) } else { dist::check_sizes() }
+        }
         Task::Test { steps, only, mode } => checks::run(&steps, &only, mode),
     }
 }

@@ -1,8 +1,27 @@
 //! Runs other programs, without a shell.
 
+use std::env;
+use std::ffi::OsString;
+use std::path::PathBuf;
 use std::process::Command;
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result, ensure};
+
+/// The folders of the tools that we installed.
+static OWN_FOLDERS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+/// Makes every later [`command`] look in `folders` first.
+pub fn put_first_on_path(folders: Vec<PathBuf>) {
+    OWN_FOLDERS.lock().unwrap_or_else(PoisonError::into_inner).extend(folders);
+}
+
+/// The `PATH` of our commands, with `first` before it.
+pub fn path_after(first: &[PathBuf]) -> Result<OsString> {
+    let own = OWN_FOLDERS.lock().unwrap_or_else(PoisonError::into_inner);
+    let inherited = env::var_os("PATH").unwrap_or_default();
+    Ok(env::join_paths(first.iter().chain(&*own).cloned().chain(env::split_paths(&inherited)))?)
+}
 
 /// A command from a line of words, none of which holds a space.
 pub fn command(line: &str) -> Command {
@@ -11,7 +30,7 @@ pub fn command(line: &str) -> Command {
         "npm" if cfg!(windows) => "npm.cmd",
         program => program,
     });
-    command.args(words);
+    command.args(words).envs(path_after(&[]).map(|path| ("PATH", path)));
     command
 }
 

@@ -7,7 +7,10 @@ use std::path::Path;
 use anyhow::{Result, anyhow};
 use tiny_http::{Header, Response, ResponseBox, Server};
 
-use crate::{Mode, dist};
+use crate::dist;
+
+/// Apart from `dist/`, so that serving does not undo the slow build.
+const FOLDER: &str = "target/site";
 
 /// Builds the site and serves it until interrupted.
 pub fn run(port: u16) -> Result<()> {
@@ -15,7 +18,7 @@ pub fn run(port: u16) -> Result<()> {
     let server = Server::http((Ipv4Addr::LOCALHOST, port))
         .map_err(|error| anyhow!("cannot listen on port {port}: {error}; choose another with --port"))?;
     eprintln!("Building the app. The first build takes a few minutes, and later ones some seconds.");
-    dist::build(Mode { dev: true })?;
+    dist::write_quick(Path::new(FOLDER))?;
     println!("dxlens is at http://{}/ (Ctrl+C stops it)", server.server_addr());
     for request in server.incoming_requests() {
         let response =
@@ -28,7 +31,7 @@ pub fn run(port: u16) -> Result<()> {
 }
 
 fn file(url: &str) -> Option<ResponseBox> {
-    let path = Path::new(dist::FOLDER).join(site_path(url)?);
+    let path = Path::new(FOLDER).join(site_path(url)?);
     let content_type = match path.extension()?.to_str()? {
         "html" => "text/html; charset=utf-8",
         "js" => "text/javascript; charset=utf-8",

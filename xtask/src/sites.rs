@@ -5,36 +5,32 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use crate::dist;
-use crate::process::{command, output, run};
-use crate::toolchain::cached;
+use crate::process::{command, run};
+use crate::{cache, dist, tools};
 
 const MDBOOK: &str = "0.5.2";
 const MKDOCS_MATERIAL: &str = "9.8.3";
 
 fn mdbook() -> Result<PathBuf> {
-    let is_conda = output("micromamba --version").is_some();
-    let prefix = cached(&format!("mdbook-{MDBOOK}"), |prefix| {
-        let line = match is_conda {
-            true => format!("micromamba create --yes --quiet -c conda-forge mdbook={MDBOOK} --prefix"),
-            false => format!("cargo install mdbook --version {MDBOOK} --root"),
-        };
-        run(command(&line).arg(prefix))
-    })?;
-    Ok(prefix.join(if is_conda && cfg!(windows) { r"Library\bin\mdbook" } else { "bin/mdbook" }))
+    let name = format!("mdbook-{MDBOOK}");
+    if cache::has_conda() {
+        return Ok(cache::conda(&name, &format!("mdbook={MDBOOK}"))?[0].join("mdbook"));
+    }
+    let line = format!("cargo install mdbook --version {MDBOOK} --root");
+    Ok(cache::folder(&name, |prefix| run(command(&line).arg(prefix)))?.join("bin/mdbook"))
 }
 
 fn mkdocs() -> Result<PathBuf> {
     let scripts = if cfg!(windows) { "Scripts" } else { "bin" };
-    let prefix = cached(&format!("mkdocs-material-{MKDOCS_MATERIAL}"), |prefix| {
-        run(command(if cfg!(windows) { "python -m venv" } else { "python3 -m venv" }).arg(prefix))?;
+    let prefix = cache::folder(&format!("mkdocs-material-{MKDOCS_MATERIAL}"), |prefix| {
+        run(command(tools::PYTHON_PROGRAM).args(["-m", "venv"]).arg(prefix))?;
         let package = format!("mkdocs-material=={MKDOCS_MATERIAL}");
         run(std::process::Command::new(prefix.join(scripts).join("pip")).args(["install", "--quiet", &package]))
     })?;
     Ok(prefix.join(scripts).join("mkdocs"))
 }
 
-pub fn copy_folder(from: &Path, to: &Path) -> Result<()> {
+fn copy_folder(from: &Path, to: &Path) -> Result<()> {
     fs::create_dir_all(to)?;
     for entry in fs::read_dir(from)? {
         let entry = entry?;

@@ -6,8 +6,8 @@ use std::path::Path;
 use anyhow::Result;
 use wasm_bindgen_cli_support::Bindgen;
 
+use crate::process;
 use crate::toolchain::{self, Toolchain};
-use crate::{Mode, process, variants};
 
 /// One compilation, which gives `NAME.wasm` and its glue `NAME.js`.
 pub struct Build {
@@ -18,38 +18,29 @@ pub struct Build {
     pub feature_flags: &'static str,
 }
 
-/// Writes the stress crate to `target/stress`, compiled as the app is.
-pub fn build_stress(mode: Mode) -> Result<()> {
-    let build = Build { name: "dxlens-stress", package: "dxlens-stress", profile: "web-full", feature_flags: "" };
-    let folder = Path::new("target/stress");
-    fs::create_dir_all(folder)?;
-    Ok(build
-        .compile(&Toolchain::find()?, mode)?
-        .into_iter()
-        .try_for_each(|(name, bytes)| fs::write(folder.join(name), bytes))?)
+/// Writes the stress crate to `target/stress`, compiled with `profile`.
+pub fn build_stress(profile: &'static str) -> Result<()> {
+    let build = Build { name: "dxlens-stress", package: "dxlens-stress", profile, feature_flags: "" };
+    build.compile(Path::new("target/stress"))
 }
 
 impl Build {
-    /// The names and contents of the build's files.
-    pub fn compile(&self, toolchain: &Toolchain, mode: Mode) -> Result<[(String, Vec<u8>); 2]> {
-        let profile = if mode.dev { "quick" } else { self.profile };
+    /// Writes the build's two files into `folder`.
+    pub fn compile(&self, folder: &Path) -> Result<()> {
+        let Self { name, package, profile, feature_flags } = self;
         // Cargo does no link-time optimisation for a crate that is also built as an rlib, so ask for the cdylib alone.
-        let arguments =
-            format!("rustc -p {} --lib --crate-type cdylib --profile {profile} {}", self.package, self.feature_flags);
-        process::run(&mut toolchain.cargo(&arguments)?)?;
+        let arguments = format!("rustc -p {package} --lib --crate-type cdylib --profile {profile} {feature_flags}");
+        process::run(&mut Toolchain::find()?.cargo(&arguments)?)?;
 
-        eprintln!("Writing the JavaScript glue of {}", self.name);
+        eprintln!("Writing the JavaScript glue of {name}.");
         let mut output = Bindgen::new()
-            .input_path(toolchain::artifacts(profile).join(self.package.replace('-', "_") + ".wasm"))
+            .input_path(toolchain::artifacts(profile).join(package.replace('-', "_") + ".wasm"))
             .no_modules(true)?
             .omit_default_module_path(true)
-            .remove_name_section(!mode.dev)
-            .remove_producers_section(true)
             .generate_output()?;
-        Ok([
-            (format!("{}.js", self.name), factory(&variants::compact(output.js())).into_bytes()),
-            (format!("{}.wasm", self.name), output.wasm_mut().emit_wasm()),
-        ])
+        fs::create_dir_all(folder)?;
+        fs::write(folder.join(format!("{name}.js")), factory(output.js()))?;
+        Ok(fs::write(folder.join(format!("{name}.wasm")), output.wasm_mut().emit_wasm())?)
     }
 }
 

@@ -1,0 +1,40 @@
+// Bundles and minifies the scripts of the site in the folder given, and adds dxlens.html. `cargo xtask dist` runs it.
+
+import { readFile, rm, writeFile } from "node:fs/promises";
+import { resolve } from "node:path";
+import process from "node:process";
+import { build } from "esbuild";
+
+const site = resolve(process.argv[2]);
+/** @param {string} name */
+const path = (name) => resolve(site, name);
+
+/** @type {(entry: string, options?: import("esbuild").BuildOptions) => Promise<string>} */
+async function bundle(entry, options) {
+  const shared = { absWorkingDir: site, entryPoints: [path(entry)], bundle: true, minify: true, target: "es2022" };
+  const { outputFiles } = await build({ ...shared, format: "esm", ...options, write: false });
+  return outputFiles[0].text;
+}
+
+async function singleFile() {
+  const define = {
+    WASM_BASE64: JSON.stringify(await readFile(path("dxlens-full.wasm"), "base64")),
+    WORKER_SCRIPT: JSON.stringify(await bundle("worker.js", { format: "iife" })),
+  };
+  const script = await bundle("single.js", { define });
+  return (await readFile(path("index.html"), "utf8"))
+    .replace("favicon.svg", `data:image/svg+xml;base64,${await readFile(path("favicon.svg"), "base64")}`)
+    .replace(/ *<link rel="modulepreload".*\s*<script.*/, () => `<script type="module">${script}</script>`);
+}
+
+const glue = ["./dxlens-core.js", "./dxlens-full.js"];
+const files = {
+  "dxlens.html": await singleFile(),
+  "app.js": await bundle("app.js", { external: glue }),
+  "element.js": await bundle("element.js", { external: glue }),
+  "dx-lens.js": await bundle("classic.js", { format: "iife" }),
+  "dxlens-core.js": await bundle("dxlens-core.js"),
+  "dxlens-full.js": await bundle("dxlens-full.js"),
+};
+for (const [name, text] of Object.entries(files)) await writeFile(path(name), text);
+for (const name of ["classic.js", "define.js", "launch.js", "single.js"]) await rm(path(name));

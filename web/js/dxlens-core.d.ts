@@ -1,0 +1,3 @@
+// The lean build has the same glue, with fewer exports.
+
+export { instantiate } from "./dxlens-full.js";

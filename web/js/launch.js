@@ -1,0 +1,69 @@
+// Starts the app, and starts it again if its WebAssembly fails.
+import { Indexer } from "./indexer.js";
+
+/** An empty root, without the listeners of an earlier start. */
+function freshRoot() {
+  const old = /** @type {HTMLElement} */ (document.getElementById("app"));
+  const root = /** @type {HTMLElement} */ (old.cloneNode());
+  old.replaceWith(root);
+  return root;
+}
+
+/**
+ * @param {{ instantiate: typeof import("./dxlens-full.js").instantiate, module: WebAssembly.Module, spawn: () => Worker }} pieces
+ * @param {File[]} restored The files that were open when the last instance failed.
+ * @param {string} [failure] Why it did.
+ */
+async function start(pieces, restored, failure) {
+  const { instantiate, module, spawn } = pieces;
+  const { startApp } = await instantiate(module);
+  const life = new AbortController();
+  const started = performance.now();
+  /** @type {import("./dxlens-full.js").Host} */
+  const host = {
+    restored,
+    failure,
+    open: [],
+    listen: (name, listener) => addEventListener(name, listener, { signal: life.signal }),
+    indexer(tell) {
+      const indexer = new Indexer(spawn, module, tell);
+      life.signal.addEventListener("abort", () => indexer.cancel());
+      return indexer;
+    },
+  };
+  /** @param {unknown} error */
+  const recover = (error) => {
+    if (!(error instanceof WebAssembly.RuntimeError || error instanceof RangeError)) return;
+    life.abort();
+    // If the files themselves are the cause, they are not opened a third time.
+    const again = failure !== undefined && performance.now() - started < 1000;
+    if (again && !restored.length) return giveUp(error);
+    start(pieces, again ? [] : host.open.map(([name, bytes]) => new File([bytes], name)), String(error)).catch(giveUp);
+  };
+  host.listen("error", (event) => recover(/** @type {ErrorEvent} */ (event).error));
+  host.listen("unhandledrejection", (event) => recover(/** @type {PromiseRejectionEvent} */ (event).reason));
+  startApp(freshRoot(), host);
+}
+
+/** @param {unknown} error */
+function giveUp(error) {
+  const message = document.createElement("p");
+  message.setAttribute("role", "alert");
+  message.textContent =
+    "dxlens could not start. It needs a browser with WebAssembly turned on, and all of its files beside this page. " +
+    `The cause: ${error instanceof Error ? error.message : error}`;
+  freshRoot().append(message);
+}
+
+/**
+ * @param {() => Promise<[typeof import("./dxlens-full.js"), BufferSource]>} load Gives the glue and the WebAssembly.
+ * @param {() => Worker} spawn
+ */
+export async function launch(load, spawn) {
+  try {
+    const [{ instantiate }, wasm] = await load();
+    await start({ instantiate, module: await WebAssembly.compile(wasm), spawn }, []);
+  } catch (error) {
+    giveUp(error);
+  }
+}
