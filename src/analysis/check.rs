@@ -1,18 +1,17 @@
 //! Why would this pipeline fail?
 
 use super::{
-    Link, Stage, coverage, library, linkage,
+    Check, Stage, coverage, library, linkage,
     pipeline::{self, Member},
 };
 use crate::{
     base::{
-        Fault, Severity,
+        Severity,
         d3d::{ShaderKind, SystemValue},
-        fault::{Rule, rules},
-        macros::{apply, model},
+        fault::rules,
     },
     format::{container::DigestState, root_signature::RootSignature},
-    model::{Format, Shader},
+    model::{Element, Format, Shader},
     sorting::Arrange,
 };
 
@@ -28,48 +27,6 @@ rules! {
     EMBEDDED = Error 0 "root-signatures-differ" "Give every stage the same [RootSignature], or strip them and pass one.";
     OVERRIDDEN = Warning 0 "root-signature-overridden" "Compile the stage with the root signature that is used, or with none.";
     SEVERAL = Error 0 "several-root-signatures" "Give one root signature.";
-}
-
-/// A check that lacks its input.
-#[apply(model)]
-pub struct NotChecked {
-    /// `linkage` or `bindings`.
-    pub rule: &'static str,
-    /// What is missing.
-    pub message: String,
-}
-
-/// What `dxlens check --json` prints.
-#[apply(model)]
-#[derive(Default)]
-pub struct Check {
-    /// The version of this form.
-    pub schema: u32,
-    /// Errors first, then warnings, then notes.
-    pub faults: Vec<Fault>,
-    /// What could not be checked, and why.
-    pub not_checked: Vec<NotChecked>,
-    /// The stages, in the order in which they run.
-    pub stages: Vec<Stage>,
-    /// Each input that was matched with an output.
-    pub links: Vec<Link>,
-    /// The position of the file whose root signature the stages were checked against.
-    pub root_signature: Option<usize>,
-}
-
-impl Check {
-    /// Whether Direct3D 12 would refuse the pipeline.
-    pub fn has_errors(&self) -> bool {
-        self.faults.iter().any(|fault| fault.severity == Severity::Error)
-    }
-
-    pub(super) fn skip(&mut self, rule: &'static str, message: impl Into<String>) {
-        self.not_checked.push(NotChecked { rule, message: message.into() });
-    }
-
-    pub(super) fn add(&mut self, rule: Rule, message: String) {
-        self.faults.push(rule.fault(message, &[]));
-    }
 }
 
 /// Checks stages in any order, with a root signature among them or embedded. A library is checked on its own.
@@ -140,7 +97,7 @@ fn check_stages(check: &mut Check, members: &[Member<'_>]) -> bool {
     false
 }
 
-pub(super) fn check_neighbours(check: &mut Check, members: &[Member<'_>]) {
+fn check_neighbours(check: &mut Check, members: &[Member<'_>]) {
     use ShaderKind as Kind;
     let starts = |first: &Member<'_>| match first.stage() {
         Kind::MESH => first.entry.state.payload_size.unwrap_or(0) == 0,
@@ -205,4 +162,28 @@ fn choose_root_signature<'a>(
     }
     check.root_signature = Some(position);
     Some(root)
+}
+
+/// Whether two shaders are neighbouring stages, and the later gets all that it reads. Bindings are not looked at.
+pub fn links_with(a: &Shader, b: &Shader) -> bool {
+    let [first, second] = &pipeline::members(&[a, b])[..] else { return false };
+    if a.format != b.format || !pipeline::are_neighbours(first.stage(), second.stage()) {
+        return false;
+    }
+    if a.format == Format::D3d9 {
+        // Direct3D 9 matches by semantic alone, and keeps Shader Model 3 apart from the earlier ones.
+        let [x, y] = [a, b].map(|shader| shader.model.is_some_and(|model| model.version.major == 3));
+        let is_written = |input: &Element| {
+            first
+                .entry
+                .outputs
+                .iter()
+                .any(|output| (&output.semantic, &output.indices) == (&input.semantic, &input.indices))
+        };
+        return x == y
+            && second.entry.inputs.iter().filter(|input| input.system_value == SystemValue::NONE).all(is_written);
+    }
+    let mut check = Check::default();
+    check_neighbours(&mut check, &[*first, *second]);
+    !check.has_errors()
 }

@@ -1,12 +1,11 @@
 //! Whether each stage gets what it reads from the one before.
 
-use super::{Check, pipeline::Member};
+use super::{Check, Link, pipeline::Member};
 use crate::{
     base::{
         Subject,
         d3d::{ComponentType, MinPrecision, ShaderKind, SignatureKind, SystemValue, component_letters},
         fault::{Rule, rules},
-        macros::{apply, model},
     },
     model::Element,
 };
@@ -24,15 +23,6 @@ rules! {
     DOMAIN = Error 670 "domain-mismatch" "Give both stages the same [domain].";
     PAYLOAD = Error 1276 "payload-mismatch" "Use the same payload struct in both stages.";
     UNREAD = Note 0 "unread-output" "Remove it from both stages to save interpolators, unless stream output or another shader needs it.";
-}
-
-/// An input, and the output that it is matched with.
-#[apply(model)]
-pub struct Link {
-    /// The output.
-    pub from: Subject,
-    /// The input.
-    pub to: Subject,
 }
 
 /// One register of an element.

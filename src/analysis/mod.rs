@@ -12,17 +12,18 @@
 mod check;
 pub(crate) mod coverage;
 mod diff;
+mod findings;
 mod library;
 mod linkage;
 pub(crate) mod pipeline;
 pub mod program;
 
-pub use check::{Check, NotChecked, check};
+pub use check::{check, links_with};
 pub use coverage::serving_slot;
 pub use diff::{Change, Diff, diff};
+pub use findings::{Check, Link, NotChecked};
 pub(crate) use library::root_signatures_of;
-pub use linkage::Link;
 pub(crate) use pipeline::companions;
-pub use pipeline::{Stage, are_neighbours, links_with};
+pub use pipeline::{Stage, are_neighbours};
 
 pub use crate::back::generate_root_signature;

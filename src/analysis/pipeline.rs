@@ -93,32 +93,3 @@ pub fn are_neighbours(a: ShaderKind, b: ShaderKind) -> bool {
         )
     })
 }
-
-/// Whether two shaders are neighbouring stages, and the later gets all that it reads. Bindings are not looked at.
-pub fn links_with(a: &Shader, b: &Shader) -> bool {
-    let [first, second] = &members(&[a, b])[..] else { return false };
-    if a.format != b.format || !are_neighbours(first.stage(), second.stage()) {
-        return false;
-    }
-    if a.format == Format::D3d9 {
-        // Direct3D 9 matches by semantic alone, and keeps Shader Model 3 apart from the earlier ones.
-        let [x, y] = [a, b].map(|shader| shader.model.is_some_and(|model| model.version.major == 3));
-        let is_written = |input: &crate::model::Element| {
-            first
-                .entry
-                .outputs
-                .iter()
-                .any(|output| (&output.semantic, &output.indices) == (&input.semantic, &input.indices))
-        };
-        return x == y
-            && second
-                .entry
-                .inputs
-                .iter()
-                .filter(|input| input.system_value == crate::base::d3d::SystemValue::NONE)
-                .all(is_written);
-    }
-    let mut check = super::Check::default();
-    super::check::check_neighbours(&mut check, &[*first, *second]);
-    !check.has_errors()
-}

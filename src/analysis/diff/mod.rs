@@ -11,7 +11,10 @@ use crate::{
         macros::{apply, model},
     },
     format::root_signature::RootSignature,
-    model::{Shader, program::Program},
+    model::{
+        Shader,
+        program::{Instruction, Program},
+    },
 };
 
 const SCHEMA: u32 = 1;
@@ -126,7 +129,7 @@ impl Diff {
         for ((class, before), (_, after)) in a.counts.mix.named().zip(b.counts.mix.named()) {
             self.value(format_args!("program.mix.{class}"), Impact::Internal, [before, after]);
         }
-        let differs = |(a, b): &(&super::program::Instruction, &super::program::Instruction)| {
+        let differs = |(a, b): &(&Instruction, &Instruction)| {
             (&a.opcode, &a.results, &a.operands) != (&b.opcode, &b.results, &b.operands)
         };
         if let Some((a, b)) = a.instructions.iter().zip(&b.instructions).find(differs) {

@@ -17,6 +17,7 @@ mod property;
 mod resource;
 mod signature;
 mod stage;
+mod state;
 
 pub(crate) use dependency::components;
 pub use dependency::{Dependencies, DependencyTable, ViewIdMask};
@@ -27,3 +28,4 @@ pub use property::*;
 pub use resource::*;
 pub use signature::*;
 pub use stage::*;
+pub use state::*;

@@ -1,37 +1,10 @@
 //! Attributes of functions and their parameters.
 
 use super::{
-    Function, Module, Run, narrow,
+    Attribute, AttributeGroup, Function, Module, narrow,
     stream::{BlockHeader, Stream},
 };
 use crate::{base::Result, sorting::Arrange};
-
-/// One attribute.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Attribute {
-    /// One that LLVM knows: its number, and its value if it takes one.
-    Known(u32, Option<u64>),
-    /// A key and a value, both text. The value may be empty.
-    Text(Run, Run),
-}
-
-/// The attributes of one place in a function's signature.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct AttributeGroup {
-    /// The number by which attribute lists refer to it.
-    pub id: u32,
-    /// 0 for the result, 1 and up for the parameters, [`Self::FUNCTION`] for the function.
-    pub slot: u32,
-    /// The attributes.
-    pub attributes: Vec<Attribute>,
-}
-
-impl AttributeGroup {
-    /// The slot of the function itself.
-    pub const FUNCTION: u32 = u32::MAX;
-}
 
 impl Module {
     pub(super) fn read_attribute_groups(&mut self, stream: &mut Stream<'_>, header: BlockHeader) -> Result<()> {

@@ -1,67 +1,10 @@
 //! Values, and the constants among them.
 
 use super::{
-    Module, Pools, Run, Type, TypeId, ValueId, signed,
+    Constant, Module, Pools, Type, TypeId, Value, ValueId, ValueKind, signed,
     stream::{BlockHeader, Stream},
 };
 use crate::base::Result;
-
-/// Something that an operand can name.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Value {
-    /// Its type.
-    pub ty: TypeId,
-    /// What it is.
-    pub kind: ValueKind,
-}
-
-/// What a [`Value`] is.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum ValueKind {
-    /// The address of the variable at this position in [`Module::variables`].
-    Variable(u32),
-    /// The function at this position in [`Module::functions`].
-    Function(u32),
-    /// Another name for a global.
-    Alias,
-    /// The argument at this position.
-    Argument(u32),
-    /// The result of the instruction at this position in its function.
-    Instruction(u32),
-    /// A constant.
-    Constant(Constant),
-}
-
-/// A constant. Its type is that of its [`Value`].
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Constant {
-    /// Zero, in any type.
-    Null,
-    /// `undef`
-    Undefined,
-    /// An integer, sign-extended.
-    Integer(i64),
-    /// The bits of a floating-point number.
-    Float(u64),
-    /// A struct, array or vector: the ids of its values.
-    Aggregate(Run),
-    /// An array or vector of plain numbers: their bits.
-    Data(Run),
-    /// A conversion: LLVM's cast opcode, and what is converted.
-    Cast(u32, ValueId),
-    /// An address inside a global.
-    ElementPointer {
-        /// Whether it is marked `inbounds`.
-        in_bounds: bool,
-        /// The ids of the base and the indices.
-        operands: Run,
-    },
-    /// Any other constant: its record code and operands.
-    Other(u32, Run),
-}
 
 pub(super) fn read(
     stream: &mut Stream<'_>,

@@ -1,34 +1,10 @@
 //! Metadata: strings, values, tuples and debug nodes.
 
 use super::{
-    MetadataId, Module, Pools, Run, TypeId, ValueId, narrow,
+    Metadata, MetadataId, Module, Pools, Run, TypeId, ValueId, narrow,
     stream::{BlockHeader, Stream},
 };
 use crate::base::Result;
-
-/// One item of metadata.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Metadata {
-    /// Text.
-    String(Run),
-    /// A value of this type.
-    Value(TypeId, ValueId),
-    /// A list of other items.
-    Tuple {
-        /// Whether it is kept apart from equal tuples.
-        distinct: bool,
-        /// Each item's id plus one, or zero for null.
-        items: Run,
-    },
-    /// A node of debug information.
-    Debug {
-        /// The record code, which tells the kind of node.
-        code: u32,
-        /// The record's operands. The first says whether the node is distinct.
-        fields: Run,
-    },
-}
 
 /// The item that a record defines, or `None` if it defines none.
 #[inline]

@@ -21,22 +21,22 @@ mod constants;
 mod data_layout;
 mod debug_nodes;
 mod decode;
+mod items;
 mod metadata;
 mod module;
 mod outline;
 mod print;
+mod read_body;
+mod read_module;
 mod stream;
 mod types;
 
-pub use attributes::{Attribute, AttributeGroup};
 pub use body::{Access, BasicBlock, Body, Instruction, Location, Operation};
-pub use constants::{Constant, Value, ValueKind};
 pub(crate) use data_layout::{DataLayout, align};
-pub use metadata::Metadata;
+pub use items::{Attribute, AttributeGroup, Constant, Metadata, Type, Value, ValueKind};
 pub use module::{Function, GlobalVariable, Module};
 pub(crate) use outline::outline;
 pub(crate) use print::{Printer, mnemonic};
-pub use types::Type;
 
 pub(crate) const MAGIC: &[u8; 4] = b"BC\xc0\xde";
 

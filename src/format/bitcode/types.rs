@@ -1,56 +1,10 @@
 //! The type table.
 
 use super::{
-    Module, Run, TypeId, narrow,
+    Module, Run, Type, TypeId, narrow,
     stream::{BlockHeader, Stream},
 };
 use crate::{base::Result, sorting::Arrange};
-
-/// An LLVM type.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Type {
-    /// `void`
-    Void,
-    /// `half`
-    Half,
-    /// `float`
-    Float,
-    /// `double`
-    Double,
-    /// `label`
-    Label,
-    /// `metadata`
-    Metadata,
-    /// An integer of this many bits.
-    Integer(u32),
-    /// A pointer to a type, and its address space.
-    Pointer(TypeId, u32),
-    /// An array: its length and its element.
-    Array(u64, TypeId),
-    /// A vector: its length and its element.
-    Vector(u32, TypeId),
-    /// A struct.
-    Struct {
-        /// Its name, which may be empty. `None` for a struct that is written out wherever it is used.
-        name: Option<Run>,
-        /// Its fields, for [`Module::type_list`]. `None` if it is opaque.
-        fields: Option<Run>,
-        /// Whether it has no padding.
-        packed: bool,
-    },
-    /// A function's type.
-    Function {
-        /// What it returns.
-        result: TypeId,
-        /// Its parameters, for [`Module::type_list`].
-        parameters: Run,
-        /// Whether more arguments may follow.
-        variadic: bool,
-    },
-    /// A type with a record code that DXIL does not use.
-    Unknown(u32),
-}
 
 impl Module {
     pub(super) fn read_types(&mut self, stream: &mut Stream<'_>, header: BlockHeader) -> Result<()> {

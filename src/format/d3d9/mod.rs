@@ -3,6 +3,7 @@
 //! A shader is a stream of 32-bit tokens: a version, instructions and comments, then an end token. The compiler
 //! keeps its [`ConstantTable`], and an effect's [`Preshader`], in comments.
 
+mod comment;
 mod constants;
 mod header;
 mod instruction;
@@ -11,6 +12,7 @@ mod listing;
 mod opcode;
 mod operand;
 mod preshader;
+mod profile;
 mod program;
 mod touches;
 
@@ -20,6 +22,7 @@ pub use level9::{BufferMapping, ComponentMapping, Conversion, Level9, RuntimeCon
 pub use opcode::Opcode;
 pub use operand::{Components, Operand, RegisterKind, ResultModifiers, SourceModifier};
 pub use preshader::{Preshader, PreshaderInstruction, PreshaderOpcode, PreshaderOperand, PreshaderRegister};
+pub use profile::Profile;
 pub(crate) use program::program_length;
-pub use program::{Profile, Program, is_program};
+pub use program::{Program, is_program};
 pub(crate) use touches::Touch;

@@ -2,7 +2,7 @@
 
 use super::{
     ConstantTable,
-    program::{at_comment, comment, tagged},
+    comment::{at_comment, comment, tagged},
 };
 use crate::base::{Result, macros::open_enum, reader::Reader};
 

@@ -1,0 +1,59 @@
+//! What a check gives, to which each group of rules adds.
+
+use super::Stage;
+use crate::base::{
+    Fault, Severity, Subject,
+    fault::Rule,
+    macros::{apply, model},
+};
+
+/// A check that lacks its input.
+#[apply(model)]
+pub struct NotChecked {
+    /// `linkage` or `bindings`.
+    pub rule: &'static str,
+    /// What is missing.
+    pub message: String,
+}
+
+/// What `dxlens check --json` prints.
+#[apply(model)]
+#[derive(Default)]
+pub struct Check {
+    /// The version of this form.
+    pub schema: u32,
+    /// Errors first, then warnings, then notes.
+    pub faults: Vec<Fault>,
+    /// What could not be checked, and why.
+    pub not_checked: Vec<NotChecked>,
+    /// The stages, in the order in which they run.
+    pub stages: Vec<Stage>,
+    /// Each input that was matched with an output.
+    pub links: Vec<Link>,
+    /// The position of the file whose root signature the stages were checked against.
+    pub root_signature: Option<usize>,
+}
+
+impl Check {
+    /// Whether Direct3D 12 would refuse the pipeline.
+    pub fn has_errors(&self) -> bool {
+        self.faults.iter().any(|fault| fault.severity == Severity::Error)
+    }
+
+    pub(super) fn skip(&mut self, rule: &'static str, message: impl Into<String>) {
+        self.not_checked.push(NotChecked { rule, message: message.into() });
+    }
+
+    pub(super) fn add(&mut self, rule: Rule, message: String) {
+        self.faults.push(rule.fault(message, &[]));
+    }
+}
+
+/// An input, and the output that it is matched with.
+#[apply(model)]
+pub struct Link {
+    /// The output.
+    pub from: Subject,
+    /// The input.
+    pub to: Subject,
+}
