@@ -9,7 +9,6 @@ use crate::{
     },
     format::root_signature::{Place, RootFlags, RootSignature, Slot, Visibility},
     model::{Binding, Shader},
-    sorting::Arrange,
 };
 
 rules! {
@@ -202,7 +201,7 @@ pub(super) fn note_conflicts(check: &mut Check, members: &[Member<'_>]) {
         .flat_map(|member| member.shader.bindings.iter().enumerate().map(move |found| (member, found.0, found.1)))
         .collect();
     let place = |binding: &Binding| (binding.resource.class, binding.space, binding.register);
-    all.arrange(|found| place(found.2));
+    all.sort_by_cached_key(|found| place(found.2));
     for ((a, at_a, first), (b, at_b, second)) in all.iter().zip(all.iter().skip(1)) {
         let end = first.register.map(|start| first.count.map_or(u64::MAX, |count| u64::from(start) + u64::from(count)));
         let overlap = (first.resource.class, first.space) == (second.resource.class, second.space)

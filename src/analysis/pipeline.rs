@@ -6,7 +6,6 @@ use crate::{
         macros::{apply, model},
     },
     model::{Entry, Form, Format, Shader},
-    sorting::Arrange,
 };
 
 const CLASSIC: [ShaderKind; 5] =
@@ -55,7 +54,7 @@ pub(crate) fn members<'a>(shaders: &[&'a Shader]) -> Vec<Member<'a>> {
     let member =
         |(position, &shader): (usize, &&'a Shader)| Some(Member { position, shader, entry: only_entry(shader)? });
     let mut members: Vec<_> = shaders.iter().enumerate().filter_map(member).collect();
-    members.arrange(|member| MESH.iter().take(2).chain(&CLASSIC).position(|&stage| stage == member.stage()));
+    members.sort_by_cached_key(|member| MESH.iter().take(2).chain(&CLASSIC).position(|&stage| stage == member.stage()));
     members
 }
 
@@ -67,7 +66,7 @@ pub(crate) fn companions(shaders: &[&Shader], current: usize) -> Vec<usize> {
     };
     let mut candidates: Vec<_> = shaders.iter().copied().enumerate().collect();
     candidates.retain(|&(position, shader)| position == current || shader.form != Form::Pdb);
-    candidates.arrange(|&(position, _)| (position.abs_diff(current), position < current));
+    candidates.sort_unstable_by_key(|&(position, _)| (position.abs_diff(current), position < current));
     let mut chosen: Vec<(usize, &Shader)> = Vec::new();
     for candidate in candidates {
         if chosen.iter().all(|other| fit(other.1, candidate.1)) {
@@ -75,7 +74,7 @@ pub(crate) fn companions(shaders: &[&Shader], current: usize) -> Vec<usize> {
         }
     }
     let mut positions: Vec<usize> = chosen.iter().map(|found| found.0).collect();
-    positions.arrange(|&item| item);
+    positions.sort_unstable();
     positions
 }
 

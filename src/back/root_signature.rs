@@ -8,7 +8,6 @@ use crate::{
     },
     format::root_signature::{Parameter, Range, RangeFlags, RangeKind, RootFlags, RootSignature, Visibility},
     model::Shader,
-    sorting::Arrange,
 };
 
 /// Past this many parameters, unbounded ranges share a table and its descriptors.
@@ -53,7 +52,7 @@ fn spans(shaders: &[&Shader]) -> Result<Vec<Span>> {
             });
         }
     }
-    spans.arrange(|span| (span.class, span.space, span.start));
+    spans.sort_by_cached_key(|span| (span.class, span.space, span.start));
     merge(&mut spans, |kept, next| kept.end > next.start.into());
     merge(&mut spans, |kept, next| {
         kept.end == u64::from(next.start) && kept.visibility == next.visibility && next.end != u64::MAX
@@ -106,7 +105,7 @@ pub fn generate_root_signature(shaders: &[&Shader]) -> Result<RootSignature> {
     }
     let mut root = RootSignature { flags: flags(shaders), ..RootSignature::default() };
     let mut spans = spans(shaders)?;
-    spans.arrange(|span| (span.end == u64::MAX, span.visibility, span.class == ResourceClass::Sampler));
+    spans.sort_by_cached_key(|span| (span.end == u64::MAX, span.visibility, span.class == ResourceClass::Sampler));
     for span in spans {
         let count = u32::try_from(span.end - u64::from(span.start)).ok().filter(|&count| count != u32::MAX);
         let mut range =

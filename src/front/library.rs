@@ -7,7 +7,6 @@ use crate::{
         dxil::demangle,
     },
     model::{Function, Shader},
-    sorting::Arrange,
 };
 
 pub(super) fn join(shader: &mut Shader, part: &Part<'_>) {
@@ -32,9 +31,9 @@ pub(super) fn join(shader: &mut Shader, part: &Part<'_>) {
     shader.functions = data.functions.iter().map(function).collect();
 
     let mut by_symbol: Vec<_> = shader.functions.iter().zip(&data.functions).collect();
-    by_symbol.arrange(|pair| pair.0.mangled_name.as_str());
+    by_symbol.sort_by_cached_key(|pair| pair.0.mangled_name.as_str());
     let mut by_name: Vec<_> = shader.functions.iter().collect();
-    by_name.arrange(|function| function.name.as_str());
+    by_name.sort_by_cached_key(|function| function.name.as_str());
     for entry in &mut shader.entries {
         let symbol = entry.mangled_name.as_deref().or(entry.name.as_deref());
         let found = by_symbol.binary_search_by_key(&symbol, |pair| Some(pair.0.mangled_name.as_str()));
@@ -44,7 +43,7 @@ pub(super) fn join(shader: &mut Shader, part: &Part<'_>) {
             by_name.binary_search_by_key(&patch, |found| Some(found.name.as_str())).ok().and_then(|at| by_name.get(at));
         let mut used: Vec<usize> =
             [function].into_iter().chain(patch).flat_map(|found| found.bindings.clone()).collect();
-        used.arrange(|&position| position);
+        used.sort_unstable();
         used.dedup();
         entry.bindings = Some(used);
         entry.features = Some(function.features);

@@ -1,14 +1,11 @@
 //! Entry points and their signatures.
 
-use crate::{
-    base::{
-        d3d::{
-            ComponentType, Dependencies, Features, Interpolation, MinPrecision, Property, ShaderFlags, ShaderKind,
-            SignatureKind, StageState, SystemValue, Version,
-        },
-        macros::{apply, model},
+use crate::base::{
+    d3d::{
+        ComponentType, Dependencies, Features, Interpolation, MinPrecision, Property, ShaderFlags, ShaderKind,
+        SignatureKind, StageState, SystemValue, Version,
     },
-    sorting::Arrange,
+    macros::{apply, model},
 };
 
 /// A string attribute of an entry's function, such as `fp32-denorm-mode`.
@@ -94,7 +91,7 @@ impl Entry {
             } else {
                 continue;
             };
-            components.arrange(|&item| item);
+            components.sort_unstable();
             components.dedup();
             let is_hit = |found: &Element| found.stream == stream && components.iter().any(|&at| found.holds(at));
             let found = self.signature(other).iter().enumerate().filter(|pair| is_hit(pair.1));

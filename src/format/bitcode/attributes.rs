@@ -4,7 +4,7 @@ use super::{
     Attribute, AttributeGroup, Function, Module, narrow,
     stream::{BlockHeader, Stream},
 };
-use crate::{base::Result, sorting::Arrange};
+use crate::base::Result;
 
 impl Module {
     pub(super) fn read_attribute_groups(&mut self, stream: &mut Stream<'_>, header: BlockHeader) -> Result<()> {
@@ -33,7 +33,7 @@ impl Module {
             self.attribute_groups.push(AttributeGroup { id: narrow(id), slot: narrow(slot), attributes });
             Ok(())
         })?;
-        self.attribute_groups.arrange(|group| group.id);
+        self.attribute_groups.sort_unstable_by_key(|group| group.id);
         Ok(())
     }
 

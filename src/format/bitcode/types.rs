@@ -4,7 +4,7 @@ use super::{
     Module, Run, Type, TypeId, narrow,
     stream::{BlockHeader, Stream},
 };
-use crate::{base::Result, sorting::Arrange};
+use crate::base::Result;
 
 impl Module {
     pub(super) fn read_types(&mut self, stream: &mut Stream<'_>, header: BlockHeader) -> Result<()> {
@@ -56,7 +56,7 @@ impl Module {
             self.types.push(ty);
             Ok(())
         })?;
-        self.pointers.arrange(|&item| item);
+        self.pointers.sort_unstable();
         Ok(())
     }
 

@@ -7,7 +7,6 @@ use crate::{
         bitcode::Module,
         container::{Source, SourceFile},
     },
-    sorting::Arrange,
 };
 
 /// The files, defines and arguments in a module's metadata, if it has any.
@@ -20,9 +19,11 @@ pub fn source(module: &Module) -> Result<Option<Source>> {
         strings.collect::<Result<Vec<Vec<String>>>>()
     };
     let file = |pair: Vec<String>| <[String; 2]>::try_from(pair).ok().map(|[name, text]| SourceFile::new(name, &text));
-    let mut files: Vec<SourceFile> = lists("contents")?.into_iter().filter_map(file).collect();
+    let contents = lists("contents")?;
     let main = lists("mainFileName")?.concat();
-    files.arrange(|file| !main.contains(&file.name));
+    let (mut files, included): (Vec<_>, Vec<_>) =
+        contents.into_iter().filter_map(file).partition(|file| main.contains(&file.name));
+    files.extend(included);
     let source = Source::new(files, lists("defines")?.concat(), lists("args")?.concat());
     Ok((source != Source::default()).then_some(source))
 }

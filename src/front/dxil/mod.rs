@@ -19,7 +19,6 @@ use crate::{
         dxil::{EntryPoint, Records, Resource, SignatureElement, Tree, ViewIdState, demangle, source},
     },
     model::{Binding, Element, Entry, FunctionAttribute, Shader},
-    sorting::Arrange,
 };
 use buffers::Buffers;
 
@@ -201,9 +200,9 @@ fn read_bindings(
     mut declared: Option<Vec<Resource>>,
 ) -> Vec<Option<TypeId>> {
     let key = |resource: &Resource| (resource.ty.class, resource.id);
-    resources.arrange(key);
+    resources.sort_by_cached_key(key);
     if let Some(declared) = &mut declared {
-        declared.arrange(key);
+        declared.sort_by_cached_key(key);
     }
     let assigned = |number: u32| (number != u32::MAX).then_some(number);
     let part = program.part.name.to_string();

@@ -15,7 +15,6 @@ use crate::{
         sm4::{LibraryParameter, VariableKind},
     },
     model::{Element, Entry, Shader},
-    sorting::Arrange,
 };
 
 pub(super) fn join(shader: &mut Shader, container: &Container<'_>, scope: Scope) {
@@ -75,7 +74,7 @@ fn join_library(shader: &mut Shader, container: &Container<'_>, scope: Scope) {
         let mut entry = Entry { name: names.next(), ..Entry::default() };
         let Some(function) = shader.salvage(part, part.container()) else { continue };
         let mut used = read_program(shader, &function, scope, &mut entry);
-        used.arrange(|&item| item);
+        used.sort_unstable();
         entry.bindings = Some(used);
         let parameters =
             function.part(b"LFS0").and_then(|part: &Part<'_>| shader.salvage(part, part.library_parameters()));

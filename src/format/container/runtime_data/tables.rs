@@ -1,12 +1,9 @@
 //! The frame of `RDAT` and `PDBI`: a directory of tables, in no particular order, that refer to three shared pools.
 
-use crate::{
-    base::{
-        Error, Result,
-        limits::{self, Budget},
-        reader::{Reader, Strings, words},
-    },
-    sorting::Arrange,
+use crate::base::{
+    Error, Result,
+    limits::{self, Budget},
+    reader::{Reader, Strings, words},
 };
 
 const VERSION: u32 = 0x10;
@@ -56,7 +53,7 @@ pub(in crate::format::container) fn each_table<'a>(
     let count = reader.u32("table count")?;
     limits::PARTS.check(count.into())?;
     let mut offsets = reader.words("table offsets", count)?;
-    offsets.arrange(|&item| item);
+    offsets.sort_unstable();
     let pool = |wanted| {
         let tables = offsets.iter().filter_map(|&offset| open(&mut whole.traced(None).at("table", offset).ok()?).ok());
         tables.into_iter().find(|table| table.0 == wanted).map_or(Reader::new(&[], 0), |table| table.1)
