@@ -1,18 +1,19 @@
 //! What a build leaves for debuggers: source and PDBs.
 
 use crate::{
-    format::container::{self, Container},
+    format::container::{self, Container, PartName},
     model::{Binding, Buffer, Form, Shader},
 };
 
 /// Reads the source that is not in a debug module. That is read with its module.
 pub(super) fn join_source(shader: &mut Shader, container: &Container<'_>) {
-    let stored = container.part(b"SRCI").and_then(|part| shader.salvage(part, part.source_info()));
-    let stored = stored.or_else(|| container.part(b"PDBI").and_then(|part| shader.salvage(part, part.pdb_info())));
+    let stored = container.find_part(PartName::SRCI).and_then(|part| shader.salvage(part, part.source_info()));
+    let stored =
+        stored.or_else(|| container.find_part(PartName::PDBI).and_then(|part| shader.salvage(part, part.pdb_info())));
     shader.source = stored.or(shader.source.take());
 
     let is_pdb = |part: &&container::Part<'_>| part.data.starts_with(container::PDB_MAGIC);
-    if let Some(part) = container.part(b"PRIV").filter(is_pdb).filter(|_| shader.form != Form::Pdb) {
+    if let Some(part) = container.find_part(PartName::PRIV).filter(is_pdb).filter(|_| shader.form != Form::Pdb) {
         let pdb = container::pdb_container(part.data).and_then(|(bytes, _)| {
             let mut pdb = Shader::read_without_source(&bytes)?;
             pdb.form = Form::Pdb;

@@ -3,7 +3,10 @@
 use super::directory;
 use crate::{
     base::{Error, Result, listing::Listing},
-    format::{container::Container, d3d9, dxil, sm4},
+    format::{
+        container::{Container, PartName},
+        d3d9, dxil, sm4,
+    },
     intake::extract,
 };
 
@@ -20,7 +23,7 @@ impl<'a> Stored<'a> {
             return d3d9::Program::parse(bytes).map(Self::Direct3D9);
         }
         let container = directory(bytes)?;
-        if container.token_part().or(container.part(b"LIBH")).is_some() {
+        if container.token_part().or(container.find_part(PartName::LIBH)).is_some() {
             return Ok(Self::Tokens(container));
         }
         dxil::Decoded::read(&container).map(|code| Self::Dxil(container, code.into()))

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use crate::{
     base::d3d::{ResourceType, SignatureKind, SystemValue},
-    format::container::{PackedElement, Part, PipelineResource, PipelineState, RuntimeInfo},
+    format::container::{PackedElement, Part, PartName, PipelineResource, PipelineState, RuntimeInfo},
     model::{Binding, Element, Entry, Shader},
 };
 
@@ -62,7 +62,7 @@ fn binding(record: &PipelineResource, id: u32) -> Option<Binding> {
         type_name: record.kind.map_or_else(|| record.view.to_string(), |kind| kind.to_string()),
         listing: resource.listing_names(),
         resource,
-        part: Some("PSV0".into()),
+        part: Some(PartName::PSV0.to_string()),
         ..Binding::default()
     })
 }

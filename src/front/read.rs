@@ -3,7 +3,7 @@
 use super::{Scope, debug, directory, dxil, entry_stage, library, pipeline_state, root_signatures, rows, sm4};
 use crate::{
     base::{Diagnostic, Result, Severity, d3d::ShaderKind, fnv::Fnv},
-    format::container::{self, Container, DigestState, Part},
+    format::container::{self, Container, DigestState, Part, PartName},
     intake,
     model::{Entry, Form, Format, Hashes, PartInfo, Shader, SignatureForm},
 };
@@ -51,14 +51,14 @@ impl Shader {
         if shader.form == Form::Whole && shader.container_version.is_some() {
             shader.check_digest(container.verify_beside(|bytes| fnv.add(bytes)));
         }
-        shader.features = container.part(b"SFI0").and_then(|part| shader.salvage(part, part.features()));
-        shader.hash = container.part(b"HASH").and_then(|part| shader.salvage(part, part.shader_hash()));
-        let debug_name = container.part(b"ILDN").and_then(|part| shader.salvage(part, part.debug_name()));
+        shader.features = container.find_part(PartName::SFI0).and_then(|part| shader.salvage(part, part.features()));
+        shader.hash = container.find_part(PartName::HASH).and_then(|part| shader.salvage(part, part.shader_hash()));
+        let debug_name = container.find_part(PartName::ILDN).and_then(|part| shader.salvage(part, part.debug_name()));
         shader.debug_name = debug_name.map(String::from);
         shader.read_program(container, scope);
         root_signatures::join(&mut shader, container);
         shader.compiler_version =
-            container.part(b"VERS").and_then(|part| shader.salvage(part, part.compiler_version()));
+            container.find_part(PartName::VERS).and_then(|part| shader.salvage(part, part.compiler_version()));
         shader
     }
 
@@ -123,7 +123,7 @@ impl Shader {
             self.model.map(|_| if has_metadata { SignatureForm::Elements } else { SignatureForm::Rows });
         self.profile = self.model.map(|model| model.to_string());
         let kind = self.model.map_or(ShaderKind::UNKNOWN, |model| model.kind);
-        if let Some(part) = container.part(b"RDAT").filter(|_| scope == Scope::Everything) {
+        if let Some(part) = container.find_part(PartName::RDAT).filter(|_| scope == Scope::Everything) {
             library::join(self, part);
         }
         if kind == ShaderKind::LIBRARY {
@@ -139,7 +139,8 @@ impl Shader {
             rows::join(self, container, &mut entry);
             self.entries.insert(0, entry);
         }
-        if let Some(part) = container.part(b"PSV0").filter(|_| scope == Scope::Everything || !has_metadata) {
+        if let Some(part) = container.find_part(PartName::PSV0).filter(|_| scope == Scope::Everything || !has_metadata)
+        {
             pipeline_state::join(self, part, has_metadata);
         }
         if self.model.is_none() && !self.has_errors() {
@@ -149,23 +150,31 @@ impl Shader {
 }
 
 fn form_of(container: &Container<'_>) -> Form {
-    let has = |name| container.part(name).is_some();
-    match (container.bytes.starts_with(container::MAGIC), has(b"DXIL")) {
+    let has = |name| container.find_part(name).is_some();
+    match (container.bytes.starts_with(container::MAGIC), has(PartName::DXIL)) {
         (false, true) => Form::Bitcode,
-        (false, false) if !has(b"RTS0") => Form::Reflection,
-        (true, false) if container.damage.is_empty() && [b"ILDB", b"SRCI", b"PDBI"].into_iter().any(has) => Form::Pdb,
+        (false, false) if !has(PartName::RTS0) => Form::Reflection,
+        (true, false)
+            if container.damage.is_empty() && [PartName::ILDB, PartName::SRCI, PartName::PDBI].into_iter().any(has) =>
+        {
+            Form::Pdb
+        }
         _ => Form::Whole,
     }
 }
 
 /// Tells the format by the parts, so that it is known when the program is missing or damaged.
 fn format_of(container: &Container<'_>) -> Format {
-    let has = |names: &[&[u8; 4]]| names.iter().any(|name| container.part(name).is_some());
-    if has(&[b"DXIL", b"ILDB"]) {
+    let has = |names: &[PartName]| names.iter().any(|&name| container.find_part(name).is_some());
+    if has(&[PartName::DXIL, PartName::ILDB]) {
         Format::Dxil
-    } else if container.token_part().is_some() || has(&[b"RDEF", b"ISGN", b"OSGN", b"FX10", b"LIBF"]) {
+    } else if container.token_part().is_some()
+        || has(&[PartName::RDEF, PartName::ISGN, PartName::OSGN, PartName::FX10, PartName::LIBF])
+    {
         Format::Dxbc
-    } else if has(&[b"RTS0"]) && !has(&[b"ISG1", b"OSG1", b"PSV0", b"RDAT", b"STAT"]) {
+    } else if has(&[PartName::RTS0])
+        && !has(&[PartName::ISG1, PartName::OSG1, PartName::PSV0, PartName::RDAT, PartName::STAT])
+    {
         Format::RootSignature
     } else {
         Format::Dxil

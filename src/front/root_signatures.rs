@@ -7,7 +7,7 @@ use crate::{
         reader::Reader,
     },
     format::{
-        container::{Container, SubobjectKind, SubobjectValue},
+        container::{Container, PartName, SubobjectKind, SubobjectValue},
         root_signature::RootSignature,
     },
     model::{NamedRootSignature, Shader},
@@ -24,7 +24,8 @@ fn stored_bytes(properties: &[Property]) -> Option<Vec<u8>> {
 }
 
 pub(super) fn join(shader: &mut Shader, container: &Container<'_>) {
-    shader.root_signature = container.part(b"RTS0").and_then(|part| shader.salvage(part, part.root_signature()));
+    shader.root_signature =
+        container.find_part(PartName::RTS0).and_then(|part| shader.salvage(part, part.root_signature()));
     for entry in &mut shader.entries {
         match stored_bytes(&entry.properties).map(|bytes| RootSignature::from_bytes(&bytes)) {
             Some(Err(error)) => shader
@@ -33,7 +34,7 @@ pub(super) fn join(shader: &mut Shader, container: &Container<'_>) {
             read => entry.root_signature = read.and_then(Result::ok),
         }
     }
-    let Some(part) = container.part(b"RDAT") else { return };
+    let Some(part) = container.find_part(PartName::RDAT) else { return };
     for subobject in shader.subobjects.clone() {
         let SubobjectValue::RootSignature { offset, size } = subobject.value else { continue };
         let bytes = container.bytes.get(offset..).and_then(|tail| tail.get(..size)).unwrap_or_default();

@@ -2,7 +2,7 @@
 
 use crate::{
     base::d3d::{ComponentType, MinPrecision, ShaderKind, SignatureKind, component_letters},
-    format::container::{Container, Part, RowComponentType, SignatureRow},
+    format::container::{Container, Part, PartName, RowComponentType, SignatureRow},
     model::{Element, Entry, Format, Shader},
 };
 
@@ -12,11 +12,13 @@ fn parts<'c, 'a>(
     stage: ShaderKind,
 ) -> impl Iterator<Item = (SignatureKind, &'c Part<'a>)> {
     let names: [(_, &[_]); 3] = [
-        (SignatureKind::Input, &[b"ISG1", b"ISGN"]),
-        (SignatureKind::Output, &[b"OSG1", b"OSG5", b"OSGN"]),
-        (SignatureKind::third(stage), &[b"PSG1", b"PCSG"]),
+        (SignatureKind::Input, &[PartName::ISG1, PartName::ISGN]),
+        (SignatureKind::Output, &[PartName::OSG1, PartName::OSG5, PartName::OSGN]),
+        (SignatureKind::third(stage), &[PartName::PSG1, PartName::PCSG]),
     ];
-    names.into_iter().filter_map(|(kind, names)| Some((kind, names.iter().find_map(|name| container.part(name))?)))
+    names
+        .into_iter()
+        .filter_map(|(kind, names)| Some((kind, names.iter().find_map(|&name| container.find_part(name))?)))
 }
 
 /// Makes an element of each row. Returns whether any signature part could be read.

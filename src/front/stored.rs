@@ -11,7 +11,7 @@ use crate::{
     },
     format::{
         bitcode,
-        container::{self, Container, Part},
+        container::{self, Container, Part, PartName},
     },
     model::{PartInfo, Shader},
 };
@@ -26,7 +26,7 @@ impl Shader {
         let result = match part {
             Some(PartInfo { name, offset, size }) => {
                 let data = bytes.get(*offset..).and_then(|tail| tail.get(..*size)).unwrap_or_default();
-                let name = name.as_bytes().try_into().unwrap_or_default();
+                let name = PartName(name.as_bytes().try_into().unwrap_or_default());
                 read_part(Part::new(name, *offset, data), &trace, stage, 0)
             }
             None if bytes.starts_with(container::MAGIC) => Container::read(bytes, 0, Some(&trace)).map(drop),
@@ -43,26 +43,32 @@ impl Shader {
 
 fn read_part(part: Part<'_>, trace: &Trace, stage: ShaderKind, depth: u32) -> Result<()> {
     let part = part.traced(trace);
-    match &part.name.0 {
-        b"D3D9" => crate::format::d3d9::Program::read(part.reader())?.damage.map_or(Ok(()), Err),
-        b"Aon9" | b"XNAS" | b"XNAP" => part.level9()?.program.damage.map_or(Ok(()), Err),
-        b"SFI0" => part.features().map(drop),
-        b"HASH" => part.shader_hash().map(drop),
-        b"ILDN" => part.debug_name().map(drop),
-        b"ISG1" | b"OSG1" | b"PSG1" | b"ISGN" | b"OSGN" | b"OSG5" | b"PCSG" => part.signature().map(drop),
-        b"PSV0" => part.pipeline_state(stage).map(drop),
-        b"RDAT" => part.runtime_data()?.damage.into_iter().next().map_or(Ok(()), Err),
-        b"RTS0" => part.root_signature().map(drop),
-        b"SHDR" | b"SHEX" => part.tokens()?.damage.map_or(Ok(()), Err),
-        b"RDEF" => part.reflection().map(drop),
-        b"STAT" if !part.holds_module() => part.statistics().map(drop),
-        b"IFCE" => part.interfaces().map(drop),
-        b"LIBH" => part.library_header().map(drop),
-        b"LFS0" => part.library_parameters().map(drop),
-        b"VERS" => part.compiler_version().map(drop),
-        b"SRCI" => part.source_info().map(drop),
-        b"PDBI" => part.pdb_info().map(drop),
-        _ if part.holds_module() || part.name.0 == *b"DXIL" || part.data.starts_with(bitcode::MAGIC) => {
+    match part.name {
+        PartName::D3D9 => crate::format::d3d9::Program::read(part.reader())?.damage.map_or(Ok(()), Err),
+        PartName::AON9 | PartName::XNAS | PartName::XNAP => part.level9()?.program.damage.map_or(Ok(()), Err),
+        PartName::SFI0 => part.features().map(drop),
+        PartName::HASH => part.shader_hash().map(drop),
+        PartName::ILDN => part.debug_name().map(drop),
+        PartName::ISG1
+        | PartName::OSG1
+        | PartName::PSG1
+        | PartName::ISGN
+        | PartName::OSGN
+        | PartName::OSG5
+        | PartName::PCSG => part.signature().map(drop),
+        PartName::PSV0 => part.pipeline_state(stage).map(drop),
+        PartName::RDAT => part.runtime_data()?.damage.into_iter().next().map_or(Ok(()), Err),
+        PartName::RTS0 => part.root_signature().map(drop),
+        PartName::SHDR | PartName::SHEX => part.tokens()?.damage.map_or(Ok(()), Err),
+        PartName::RDEF => part.reflection().map(drop),
+        PartName::STAT if !part.holds_module() => part.statistics().map(drop),
+        PartName::IFCE => part.interfaces().map(drop),
+        PartName::LIBH => part.library_header().map(drop),
+        PartName::LFS0 => part.library_parameters().map(drop),
+        PartName::VERS => part.compiler_version().map(drop),
+        PartName::SRCI => part.source_info().map(drop),
+        PartName::PDBI => part.pdb_info().map(drop),
+        _ if part.holds_module() || part.name == PartName::DXIL || part.data.starts_with(bitcode::MAGIC) => {
             let (bitcode, offset) = part.bitcode()?;
             bitcode::outline(bitcode, offset, trace)
         }

@@ -10,7 +10,7 @@ use crate::{
         reader::words,
     },
     format::{
-        container::{self, Container},
+        container::{self, Container, PartName},
         d3d9,
     },
 };
@@ -20,7 +20,7 @@ const LONGEST_TOKENS: u64 = SLICE / 2;
 
 /// Whether a container is an `fx_4_x` effect, which holds others.
 pub(super) fn is_effect(start: &[u8]) -> bool {
-    start.starts_with(container::MAGIC) && start.get(36..40) == Some(b"FX10")
+    start.starts_with(container::MAGIC) && start.get(36..40) == Some(&PartName::FX10.0)
 }
 
 /// The size that a container's header states.
@@ -41,7 +41,9 @@ fn plausible_size(start: &[u8]) -> Option<u64> {
 
 /// Effects also embed containers that hold only a signature, or an expression for the CPU.
 fn is_shader(container: &Container<'_>) -> bool {
-    [b"DXIL", b"SHDR", b"SHEX", b"RTS0", b"ILDB", b"LIBH"].iter().any(|name| container.part(name).is_some())
+    [PartName::DXIL, PartName::SHDR, PartName::SHEX, PartName::RTS0, PartName::ILDB, PartName::LIBH]
+        .iter()
+        .any(|&name| container.find_part(name).is_some())
 }
 
 fn is_candidate(start: &[u8]) -> bool {

@@ -8,7 +8,7 @@ use crate::{
         macros::{apply, model},
     },
     format::{
-        container::{CompilerVersion, Digest, PipelineState, ShaderHash, Source, Subobject},
+        container::{CompilerVersion, Digest, PartName, PipelineState, ShaderHash, Source, Subobject},
         root_signature::RootSignature,
     },
 };
@@ -167,6 +167,11 @@ impl Shader {
     }
 
     /// The first part with this name.
+    pub fn find_part(&self, name: PartName) -> Option<&PartInfo> {
+        self.part(&name.to_string())
+    }
+
+    /// The first part whose name is this text.
     pub fn part(&self, name: &str) -> Option<&PartInfo> {
         self.parts.iter().find(|part| part.name == name)
     }

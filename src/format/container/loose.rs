@@ -1,6 +1,6 @@
 //! Parts that come without a container: a reflection blob, a saved program, bare bitcode, or a root signature.
 
-use super::{Container, Part};
+use super::{Container, Part, PartName, small_parts::PROGRAM_MAGIC};
 use crate::{
     base::{limits, reader::Reader},
     format::bitcode,
@@ -8,10 +8,15 @@ use crate::{
 
 /// Whether a file that starts with these 12 bytes is one of those.
 pub(crate) fn is_loose(start: &[u8]) -> bool {
-    [&b"STAT"[..], b"RDAT"].iter().any(|name| start.starts_with(name) && start.get(7).is_some_and(|&high| high < b'\t'))
+    is_reflection(start) && start.get(7).is_some_and(|&high| high < b'\t')
         || start.starts_with(bitcode::MAGIC)
-        || start.get(8..12) == Some(b"DXIL")
+        || start.get(8..12) == Some(PROGRAM_MAGIC.as_bytes())
         || is_root_signature(start)
+}
+
+/// A reflection blob is parts, one after another.
+fn is_reflection(start: &[u8]) -> bool {
+    [PartName::STAT, PartName::RDAT].iter().any(|name| start.starts_with(&name.0))
 }
 
 /// It has no magic, but a small version, a small count, and the parameters straight after its header.
@@ -24,7 +29,7 @@ impl<'a> Container<'a> {
     pub(crate) fn of_loose(bytes: &'a [u8]) -> Self {
         let (mut parts, mut damage) = (Vec::new(), Vec::new());
         let mut reader = Reader::new(bytes, 0);
-        if bytes.starts_with(b"STAT") || bytes.starts_with(b"RDAT") {
+        if is_reflection(bytes) {
             while !reader.is_empty() && damage.is_empty() {
                 match limits::PARTS.check(parts.len() as u64).and_then(|()| Part::read(&mut reader)) {
                     Ok((part, cut)) => {
@@ -35,7 +40,7 @@ impl<'a> Container<'a> {
                 }
             }
         } else {
-            parts.push(Part::new(if is_root_signature(bytes) { *b"RTS0" } else { *b"DXIL" }, 0, bytes));
+            parts.push(Part::new(if is_root_signature(bytes) { PartName::RTS0 } else { PartName::DXIL }, 0, bytes));
         }
         Self { bytes, digest: [0; 16], version: Default::default(), size: 0, parts, damage }
     }

@@ -15,6 +15,7 @@
 
 mod digest;
 mod loose;
+mod name;
 mod pdb;
 mod pipeline_state;
 mod runtime_data;
@@ -22,10 +23,9 @@ mod signature;
 mod small_parts;
 mod source;
 
-use std::fmt;
-
 pub use digest::{Digest, DigestState};
 pub(crate) use loose::is_loose;
+pub use name::PartName;
 pub(crate) use pdb::MAGIC as PDB_MAGIC;
 pub use pdb::pdb_container;
 pub use pipeline_state::{PackedElement, PipelineResource, PipelineState, RuntimeInfo, ViewType};
@@ -46,25 +46,14 @@ pub(crate) const HEADER_SIZE: usize = 32;
 pub(crate) const PART_HEADER_SIZE: usize = 8;
 
 /// A signed container of one part.
-pub(crate) fn around(name: [u8; 4], data: &[u8]) -> Vec<u8> {
+pub(crate) fn around(name: PartName, data: &[u8]) -> Vec<u8> {
     let start = HEADER_SIZE + 4;
     let word = |number: usize| (number as u32).to_le_bytes();
-    let header = [word(1), word(start + PART_HEADER_SIZE + data.len()), word(1), word(start), name, word(data.len())];
+    let header = [word(1), word(start + PART_HEADER_SIZE + data.len()), word(1), word(start), name.0, word(data.len())];
     let mut bytes = [MAGIC, &[0; 16][..], header.as_flattened(), data].concat();
     let [digest, _] = digest::compute(&bytes, |_| {});
     bytes.splice(4..20, digest);
     bytes
-}
-
-/// The four characters that name a part.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct PartName(pub [u8; 4]);
-
-impl fmt::Display for PartName {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.escape_ascii().fmt(f)
-    }
 }
 
 /// One part of a container.
@@ -81,8 +70,8 @@ pub struct Part<'a> {
 }
 
 impl<'a> Part<'a> {
-    pub(crate) fn new(name: [u8; 4], offset: usize, data: &'a [u8]) -> Self {
-        Self { name: PartName(name), offset, data, trace: None }
+    pub(crate) fn new(name: PartName, offset: usize, data: &'a [u8]) -> Self {
+        Self { name, offset, data, trace: None }
     }
 
     /// The same part, which records in `trace` every field that is read from it.
@@ -96,8 +85,8 @@ impl<'a> Part<'a> {
 
     /// Reads the header and data of the part at the reader's position. A cut-off part comes with its error.
     fn read(reader: &mut Reader<'a>) -> Result<(Self, Option<Error>)> {
-        let name = reader.hex("part name")?;
-        reader.explained(PartName(name));
+        let name = PartName(reader.hex("part name")?);
+        reader.explained(name);
         let size = reader.u32("part size")?;
         let (offset, rest) = (reader.offset(), reader.rest());
         Ok(match reader.take("the part's data", size.into()) {
@@ -189,8 +178,13 @@ impl<'a> Container<'a> {
     }
 
     /// The first part with this name.
+    pub fn find_part(&self, name: PartName) -> Option<&Part<'a>> {
+        self.parts.iter().find(|part| part.name == name)
+    }
+
+    /// The first part whose name is these four bytes.
     pub fn part(&self, name: &[u8; 4]) -> Option<&Part<'a>> {
-        self.parts.iter().find(|part| part.name.0 == *name)
+        self.find_part(PartName(*name))
     }
 
     /// Computes the digest and compares it with the stored one.

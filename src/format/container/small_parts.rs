@@ -10,6 +10,9 @@ use crate::base::{
     reader::Hex,
 };
 
+/// What follows the version and the size in a program's header, in whichever part it lies.
+pub(super) const PROGRAM_MAGIC: &str = "DXIL";
+
 /// The `HASH` part: what DXC names a PDB after.
 #[apply(model)]
 pub struct ShaderHash {
@@ -60,7 +63,7 @@ impl<'a> Part<'a> {
 
     /// Whether the part holds a DXIL module. Shader Model 4 and 5 have a `STAT` that does not.
     pub fn holds_module(&self) -> bool {
-        self.data.get(8..12) == Some(b"DXIL")
+        self.data.get(8..12) == Some(PROGRAM_MAGIC.as_bytes())
     }
 
     /// The bitcode in a part, with or without headers in front, and where it starts.
@@ -78,7 +81,7 @@ impl<'a> Part<'a> {
         reader.explained(model);
         let size_in_words = reader.u32("size in words")?;
         let magic = reader;
-        if reader.text("magic", 4)? != "DXIL" {
+        if reader.text("magic", 4)? != PROGRAM_MAGIC {
             return Err(magic.malformed("the bitcode header does not start with DXIL"));
         }
         let version = reader.u32("DXIL version")?;

@@ -4,7 +4,7 @@ use crate::{
     base::{Error, Result},
     format::{
         bitcode::{Body, Module},
-        container::Container,
+        container::{Container, PartName},
     },
 };
 
@@ -22,7 +22,7 @@ impl Decoded {
     /// Decodes `ILDB`, or `DXIL` if that is missing or damaged.
     pub fn read(container: &Container<'_>) -> Result<Self> {
         let mut outcome = Err(Error::foreign("the file holds no program"));
-        for part in [b"ILDB", b"DXIL"].into_iter().filter_map(|name| container.part(name)) {
+        for part in [PartName::ILDB, PartName::DXIL].into_iter().filter_map(|name| container.find_part(name)) {
             outcome = outcome.or_else(|_| {
                 let (bitcode, offset) = part.bitcode()?;
                 let mut module = Module::read(bitcode, offset)?;

@@ -7,7 +7,7 @@
 use super::{Parameter, ParameterKind, Range, RootSignature, RootSignatureVersion as Version, StaticSampler};
 use crate::{
     base::{Result, limits::ROOT_ITEMS, reader::Reader},
-    format::container::{self, Part},
+    format::container::{self, Part, PartName},
 };
 
 const HEADER_SIZE: usize = 24;
@@ -106,7 +106,7 @@ impl RootSignature {
 
     /// The serialised form in a signed container, as `CreateRootSignature` takes it.
     pub fn to_container(&self) -> Vec<u8> {
-        container::around(*b"RTS0", &self.to_bytes())
+        container::around(PartName::RTS0, &self.to_bytes())
     }
 
     /// A parameter's own record, which lies at `offset`.

@@ -3,7 +3,7 @@
 use super::{VariableClass, VariableKind};
 use crate::{
     base::{Result, d3d::Interpolation, limits, reader::Strings},
-    format::container::{Container, Part},
+    format::container::{Container, Part, PartName},
 };
 
 /// The `LIBH` part.
@@ -54,7 +54,7 @@ impl<'a> Container<'a> {
     pub fn library_parts(&self) -> impl Iterator<Item = &Part<'a>> {
         let mut end = 0;
         self.parts.iter().filter(move |part| {
-            let is_next = part.name.0 == *b"LIBF" && part.offset >= end;
+            let is_next = part.name == PartName::LIBF && part.offset >= end;
             end = if is_next { part.offset + part.data.len() } else { end };
             is_next
         })

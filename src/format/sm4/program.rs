@@ -7,7 +7,7 @@ use crate::{
         d3d::{InstructionClass, ShaderModel},
         reader::Reader,
     },
-    format::container::{Container, Part},
+    format::container::{Container, Part, PartName},
 };
 
 /// The class of custom data that holds a `printf` or `errorf`.
@@ -91,7 +91,7 @@ pub struct Program {
 impl<'a> Container<'a> {
     /// The `SHEX` or `SHDR` part.
     pub fn token_part(&self) -> Option<&Part<'a>> {
-        self.part(b"SHEX").or_else(|| self.part(b"SHDR"))
+        self.find_part(PartName::SHEX).or_else(|| self.find_part(PartName::SHDR))
     }
 }
 

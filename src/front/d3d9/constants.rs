@@ -1,9 +1,12 @@
 //! Lays out the constant table as buffers, one for each register set, and lists the samplers.
 
-use super::{PART, uses::Uses};
+use super::uses::Uses;
 use crate::{
     base::d3d::{ComponentType, ResourceClass, ResourceKind, ResourceType},
-    format::d3d9::{Constant, ConstantType, ParameterClass, ParameterType, Program, RegisterSet, TextureType},
+    format::{
+        container::PartName,
+        d3d9::{Constant, ConstantType, ParameterClass, ParameterType, Program, RegisterSet, TextureType},
+    },
     model::{Binding, Buffer, Field, MatrixOrder, Shape},
 };
 
@@ -104,7 +107,7 @@ pub(super) fn samplers(program: &Program, uses: &Uses) -> Vec<Binding> {
             count: Some(count),
             id: register,
             type_name,
-            part: Some(PART.into()),
+            part: Some(PartName::D3D9.to_string()),
             ..Binding::default()
         }
     };

@@ -9,13 +9,13 @@ use crate::{
         Diagnostic, Result, Severity,
         d3d::{ShaderKind, ShaderModel, Version},
     },
-    format::d3d9::{Program, RegisterSet, Usage},
+    format::{
+        container::PartName,
+        d3d9::{Program, RegisterSet, Usage},
+    },
     model::{Entry, Format, PartInfo, RegisterUse, Shader, SignatureForm},
 };
 use uses::Uses;
-
-/// The name of the one part, which is the whole token stream.
-pub(super) const PART: &str = "D3D9";
 
 pub(super) fn read(bytes: &[u8]) -> Result<Shader> {
     let program = Program::parse(bytes)?;
@@ -51,7 +51,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Shader> {
         profile: Some(profile.to_string()),
         model: Some(ShaderModel { kind: stage, version: Version::new(profile.major.into(), minor.into()) }),
         size: program.size,
-        parts: vec![PartInfo { name: PART.into(), offset: 0, size: program.size }],
+        parts: vec![PartInfo { name: PartName::D3D9.to_string(), offset: 0, size: program.size }],
         compiler: program.constants.as_ref().map(|table| table.creator.clone()),
         reflection: program.constants.is_some(),
         entries: vec![entry],

@@ -15,7 +15,7 @@ use crate::{
     },
     format::{
         bitcode::{Module, TypeId},
-        container::{Container, Part},
+        container::{Container, Part, PartName},
         dxil::{EntryPoint, Records, Resource, SignatureElement, Tree, ViewIdState, demangle, source},
     },
     model::{Binding, Element, Entry, FunctionAttribute, Shader},
@@ -42,17 +42,21 @@ impl<'a> Source<'a> {
     }
 
     fn has_names(&self) -> bool {
-        self.part.name.0 != *b"DXIL" || self.records.resources.iter().any(|resource| !resource.name.is_empty())
+        self.part.name != PartName::DXIL || self.records.resources.iter().any(|resource| !resource.name.is_empty())
     }
 }
 
 /// Returns whether any module could be read.
 pub(super) fn join(shader: &mut Shader, container: &Container<'_>, scope: Scope) -> bool {
-    let order = if scope != Scope::Everything { [b"STAT", b"DXIL", b"ILDB"] } else { [b"DXIL", b"STAT", b"ILDB"] };
-    let mut parts = order.into_iter().filter_map(|name| container.part(name));
+    let order = if scope != Scope::Everything {
+        [PartName::STAT, PartName::DXIL, PartName::ILDB]
+    } else {
+        [PartName::DXIL, PartName::STAT, PartName::ILDB]
+    };
+    let mut parts = order.into_iter().filter_map(|name| container.find_part(name));
     let Some(mut program) = parts.find_map(|part| Source::read(shader, part)) else { return false };
     let mut reflection = None;
-    if scope == Scope::Everything && program.part.name.0 == *b"DXIL" {
+    if scope == Scope::Everything && program.part.name == PartName::DXIL {
         reflection = parts.find_map(|part| Source::read(shader, part));
     }
     shader.reflection = reflection.is_some() || program.has_names();
@@ -73,7 +77,7 @@ pub(super) fn join(shader: &mut Shader, container: &Container<'_>, scope: Scope)
         // For validator 1.0 they are in `STAT` alone.
         read_dependencies(shader, if program.module.named("dx.viewIdState").len() > 0 { &program } else { named });
         // A debug module has the source, and it may not have been needed so far.
-        let debug = parts.find(|part| part.name.0 == *b"ILDB").and_then(|part| Source::read(shader, part));
+        let debug = parts.find(|part| part.name == PartName::ILDB).and_then(|part| Source::read(shader, part));
         let last = debug.as_ref().unwrap_or(named);
         shader.source = shader.salvage(&last.part, source(&last.module)).flatten();
     }

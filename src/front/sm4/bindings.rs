@@ -6,7 +6,10 @@ use crate::{
         d3d::{ComponentType, ResourceClass, ResourceKind, ResourceType, SamplerKind},
         limits,
     },
-    format::sm4::{BindingKind, BoundResource, Instruction, Opcode as Op, Reflection},
+    format::{
+        container::PartName,
+        sm4::{BindingKind, BoundResource, Instruction, Opcode as Op, Reflection},
+    },
     front::{Scope, type_name},
     model::{Binding, Buffer, BufferKind, Shader},
 };
@@ -92,7 +95,7 @@ fn reflected(stored: &BoundResource, declared: &[Binding]) -> Binding {
         }
     }
     let count = Some(stored.count).filter(|&count| count != 0 && count != u32::MAX);
-    let (name, part) = (Some(stored.name.clone()), Some("RDEF".into()));
+    let (name, part) = (Some(stored.name.clone()), Some(PartName::RDEF.to_string()));
     Binding {
         name,
         resource,

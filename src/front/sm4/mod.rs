@@ -11,14 +11,14 @@ use super::{Scope, entry_stage};
 use crate::{
     base::d3d::{Features, ShaderKind},
     format::{
-        container::{Container, Part},
+        container::{Container, Part, PartName},
         sm4::{LibraryParameter, VariableKind},
     },
     model::{Element, Entry, Shader},
 };
 
 pub(super) fn join(shader: &mut Shader, container: &Container<'_>, scope: Scope) {
-    if container.part(b"LIBF").is_some() {
+    if container.find_part(PartName::LIBF).is_some() {
         return join_library(shader, container, scope);
     }
     let mut entry = Entry::default();
@@ -29,10 +29,12 @@ pub(super) fn join(shader: &mut Shader, container: &Container<'_>, scope: Scope)
     }
     // FXC leaves the part out where it would be empty.
     shader.features =
-        shader.features.or(shader.model.filter(|_| container.part(b"SFI0").is_none()).map(|_| Features(0)));
+        shader.features.or(shader.model.filter(|_| container.find_part(PartName::SFI0).is_none()).map(|_| Features(0)));
     if scope == Scope::Everything {
-        shader.statistics = container.part(b"STAT").and_then(|part| shader.salvage(part, part.statistics()));
-        shader.interfaces = container.part(b"IFCE").and_then(|part| shader.salvage(part, part.interfaces()));
+        shader.statistics =
+            container.find_part(PartName::STAT).and_then(|part| shader.salvage(part, part.statistics()));
+        shader.interfaces =
+            container.find_part(PartName::IFCE).and_then(|part| shader.salvage(part, part.interfaces()));
     }
 }
 
@@ -58,7 +60,7 @@ fn read_program(shader: &mut Shader, container: &Container<'_>, scope: Scope, en
     super::rows::fill(shader, container, entry);
     signatures::normalise(entry, &declarations);
 
-    let reflection = container.part(b"RDEF").and_then(|part| shader.salvage(part, part.reflection()));
+    let reflection = container.find_part(PartName::RDEF).and_then(|part| shader.salvage(part, part.reflection()));
     if let Some(reflection) = &reflection {
         (shader.reflection, shader.compile_flags) = (true, Some(reflection.flags));
         shader.compiler = Some(reflection.creator.clone());
@@ -68,7 +70,7 @@ fn read_program(shader: &mut Shader, container: &Container<'_>, scope: Scope, en
 }
 
 fn join_library(shader: &mut Shader, container: &Container<'_>, scope: Scope) {
-    let header = container.part(b"LIBH").and_then(|part| shader.salvage(part, part.library_header()));
+    let header = container.find_part(PartName::LIBH).and_then(|part| shader.salvage(part, part.library_header()));
     let mut names = header.map(|header| header.functions).unwrap_or_default().into_iter();
     for part in container.library_parts() {
         let mut entry = Entry { name: names.next(), ..Entry::default() };
@@ -76,8 +78,9 @@ fn join_library(shader: &mut Shader, container: &Container<'_>, scope: Scope) {
         let mut used = read_program(shader, &function, scope, &mut entry);
         used.sort_unstable();
         entry.bindings = Some(used);
-        let parameters =
-            function.part(b"LFS0").and_then(|part: &Part<'_>| shader.salvage(part, part.library_parameters()));
+        let parameters = function
+            .find_part(PartName::LFS0)
+            .and_then(|part: &Part<'_>| shader.salvage(part, part.library_parameters()));
         for parameter in parameters.iter().flatten().filter(|parameter| parameter.kind != VariableKind::VOID) {
             for (place, elements) in [(parameter.input, &mut entry.inputs), (parameter.output, &mut entry.outputs)] {
                 elements.extend(place.map(|place| element(parameter, place, elements.len() as u32)));

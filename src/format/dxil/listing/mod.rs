@@ -13,7 +13,7 @@ use crate::{
     },
     format::{
         bitcode::{Body, Constant, Instruction, Module, Printer, ValueId, ValueKind},
-        container::Container,
+        container::{Container, PartName},
     },
 };
 
@@ -23,7 +23,7 @@ pub(crate) fn listing(container: &Container<'_>, code: &Decoded, is_plain: bool)
     let own = Records::read(&code.module).ok();
     parts::write(&mut out, container, own.as_ref().map(|records| records.model.kind).unwrap_or_default());
     if let Some(own) = own.filter(|records| records.dxil_version.is_some()) {
-        let stat = container.part(b"STAT").and_then(|part| {
+        let stat = container.find_part(PartName::STAT).and_then(|part| {
             let module = part.bitcode().and_then(|(bitcode, offset)| Module::read(bitcode, offset)).ok()?;
             Records::read(&module).ok().map(|records| (module, records))
         });

@@ -8,30 +8,31 @@ use crate::{
         d3d::{Features, ShaderKind, mask_columns},
         listing::Listing,
     },
-    format::container::{Container, Part, RowSystemValue, RuntimeInfo, SignatureRow, SubobjectValue},
+    format::container::{Container, Part, PartName, RowSystemValue, RuntimeInfo, SignatureRow, SubobjectValue},
 };
 
 pub(super) fn write(out: &mut Listing, container: &Container<'_>, stage: ShaderKind) {
-    if let Some(Ok(features)) = container.part(b"SFI0").map(Part::features) {
+    if let Some(Ok(features)) = container.find_part(PartName::SFI0).map(Part::features) {
         write_features(out, features);
     }
-    for (name, title) in [(b"ISG1", "Input"), (b"OSG1", "Output"), (b"PSG1", "Patch Constant")] {
-        if let Some(Ok(rows)) = container.part(name).map(Part::signature) {
+    for (name, title) in [(PartName::ISG1, "Input"), (PartName::OSG1, "Output"), (PartName::PSG1, "Patch Constant")] {
+        if let Some(Ok(rows)) = container.find_part(name).map(Part::signature) {
             write_signature(out, title, &rows);
         }
     }
-    if let Some(name) = container.part(b"ILDN").and_then(|part| part.debug_name().ok()).filter(|name| !name.is_empty())
+    if let Some(name) =
+        container.find_part(PartName::ILDN).and_then(|part| part.debug_name().ok()).filter(|name| !name.is_empty())
     {
         out.comment(format_args!("; shader debug name: {name}"));
     }
-    if let Some(Ok(hash)) = container.part(b"HASH").map(Part::shader_hash) {
+    if let Some(Ok(hash)) = container.find_part(PartName::HASH).map(Part::shader_hash) {
         out.comment(format_args!(
             "; shader hash: {}{}",
             hash.value,
             if hash.includes_source { " (includes source)" } else { "" }
         ));
     }
-    if let Some(Ok(state)) = container.part(b"PSV0").map(|part| part.pipeline_state(stage)) {
+    if let Some(Ok(state)) = container.find_part(PartName::PSV0).map(|part| part.pipeline_state(stage)) {
         out.comments(";\n; Pipeline Runtime Information: \n;\n;PSVRuntimeInfo:");
         write_runtime_info(out, state.info.stage.unwrap_or(stage), &state.info);
         out.comment(";");
@@ -145,8 +146,10 @@ fn flags(prefix: &str, names: Vec<std::borrow::Cow<'_, str>>) -> String {
 }
 
 pub(super) fn write_subobjects(out: &mut Listing, container: &Container<'_>) {
-    let Some(data) =
-        container.part(b"RDAT").and_then(|part| part.runtime_data().ok()).filter(|data| !data.subobjects.is_empty())
+    let Some(data) = container
+        .find_part(PartName::RDAT)
+        .and_then(|part| part.runtime_data().ok())
+        .filter(|data| !data.subobjects.is_empty())
     else {
         return;
     };

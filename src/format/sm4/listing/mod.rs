@@ -9,13 +9,15 @@ pub(crate) use operands::operand_texts;
 
 use crate::{
     base::{Error, Result, listing::Listing},
-    format::container::Container,
+    format::container::{Container, PartName},
 };
 
 /// The listing of a shader or of a library. A part that cannot be read is left out.
 pub(crate) fn listing(container: &Container<'_>) -> Result<Listing> {
     let mut out = Listing::default();
-    let Some(part) = container.part(b"LIBH") else { return write_program(&mut out, container).map(|()| out) };
+    let Some(part) = container.find_part(PartName::LIBH) else {
+        return write_program(&mut out, container).map(|()| out);
+    };
     let library = part.library_header()?;
     out.comment("//");
     out.comment(format_args!("// Library:  flags {:x}, {} functions:", library.flags, library.functions.len()));
@@ -35,7 +37,7 @@ pub(crate) fn listing(container: &Container<'_>) -> Result<Listing> {
 
 fn write_program(out: &mut Listing, container: &Container<'_>) -> Result<()> {
     let program = container.token_part().ok_or_else(|| Error::foreign("the container holds no program"))?.tokens()?;
-    let statistics = container.part(b"STAT").and_then(|part| part.statistics().ok()).unwrap_or_default();
+    let statistics = container.find_part(PartName::STAT).and_then(|part| part.statistics().ok()).unwrap_or_default();
     header::write(out, container, &program, &statistics);
     code::write(out, &program);
     if let Some(error) = &program.damage {
