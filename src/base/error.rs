@@ -1,8 +1,6 @@
-//! Errors that know where they are, and the diagnostics that they become in a report.
+//! Errors that know where they are.
 
 use std::fmt;
-
-use crate::base::macros::{apply, model};
 
 /// The result of reading anything in this crate.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -100,62 +98,5 @@ impl std::error::Error for Error {}
 impl From<std::io::Error> for Error {
     fn from(error: std::io::Error) -> Self {
         Self::new(ErrorKind::Unreadable, error.to_string())
-    }
-}
-
-/// How much a diagnostic or a fault matters.
-#[apply(model)]
-#[derive(Copy, Eq, PartialOrd, Ord)]
-pub enum Severity {
-    /// In a report, bytes that could not be read. In a check, a fault that Direct3D refuses.
-    Error,
-    /// Readable, but wrong or doubtful.
-    Warning,
-    /// Worth knowing.
-    Note,
-}
-
-impl Severity {
-    /// The name used in reports.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Error => "error",
-            Self::Warning => "warning",
-            Self::Note => "note",
-        }
-    }
-}
-
-/// Something that the reader of a shader should be told.
-#[apply(model)]
-pub struct Diagnostic {
-    /// How much it matters.
-    pub severity: Severity,
-    /// What is wrong.
-    pub message: String,
-    /// The container part concerned.
-    pub part: Option<String>,
-    /// The position in bytes, from the shader's first byte.
-    pub offset: Option<usize>,
-    /// The bit within that byte, in bitcode.
-    pub bit: Option<u8>,
-}
-
-impl Diagnostic {
-    pub(crate) fn new(severity: Severity, message: impl Into<String>, offset: Option<usize>) -> Self {
-        Self { severity, message: message.into(), part: None, offset, bit: None }
-    }
-
-    pub(crate) fn in_part(mut self, part: impl fmt::Display) -> Self {
-        self.message = format!("{part}: {}", self.message);
-        self.part = Some(part.to_string());
-        self
-    }
-}
-
-impl From<Error> for Diagnostic {
-    fn from(error: Error) -> Self {
-        let Details { message, offset, bit, .. } = *error.0;
-        Self { bit, ..Self::new(Severity::Error, message, offset) }
     }
 }

@@ -1,6 +1,7 @@
 //! What every floor stands on: the reader, errors, limits, listings and Direct3D's enums.
 
 pub mod d3d;
+mod diagnostic;
 mod error;
 pub mod fault;
 pub mod fnv;
@@ -9,5 +10,7 @@ pub mod listing;
 pub mod macros;
 pub mod reader;
 
-pub use error::{Diagnostic, Error, ErrorKind, Result, Severity};
+pub(crate) use diagnostic::DiagnosticKind;
+pub use diagnostic::{Diagnostic, Severity};
+pub use error::{Error, ErrorKind, Result};
 pub use fault::{Fault, Subject};

@@ -1,7 +1,7 @@
 //! A library's functions and subobjects, from `RDAT`.
 
 use crate::{
-    base::d3d::ShaderKind,
+    base::{DiagnosticKind, d3d::ShaderKind},
     format::{
         container::{Part, RuntimeData, RuntimeFunction},
         dxil::demangle,
@@ -70,7 +70,7 @@ fn find_resources(shader: &mut Shader, part: &Part<'_>, data: &RuntimeData) -> V
             let (name, register, space, there) =
                 (&resource.name, resource.lower_bound, resource.space, binding.registers());
             let message = format!("{name} has register {register} in space {space} here, but {there} in the metadata");
-            shader.warn(part, part.offset, message);
+            shader.warn(DiagnosticKind::RUNTIME_DATA_DIFFERS, part, part.offset, message);
         }
     }
     positions

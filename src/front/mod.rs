@@ -24,7 +24,7 @@ pub use disassemble::{disassemble, disassemble_text};
 pub use open::open;
 
 use crate::{
-    base::{Diagnostic, Result, Severity, d3d::ShaderKind},
+    base::{Diagnostic, DiagnosticKind, Result, d3d::ShaderKind},
     format::container::{self, Container, Part},
     model::Shader,
 };
@@ -54,8 +54,8 @@ impl Shader {
         result.map_err(|error| self.diagnostics.push(Diagnostic::from(error.at(part.offset)).in_part(part.name))).ok()
     }
 
-    /// Reports a part that is readable but contradicts another.
-    fn warn(&mut self, part: &Part<'_>, offset: usize, message: String) {
-        self.diagnostics.push(Diagnostic::new(Severity::Warning, message, Some(offset)).in_part(part.name));
+    /// Reports a part that is readable, but contradicts another or holds something unknown.
+    fn warn(&mut self, kind: DiagnosticKind, part: &Part<'_>, offset: usize, message: String) {
+        self.diagnostics.push(Diagnostic::new(kind, message, Some(offset)).in_part(part.name));
     }
 }

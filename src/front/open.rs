@@ -1,7 +1,7 @@
 //! Reads a shader out of a file as a user holds it.
 
 use crate::{
-    base::{Diagnostic, Result, Severity},
+    base::{Diagnostic, DiagnosticKind, Result},
     intake::{Picked, pick},
     model::Shader,
 };
@@ -11,7 +11,9 @@ impl Picked {
     pub fn open(&self) -> Result<Shader> {
         let mut shader = Shader { origin: self.origin.clone(), ..Shader::read(&self.bytes)? };
         let note = "the file holds several shaders, and this is the first. An index picks another, and dxlens scan lists them all";
-        shader.diagnostics.extend(self.is_first_of_several.then(|| Diagnostic::new(Severity::Note, note, None)));
+        shader
+            .diagnostics
+            .extend(self.is_first_of_several.then(|| Diagnostic::new(DiagnosticKind::SEVERAL_SHADERS, note, None)));
         Ok(shader)
     }
 }

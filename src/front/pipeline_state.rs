@@ -3,7 +3,10 @@
 use std::fmt::Display;
 
 use crate::{
-    base::d3d::{ResourceType, SignatureKind, SystemValue},
+    base::{
+        DiagnosticKind,
+        d3d::{ResourceType, SignatureKind, SystemValue},
+    },
     format::container::{PackedElement, Part, PartName, PipelineResource, PipelineState, RuntimeInfo},
     model::{Binding, Element, Entry, Shader},
 };
@@ -42,7 +45,9 @@ pub(super) fn join(shader: &mut Shader, part: &Part<'_>, has_metadata: bool) {
             differences.push((part.offset, "the dependency tables differ from the program's dx.viewIdState".into()));
         }
     }
-    differences.into_iter().for_each(|(offset, message)| shader.warn(part, offset, message));
+    differences
+        .into_iter()
+        .for_each(|(offset, message)| shader.warn(DiagnosticKind::PIPELINE_STATE_DIFFERS, part, offset, message));
     shader.pipeline_state = Some(state);
 }
 

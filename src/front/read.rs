@@ -2,7 +2,7 @@
 
 use super::{Scope, debug, directory, dxil, entry_stage, library, pipeline_state, root_signatures, rows, sm4};
 use crate::{
-    base::{Diagnostic, Result, Severity, d3d::ShaderKind, fnv::Fnv},
+    base::{Diagnostic, DiagnosticKind, Result, d3d::ShaderKind, fnv::Fnv},
     format::container::{self, Container, DigestState, Part, PartName},
     intake,
     model::{Entry, Form, Format, Hashes, PartInfo, Shader, SignatureForm},
@@ -98,18 +98,24 @@ impl Shader {
 
     fn check_digest(&mut self, digest: container::Digest) {
         const DIGEST_OFFSET: usize = 4;
-        let (severity, message) = match self.digest.insert(digest).state {
+        let (kind, message) = match self.digest.insert(digest).state {
             DigestState::Valid => return,
-            DigestState::Mismatch => {
-                (Severity::Warning, "the digest does not match the contents: the file was changed after it was signed")
+            DigestState::Mismatch => (
+                DiagnosticKind::DIGEST_MISMATCH,
+                "the digest does not match the contents: the file was changed after it was signed",
+            ),
+            DigestState::Unsigned => {
+                (DiagnosticKind::DIGEST_UNSIGNED, "the container is unsigned: its digest is all zeros")
             }
-            DigestState::Unsigned => (Severity::Warning, "the container is unsigned: its digest is all zeros"),
-            DigestState::Bypass => (Severity::Note, "the digest is the bypass value, which only newer runtimes accept"),
-            DigestState::Preview => {
-                (Severity::Warning, "the digest is the preview value, which needs experimental shader models enabled")
+            DigestState::Bypass => {
+                (DiagnosticKind::DIGEST_BYPASS, "the digest is the bypass value, which only newer runtimes accept")
             }
+            DigestState::Preview => (
+                DiagnosticKind::DIGEST_PREVIEW,
+                "the digest is the preview value, which needs experimental shader models enabled",
+            ),
         };
-        self.diagnostics.push(Diagnostic::new(severity, message, Some(DIGEST_OFFSET)));
+        self.diagnostics.push(Diagnostic::new(kind, message, Some(DIGEST_OFFSET)));
     }
 
     fn read_program(&mut self, container: &Container<'_>, scope: Scope) {
@@ -144,7 +150,7 @@ impl Shader {
             pipeline_state::join(self, part, has_metadata);
         }
         if self.model.is_none() && !self.has_errors() {
-            self.diagnostics.push(Diagnostic::new(Severity::Note, "the container holds no program", None));
+            self.diagnostics.push(Diagnostic::new(DiagnosticKind::NO_PROGRAM, "the container holds no program", None));
         }
     }
 }

@@ -1,7 +1,10 @@
 //! The rows of the signature parts: compared with an entry's elements, or standing in for them.
 
 use crate::{
-    base::d3d::{ComponentType, MinPrecision, ShaderKind, SignatureKind, component_letters},
+    base::{
+        DiagnosticKind,
+        d3d::{ComponentType, MinPrecision, ShaderKind, SignatureKind, component_letters},
+    },
     format::container::{Container, Part, PartName, RowComponentType, SignatureRow},
     model::{Element, Entry, Format, Shader},
 };
@@ -65,12 +68,12 @@ pub(super) fn join(shader: &mut Shader, container: &Container<'_>, entry: &mut E
         let Some(mut rows) = shader.salvage(part, part.signature()) else { continue };
         for element in entry.signature_mut(kind) {
             if let Some((offset, difference)) = claim_rows(element, part, &mut rows) {
-                shader.warn(part, offset, difference);
+                shader.warn(DiagnosticKind::SIGNATURE_DIFFERS, part, offset, difference);
             }
         }
         for row in rows {
             let message = format!("{}{} is listed here, but not in the program's metadata", row.semantic, row.index);
-            shader.warn(part, row.offset, message);
+            shader.warn(DiagnosticKind::SIGNATURE_DIFFERS, part, row.offset, message);
         }
     }
 }

@@ -10,6 +10,7 @@ mod cli;
 mod container;
 mod corpus;
 mod d3d9;
+mod diagnostics;
 mod diff;
 mod entries;
 mod export;

@@ -6,7 +6,7 @@ mod uses;
 
 use crate::{
     base::{
-        Diagnostic, Result, Severity,
+        Diagnostic, DiagnosticKind, Result,
         d3d::{ShaderKind, ShaderModel, Version},
     },
     format::{
@@ -44,7 +44,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Shader> {
     let mut diagnostics: Vec<_> = program.damage.clone().into_iter().chain(overflow).map(Diagnostic::from).collect();
     if let Some(unknown) = program.instructions.iter().find(|instruction| !instruction.opcode.is_valid()) {
         let message = format!("opcode {} is unknown", unknown.opcode.0);
-        diagnostics.push(Diagnostic::new(Severity::Warning, message, Some(unknown.offset)));
+        diagnostics.push(Diagnostic::new(DiagnosticKind::UNKNOWN_OPCODE, message, Some(unknown.offset)));
     }
     Ok(Shader {
         format: Format::D3d9,

@@ -10,7 +10,7 @@ use std::mem::take;
 use super::{Scope, entry_stage, type_name};
 use crate::{
     base::{
-        Result,
+        DiagnosticKind, Result,
         d3d::{ComponentType, MinPrecision, ShaderFlags, ShaderKind, SignatureKind, Version},
     },
     format::{
@@ -96,7 +96,7 @@ fn read_entries(shader: &mut Shader, program: &mut Source<'_>) {
     let records = &mut program.records;
     if let Some(header) = shader.model.replace(records.model).filter(|header| *header != records.model) {
         let message = format!("the program header says {header}, but the metadata says {}", records.model);
-        shader.warn(&program.part, program.part.offset, message);
+        shader.warn(DiagnosticKind::PROFILE_DIFFERS, &program.part, program.part.offset, message);
     }
     shader.compiler = records.compiler.take();
     shader.dxil_version = records.dxil_version.or(shader.dxil_version);

@@ -9,7 +9,10 @@ mod state;
 
 use super::{Scope, entry_stage};
 use crate::{
-    base::d3d::{Features, ShaderKind},
+    base::{
+        DiagnosticKind,
+        d3d::{Features, ShaderKind},
+    },
     format::{
         container::{Container, Part, PartName},
         sm4::{LibraryParameter, VariableKind},
@@ -49,6 +52,7 @@ fn read_program(shader: &mut Shader, container: &Container<'_>, scope: Scope, en
         declarations = program.instructions;
         if let Some(unknown) = declarations.iter().find(|found| !found.opcode.is_valid()) {
             shader.warn(
+                DiagnosticKind::UNKNOWN_OPCODE,
                 part,
                 unknown.offset,
                 format!("opcode {} is unknown, and is shown as raw words", unknown.opcode.0),
