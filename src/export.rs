@@ -7,24 +7,35 @@
 //! # }
 //! ```
 
-pub use crate::render::View;
+pub use crate::view::shape::View;
 use crate::{
-    Shader,
-    render::{
-        self,
-        export::figures,
-        structs::{self, Language},
+    back::structs::{self, Language},
+    file::ShaderFile,
+    model::Shader,
+    view::{
+        compose::{self, Scene},
+        paint,
     },
 };
 
-/// A view of the entry at position `entry`, as a standalone SVG.
+/// A view of the entry at position `entry`, as a standalone SVG. For [`View::Code`], see [`file_svg`].
 pub fn svg(shader: &Shader, entry: usize, view: View) -> String {
-    render::svg::document(&figures(shader, entry, view, &[shader]))
+    paint::svg::document(&compose::view(&Scene::of_shader(shader, entry), view))
 }
 
-/// The tables of a view of the entry at position `entry`, as Markdown.
+/// The same of an opened file, which has its code too.
+pub fn file_svg(file: &ShaderFile, entry: usize, view: View) -> String {
+    paint::svg::document(&compose::view(&Scene::of_file(file, entry), view))
+}
+
+/// The tables of a view of the entry at position `entry`, as Markdown. For [`View::Code`], see [`file_markdown`].
 pub fn markdown(shader: &Shader, entry: usize, view: View) -> String {
-    render::markdown::document(&figures(shader, entry, view, &[shader]))
+    paint::markdown::document(&compose::view(&Scene::of_shader(shader, entry), view))
+}
+
+/// The same of an opened file, which has its code too.
+pub fn file_markdown(file: &ShaderFile, entry: usize, view: View) -> String {
+    paint::markdown::document(&compose::view(&Scene::of_file(file, entry), view))
 }
 
 /// A C++ header with a struct that matches each buffer, byte for byte.

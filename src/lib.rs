@@ -14,18 +14,23 @@ pub mod analysis;
 mod back;
 mod base;
 pub mod export;
+mod file;
 mod format;
 mod front;
 pub mod intake;
 mod model;
 #[doc(hidden)]
 pub mod render;
-mod sorting;
+#[doc(hidden)]
+pub mod view;
+#[doc(hidden)]
+pub mod workspace;
 
 pub use back::{Report, Summary};
 pub use base::{
     Diagnostic, Error, ErrorKind, Fault, Result, Severity, Subject, d3d, limits, listing, reader::StoredField,
 };
+pub use file::{ShaderFile, Unopened};
 pub use format::{bitcode, container, d3d9, dxil, root_signature, sm4};
 pub use front::{disassemble, disassemble_text, open};
 pub use intake::{decode_text, extract, root_signature_in_source};
@@ -33,13 +38,9 @@ pub use model::Shader;
 
 /// One model of a shader, whichever compiler wrote it. Serialised, it is the body of the JSON report.
 pub mod shader {
-    pub(crate) use crate::base::fnv::Fnv; // Only `render` uses this path.
     pub use crate::model::{
         Binding, BitField, Buffer, BufferKind, Element, Entry, Field, Form, Format, Function, FunctionAttribute,
         Hashes, HullPhase, HullPhaseKind, IndexableTemporary, MatrixOrder, NamedRootSignature, Origin, PartInfo,
         RegisterUse, Shader, Shape, SignatureForm, TokenState,
     };
 }
-
-// Only `render` uses these paths.
-pub(crate) use base::macros;

@@ -12,7 +12,10 @@
 mod check;
 pub(crate) mod coverage;
 mod diff;
+mod diff_files;
 mod findings;
+#[doc(hidden)]
+pub mod layout;
 mod library;
 mod linkage;
 pub(crate) mod pipeline;
@@ -21,9 +24,11 @@ pub mod program;
 pub use check::{check, links_with};
 pub use coverage::serving_slot;
 pub use diff::{Change, Diff, diff};
+pub use diff_files::diff_files;
 pub use findings::{Check, Link, NotChecked};
 pub(crate) use library::root_signatures_of;
-pub(crate) use pipeline::companions;
+#[doc(hidden)]
+pub use pipeline::companions;
 pub use pipeline::{Stage, are_neighbours};
 
 pub use crate::back::generate_root_signature;

@@ -59,7 +59,7 @@ pub(crate) fn members<'a>(shaders: &[&'a Shader]) -> Vec<Member<'a>> {
 }
 
 /// The positions of the files that most likely go with the one at `current`: of each kind, the nearest that fits.
-pub(crate) fn companions(shaders: &[&Shader], current: usize) -> Vec<usize> {
+pub fn companions(shaders: &[&Shader], current: usize) -> Vec<usize> {
     let fit = |a: &Shader, b: &Shader| match (only_entry(a), only_entry(b)) {
         (Some(first), Some(second)) => can_share(first.stage, second.stage),
         _ => (a.format == Format::RootSignature) != (b.format == Format::RootSignature),

@@ -85,6 +85,14 @@ codes! {
 }
 
 impl Diagnostic {
+    /// Whether it says what [`Shader::digest`](crate::Shader::digest) says too.
+    pub(crate) fn is_about_digest(&self) -> bool {
+        use DiagnosticKind as Kind;
+        [Kind::DIGEST_MISMATCH, Kind::DIGEST_UNSIGNED, Kind::DIGEST_PREVIEW, Kind::DIGEST_BYPASS]
+            .iter()
+            .any(|kind| kind.0 == self.code)
+    }
+
     pub(crate) fn new(
         DiagnosticKind(code, severity): DiagnosticKind,
         message: impl Into<String>,

@@ -28,6 +28,14 @@ pub enum SpanKind {
     Text,
 }
 
+impl SpanKind {
+    /// The name that a span of this kind spells. A label has a sigil where it is used, and none where it is defined.
+    #[doc(hidden)]
+    pub fn name_in(self, text: &str) -> &str {
+        if self == Self::Label { text.trim_start_matches('%') } else { text }
+    }
+}
+
 /// Lines of typed spans.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Listing {

@@ -10,6 +10,7 @@ use crate::{
 
 /// A function that a library defines, whether or not it is an entry point.
 #[apply(model)]
+#[cfg_attr(feature = "typescript", ts(rename = "LibraryFunction"))]
 pub struct Function {
     /// Its name as the author wrote it.
     pub name: String,

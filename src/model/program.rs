@@ -99,6 +99,10 @@ pub struct Instruction {
     pub class: InstructionClass,
     /// What it writes, as the listing spells it.
     pub results: Vec<String>,
+    /// The registers of those, without components or indices. DXIL has none.
+    #[serde(skip)]
+    #[cfg_attr(feature = "typescript", ts(skip))]
+    pub(crate) registers_written: Vec<String>,
     /// Its other operands. Those of a DXIL operation leave out the function and the operation's number.
     pub operands: Vec<String>,
     /// The real names of what it uses, such as `PerFrame.cameraPosition.xyz`.

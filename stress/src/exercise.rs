@@ -3,12 +3,18 @@
 use std::{hint::black_box, ops::ControlFlow};
 
 use dxlens::{
-    Report, Severity, Shader, Summary,
+    Report, Severity, Shader, ShaderFile, Summary,
     analysis::{self, program::Code},
     export::{self, View},
     intake::{self, Found},
-    render::{self, Target, catalog, compare, container, flow, highlight, markdown, svg, text},
     root_signature::{RootSignature, RootSignatureVersion},
+    view::{
+        compose::{self, Scene},
+        paint::{markdown, svg, text},
+        shape::{Figure, Target},
+        subject::{container, flow, highlight},
+    },
+    workspace::catalog,
 };
 #[cfg(target_family = "wasm")]
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -19,7 +25,7 @@ const MOST: usize = 3;
 /// Gives every error that the file causes, one to a line.
 #[cfg_attr(target_family = "wasm", wasm_bindgen)]
 pub fn exercise(file: &[u8]) -> String {
-    let (mut errors, mut earlier) = (String::new(), None::<Shader>);
+    let (mut errors, mut earlier) = (String::new(), None::<ShaderFile>);
     intake::walk(&file, &mut |found| {
         summarize(&found);
         let is_among_first = found.origin.index.is_none_or(|index| index < MOST);
@@ -50,42 +56,49 @@ fn summarize(found: &Found<'_>) {
     assert_printable(&String::from_utf8(catalog::csv([&row], true)).expect("CSV is UTF-8").replace("\r\n", "\n"));
 }
 
-fn show(bytes: &[u8], earlier: Option<&Shader>, errors: &mut String) -> dxlens::Result<Shader> {
-    let shader = Shader::read(bytes)?;
+fn show(bytes: &[u8], earlier: Option<&ShaderFile>, errors: &mut String) -> dxlens::Result<ShaderFile> {
+    let file = ShaderFile::read(bytes, Default::default())?;
+    let shader = file.shader();
     let damage = shader.diagnostics.iter().filter(|found| found.severity == Severity::Error);
     errors.extend(damage.map(|found| format!("{}\n", found.message)));
-    let code = Code::read(bytes, &shader);
+    let code = file.code();
     match &code {
         Ok(code) => {
             errors.extend(code.listing.damage().iter().map(|error| format!("{error}\n")));
-            show_code(&shader, code);
+            show_code(shader, code);
         }
         Err(error) => errors.extend(shader.profile.as_ref().map(|_| format!("{error}\n"))),
     }
     let program = code.as_ref().ok().map(|code| &code.program);
-    serde_json::to_writer(std::io::sink(), &Report::new(&shader).with_program(program)).expect("a report is JSON");
-    assert_printable(&text::report(&shader, program));
+    serde_json::to_writer(std::io::sink(), &Report::new(shader).with_program(program)).expect("a report is JSON");
+    assert_printable(&text::document(&compose::report(shader, program)));
 
-    let pair = [earlier.unwrap_or(&shader), &shader];
+    let compared = [earlier.unwrap_or(&file), &file];
+    let pair = compared.map(ShaderFile::shader);
+    let scene = Scene {
+        pipeline: if earlier.is_some() { pair.into() } else { vec![shader] },
+        compared: Some(compared),
+        is_live: true,
+        ..Scene::of_file(&file, shader.entries.len().saturating_sub(1))
+    };
     for &view in View::ALL {
-        let stages = if earlier.is_some() || view == View::Compare { &pair[..] } else { &pair[1..] };
-        let figures = render::export::figures(&shader, shader.entries.len().saturating_sub(1), view, stages);
-        assert_printable(&svg::document(&figures));
-        assert_printable(&markdown::document(&figures));
+        let figure = compose::view(&scene, view);
+        assert_printable(&svg::document(&figure));
+        assert_printable(&markdown::document(&figure));
     }
-    assert_printable(&export::cpp(&shader));
-    assert_printable(&export::rust(&shader));
-    for part in container::sections(&shader).take(16) {
+    assert_printable(&export::cpp(shader));
+    assert_printable(&export::rust(shader));
+    for part in container::sections(shader).take(16) {
         let fields = shader.stored_fields(bytes, part);
         errors.extend(fields.last().filter(|last| last.name == "unreadable").map(|last| format!("{last:?}\n")));
     }
 
-    assert_printable(&render::pipeline::text(&analysis::check(&pair)));
-    assert_printable(&compare::text(&analysis::diff(pair, [None, program])));
-    assert_eq!(analysis::diff([&shader; 2], [program; 2]).changes, [], "a shader differs from itself");
-    let generated = analysis::generate_root_signature(&[&shader]).ok();
+    assert_printable(&text::document(&compose::check_report(&analysis::check(&pair))));
+    assert_printable(&text::document(&Figure::Stack(compose::changes(&analysis::diff(pair, [None, program])))));
+    assert_eq!(analysis::diff([shader; 2], [program; 2]).changes, [], "a shader differs from itself");
+    let generated = analysis::generate_root_signature(&[shader]).ok();
     shader.root_signature.iter().chain(&generated).for_each(exercise_root_signature);
-    Ok(shader)
+    Ok(file)
 }
 
 fn show_code(shader: &Shader, code: &Code) {
@@ -97,7 +110,7 @@ fn show_code(shader: &Shader, code: &Code) {
     for target in [Target::Line(middle, 2), Target::Binding(0), Target::Field(0, 0), Target::SourceLine(0, 3)] {
         black_box(highlight::selection(shader, code, 0, target));
     }
-    black_box((highlight::search(code, "r0"), render::code::tables(shader, program)));
+    black_box(highlight::search(code, "r0"));
     for function in program.functions.iter().take(MOST) {
         black_box(flow::graph(program, function, function.blocks.len() / 2));
     }

@@ -2,9 +2,9 @@
 
 use dxlens::{
     Shader,
-    render::{
-        CellKind, Grid, Target,
-        buffers::{Section, sections},
+    view::{
+        shape::{CellKind, Grid, Target},
+        subject::buffers::{Section, sections},
     },
 };
 

@@ -3,7 +3,7 @@
 use dxlens::{
     analysis::links_with,
     intake::{Found, Origin},
-    render::catalog::{self, Catalog, Column, Filter, Query, Row},
+    workspace::catalog::{self, Catalog, Column, Filter, Query, Row},
 };
 
 use crate::support::{bytes, program, programs, read};

@@ -89,9 +89,9 @@ fn standard_input_gives_the_same_report() {
 }
 
 #[test]
-fn the_text_names_the_entry_its_semantics_and_its_bindings() {
+fn the_text_names_the_entry_its_semantics_its_bindings_and_their_fields() {
     let text = String::from_utf8(run(&["inspect", "dxil/forward_ps.cso"], b"").stdout).unwrap();
-    for word in ["ps_6_6", "ForwardPS", "TEXCOORD", "Textures", "PerObject"] {
+    for word in ["ps_6_6", "ForwardPS", "TEXCOORD", "Textures", "PerObject", "cameraPosition"] {
         assert!(text.contains(word), "{word} is not in:\n{text}");
     }
 }

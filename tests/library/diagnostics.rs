@@ -37,7 +37,11 @@ fn each_kind_of_damage_has_its_code() {
     assert_eq!(Diagnostic::from(dxlens::open(b"plain words").unwrap_err()).code, "foreign");
 
     // The part, the byte in it, and what that byte is: a model, the first row's register, and a magic.
-    for (name, at, code) in [(PartName::DXIL, 0, "profile-differs"), (PartName::ISG1, 28, "signature-differs"), (PartName::DXIL, 8, "malformed")] {
+    for (name, at, code) in [
+        (PartName::DXIL, 0, "profile-differs"),
+        (PartName::ISG1, 28, "signature-differs"),
+        (PartName::DXIL, 8, "malformed"),
+    ] {
         let mut file = whole.clone();
         file[read(&whole).find_part(name).unwrap().offset + at] ^= 8;
         assert_eq!(codes(&file)[..2], ["digest-mismatch", code], "{name} at {at}");

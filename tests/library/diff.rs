@@ -2,7 +2,7 @@
 
 use dxlens::{
     analysis::{self, Diff, program::Code},
-    render::compare,
+    view::subject::{code_diff, compare},
 };
 
 use crate::support::{bytes, programs, read};
@@ -72,7 +72,7 @@ fn another_build_of_one_source_breaks_nothing() {
 fn one_added_operation_is_one_added_line() {
     let [(_, a), (_, b)] = ["versions/base.cso", "versions/code.cso"].map(open);
     let listings = [&a.listing, &b.listing];
-    let lines = compare::code(listings, false).into_iter().map(|line| compare::line(listings, line));
+    let lines = code_diff::code(listings, false).into_iter().map(|line| code_diff::line(listings, line));
     let changed: Vec<_> = lines.filter(|line| ["+", "-"].contains(&line.0)).collect();
     assert!(
         matches!(changed[..], [("+", call), ("+", declaration)] if call.contains("Sqrt") && declaration.starts_with("declare")),

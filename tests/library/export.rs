@@ -68,3 +68,15 @@ fn hostile_names_in_a_file_leave_every_svg_well_formed() {
     }
     assert!(all.concat().contains("&lt;img x"));
 }
+
+#[test]
+fn an_export_of_the_code_has_the_compilers_listing() {
+    use pulldown_cmark::{Event, Parser, Tag};
+    let file = dxlens::ShaderFile::pick(&support::bytes("dxil/forward_ps.cso").as_slice(), None).unwrap();
+    let expected = String::from_utf8(support::bytes("dxil/forward_ps.listing.txt")).unwrap();
+    let markdown = export::file_markdown(&file, 0, View::Code);
+    let mut events = Parser::new(&markdown).skip_while(|event| !matches!(event, Event::Start(Tag::CodeBlock(_))));
+    assert_eq!(events.nth(1), Some(Event::Text(expected.as_str().into())));
+    let svg = export::file_svg(&file, 0, View::Code).replace('\u{a0}', " ");
+    assert!(svg.contains("define void @ForwardPS()"));
+}

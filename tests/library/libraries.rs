@@ -4,7 +4,7 @@ use dxlens::{
     Severity,
     container::{Container, SubobjectValue},
     d3d::NodePort,
-    render::work_graph,
+    view::subject::work_graph,
 };
 
 use crate::support::{Comparison, bytes, dump::Record, program, programs, read};
@@ -163,7 +163,7 @@ fn nodes_agree_with_dxa() {
 fn the_picture_joins_each_output_to_its_node() {
     let graph = work_graph::graph(&program("lib_work_graph").shader).unwrap();
     let at = |point: (i32, i32)| {
-        let holds = |node: &&dxlens::render::GraphNode| {
+        let holds = |node: &&dxlens::view::shape::GraphNode| {
             (0..=node.size.0).contains(&(point.0 - node.corner.0))
                 && (0..node.size.1).contains(&(point.1 - node.corner.1))
         };

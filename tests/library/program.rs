@@ -4,8 +4,11 @@ use dxlens::{
     Report, Shader,
     analysis::program::{Code, ControlFlow, Declared, Function, Program, Use},
     d3d::SignatureKind,
-    render::{Target, flow, highlight},
     shader::{BufferKind, Field, Format},
+    view::{
+        shape::Target,
+        subject::{flow, highlight},
+    },
 };
 
 use crate::support::{Comparison, bytes, files_under, path, read};
@@ -318,7 +321,7 @@ fn flow_graphs_have_every_edge_and_no_boxes_overlap() {
                 partial += 1;
             }
             for (position, a) in graph.nodes.iter().enumerate() {
-                let apart = |a: &dxlens::render::GraphNode, b: &dxlens::render::GraphNode| {
+                let apart = |a: &dxlens::view::shape::GraphNode, b: &dxlens::view::shape::GraphNode| {
                     a.corner.0 + a.size.0 <= b.corner.0 || a.corner.1 + a.size.1 <= b.corner.1
                 };
                 assert!(graph.nodes[..position].iter().all(|b| apart(a, b) || apart(b, a)), "{name}");

@@ -4,8 +4,8 @@ use std::{fs, path::Path, process::Command, slice};
 
 use dxlens::{
     Shader,
-    render::structs::{Language, source},
     shader::Field,
+    view::structs::{Language, source},
 };
 
 use crate::{

@@ -1,6 +1,6 @@
 //! What `<dx-lens>` shows. `js/dx-lens.js` is the element itself, and hands its shaders and attributes to a [`Lens`].
 
-use dxlens::{render::View, shader::Form};
+use dxlens::{shader::Form, view::shape::View};
 use js_sys::{Function, Uint8Array};
 use wasm_bindgen::prelude::*;
 use yew::{AppHandle, prelude::*};
@@ -8,9 +8,9 @@ use yew::{AppHandle, prelude::*};
 use crate::{
     document::{Document, MOST_EMBEDDED},
     route::Route,
+    scene::Scene,
     style::Styling,
     viewer,
-    views::{self, Scene},
 };
 
 #[wasm_bindgen]
@@ -49,11 +49,11 @@ impl Settings {
             return Ok(Route::from_link(&self.link()));
         }
         let entry = match (self.entry().filter(|name| !name.is_empty()), documents.first()) {
-            (Some(name), Some(document)) => document.shader.find_entry(&name).map_err(|error| error.to_string())?,
+            (Some(name), Some(document)) => document.shader().find_entry(&name).map_err(|error| error.to_string())?,
             _ => 0,
         };
         // Several files in one tag are a pipeline, whether or not they fit.
-        let members = documents.iter().take(64).enumerate().filter(|(_, found)| found.shader.form != Form::Pdb);
+        let members = documents.iter().take(64).enumerate().filter(|(_, found)| found.shader().form != Form::Pdb);
         let pipeline = Some(members.fold(0, |mask, (file, _)| mask | 1 << file));
         let selection = self.select().and_then(|target| target.parse().ok());
         Ok(Route {
@@ -74,7 +74,7 @@ pub fn needs_full_build(settings: &Settings) -> bool {
         |source: &Source| !Document::can_open(&source.bytes().subarray(0, 40).to_vec(), source.bytes().length().into());
     settings.sources().iter().any(unreadable)
         || (!cfg!(feature = "full") && settings.index().is_some())
-        || settings.route(&[]).is_ok_and(|route| !views::is_built_in(route))
+        || settings.route(&[]).is_ok_and(|route| !route.is_built_in())
 }
 
 /// A mounted view. Freeing it removes the view.
@@ -94,7 +94,7 @@ impl Lens {
         for source in settings.sources() {
             // An entry of an archive that does not open is passed over, unless none does.
             let (start, mut failure) = (documents.len(), None);
-            for opened in Document::all(&source.name(), None, source.bytes().to_vec(), index, MOST_EMBEDDED) {
+            for opened in Document::all(&source.name(), None, &source.bytes().to_vec(), index, MOST_EMBEDDED) {
                 match opened {
                     Ok(document) => documents.push(document),
                     Err(cause) => failure = failure.or(Some(cause)),
@@ -108,7 +108,7 @@ impl Lens {
         let route = settings.route(&documents).map_err(|message| JsError::new(&message))?;
         let tabs = settings.view().is_none() || settings.only_view() == Ok(None);
         let on_route = Callback::from(move |route: Route| {
-            let _ = on_route.call2(&JsValue::NULL, &route.link().into(), &(!views::is_built_in(route)).into());
+            let _ = on_route.call2(&JsValue::NULL, &route.link().into(), &(!route.is_built_in()).into());
         });
         let styling = Styling::attach(&root, include_str!("../css/element.css"))?;
         let props = Props { documents, route, tabs, on_route };

@@ -1,6 +1,6 @@
 //! The dxlens app and its JavaScript API. What a shader means is decided in the `dxlens` crate; this one paints it.
 
-#![cfg_attr(not(feature = "full"), allow(dead_code, reason = "the small build uses a subset of the shared modules"))]
+#![cfg_attr(not(feature = "full"), allow(dead_code, reason = "the lean build uses a subset of the shared modules"))]
 
 #[cfg(feature = "full")]
 pub mod api;
@@ -8,10 +8,14 @@ pub mod api;
 pub mod app;
 mod document;
 pub mod element;
+mod paint;
+#[cfg(feature = "full")]
+mod panes;
+mod pickers;
 mod route;
+mod scene;
 mod style;
 mod viewer;
-mod views;
 mod widgets;
 #[cfg(feature = "full")]
 pub mod worker;

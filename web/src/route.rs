@@ -1,6 +1,6 @@
 //! What is on screen, and how a link says so.
 
-use dxlens::render::{Target, View};
+use dxlens::view::shape::{Target, View};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Route {
@@ -25,8 +25,16 @@ impl Route {
     pub fn toggled(self, target: Target) -> Self {
         match target {
             Target::Entry(entry) => Self { entry, selection: None, ..self },
+            // These are places, and one is always somewhere.
+            Target::Bytes(..) | Target::SourceLine(..) | Target::Line(..) => Self { selection: Some(target), ..self },
             _ => Self { selection: Some(target).filter(|_| self.selection != Some(target)), ..self },
         }
+    }
+
+    /// Whether this build can show it.
+    pub fn is_built_in(self) -> bool {
+        let is_heavy = matches!(self.view, View::Code | View::Source | View::Container | View::Compare);
+        cfg!(feature = "full") || !(is_heavy || self.structs)
     }
 
     /// The fragment of a link, without its `#`. Users store these, so the keys never change.

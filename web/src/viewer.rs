@@ -2,7 +2,7 @@
 
 use dxlens::{
     Severity,
-    render::{View, capitalized, describe},
+    view::{shape::View, subject::describe, words::capitalized},
 };
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, HtmlSelectElement};
@@ -10,17 +10,23 @@ use yew::prelude::*;
 
 use crate::{
     document::Document,
+    paint,
+    pickers::pickers,
     route::Route,
-    views::{self, Scene},
-    widgets::{severity_mark, shown},
+    scene::Scene,
+    widgets::{button, element, severity_mark, shown},
 };
+
+fn show(scene: &Scene) -> Html {
+    [pickers(scene), paint::view(scene)].into_iter().collect()
+}
 
 pub fn viewer(scene: &Scene) -> Html {
     html! {
         <>
             { heading(scene) }
             { tabs(scene) }
-            <div role="tabpanel" aria-label={capitalized(scene.route.view.name())}>{ views::show(scene) }</div>
+            <div role="tabpanel" aria-label={capitalized(scene.route.view.name())}>{ show(scene) }</div>
         </>
     }
 }
@@ -29,15 +35,14 @@ pub fn viewer(scene: &Scene) -> Html {
 pub fn embedded(scene: Scene, tabs: bool) -> Html {
     let file = |(file, document): (usize, &Document)| {
         let route = Route { file, entry: 0, selection: None, ..scene.route };
-        let pressed = (file == scene.route.file).to_string();
-        html! { <button type="button" class="chip" aria-pressed={pressed} onclick={scene.go(route)}>{ shown(&document.name) }</button> }
+        button("chip", Some(file == scene.route.file), scene.go(route), shown(&document.name))
     };
     html! {
         <div class={classes!(tabs.then_some("framed"))}>
             if scene.documents.len() > 1 && (tabs || !matches!(scene.route.view, View::Pipeline | View::Compare)) {
                 <p class="toolbar files">{ for scene.documents.iter().enumerate().map(file) }</p>
             }
-            { if tabs { viewer(&scene) } else { views::show(&Scene { alone: true, ..scene.clone() }) } }
+            { if tabs { viewer(&scene) } else { show(&Scene { alone: true, ..scene.clone() }) } }
         </div>
     }
 }
@@ -46,18 +51,17 @@ fn heading(scene: &Scene) -> Html {
     let (shader, entry) = (scene.shader(), scene.entry());
     let verdict = describe::verdict(shader);
     let title = entry.and_then(|entry| entry.name.as_deref()).unwrap_or(&scene.document.name);
-    html! {
-        <div class="heading">
-            <h2>{ shown(title) }</h2>
-            <span class="chip">{ describe::kind(shader, entry) }</span>
-            <span class="chip">{ describe::api(shader) }</span>
-            <span class={classes!("chip", verdict.severity.map_or("ok", Severity::name))}>
-                { severity_mark(verdict.severity) }{ verdict.headline }
-            </span>
-            { entry_picker(scene) }
-            <p class="quiet">{ describe::summary(shader, entry) }</p>
-        </div>
-    }
+    let text = |tag, class, text: &str| element(tag, class, vec![shown(text)]);
+    let class = classes!("chip", verdict.severity.map_or("ok", Severity::name));
+    let pieces = vec![
+        text("h2", "", title),
+        text("span", "chip", &describe::kind(shader, entry)),
+        text("span", "chip", describe::api(shader)),
+        html! { <span {class}>{ severity_mark(verdict.severity) }{ verdict.headline }</span> },
+        entry_picker(scene),
+        text("p", "quiet", &describe::summary(shader, entry)),
+    ];
+    element("div", "heading", pieces)
 }
 
 fn entry_picker(scene: &Scene) -> Html {

@@ -4,7 +4,7 @@ use std::{io, ops::ControlFlow};
 
 use dxlens::{
     intake::{self, Source},
-    render::catalog::Row,
+    workspace::catalog::Row,
 };
 use js_sys::{Function, Uint8Array};
 use wasm_bindgen::prelude::*;

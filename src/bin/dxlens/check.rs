@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use dxlens::{analysis, render::pipeline};
+use dxlens::{ShaderFile, analysis, view::compose};
 
 use crate::{Outcome, Result, io};
 
@@ -21,8 +21,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let shaders = io::open_all(&arguments.files, &arguments.index, None)?;
-    let check = analysis::check(&shaders.iter().collect::<Vec<_>>());
-    if arguments.json { io::print_json(&check) } else { io::print(&pipeline::text(&check)) }?;
+    let files = io::open_all(&arguments.files, &arguments.index, None)?;
+    let check = analysis::check(&files.iter().map(ShaderFile::shader).collect::<Vec<_>>());
+    if arguments.json { io::print_json(&check) } else { io::paint(&compose::check_report(&check)) }?;
     Ok(if check.has_errors() { Outcome::Faults } else { Outcome::Fine })
 }

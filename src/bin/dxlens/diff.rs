@@ -1,11 +1,13 @@
 //! `dxlens diff`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use dxlens::{
-    Shader,
-    analysis::{self, program::Code},
-    render::compare,
+    ShaderFile, analysis,
+    view::{
+        compose,
+        shape::{Figure, Pane},
+    },
 };
 
 use crate::{Outcome, Result, io};
@@ -28,25 +30,13 @@ pub struct Arguments {
     index: Option<usize>,
 }
 
-/// A damaged shader is refused, since what cannot be read would pass for unchanged.
-fn open(path: &Path, index: Option<usize>) -> Result<(Shader, Option<Code>)> {
-    let (shader, bytes) = io::open_one(path, index)?;
-    if let Outcome::Faults = io::report_errors(&shader) {
-        return Err(format!("{} is damaged, so it cannot be compared", path.display()));
-    }
-    let code = Code::read(&bytes, &shader).ok();
-    Ok((shader, code))
-}
-
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let sides = [open(&arguments.before, arguments.index)?, open(&arguments.after, arguments.index)?];
-    let codes = sides.each_ref().map(|side| side.1.as_ref());
-    let diff = analysis::diff(sides.each_ref().map(|side| &side.0), codes.map(|code| Some(&code?.program)));
-    if arguments.json { io::print_json(&diff) } else { io::print(&compare::text(&diff)) }?;
-    if let ([Some(before), Some(after)], true) = (codes, arguments.code) {
-        let listings = [&before.listing, &after.listing];
-        let lines = compare::code(listings, false).into_iter().map(|line| compare::line(listings, line));
-        io::print(&lines.flat_map(|(sign, text)| ["\n", sign, text]).chain(["\n"]).collect::<String>())?;
+    let files = [io::open_one(&arguments.before, arguments.index)?, io::open_one(&arguments.after, arguments.index)?];
+    let diff = analysis::diff_files(files.each_ref()).map_err(|error| error.to_string())?;
+    let mut figures = compose::changes(&diff);
+    if let (true, [Ok(before), Ok(after)]) = (arguments.code, files.each_ref().map(ShaderFile::code)) {
+        figures.push(Figure::Pane(Pane::CodeDiff([before, after])));
     }
+    if arguments.json { io::print_json(&diff) } else { io::paint(&Figure::Stack(figures)) }?;
     Ok(if diff.changes_interface() { Outcome::Faults } else { Outcome::Fine })
 }

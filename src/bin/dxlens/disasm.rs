@@ -15,10 +15,11 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let (mut shader, bytes) = io::open_one(&arguments.file, arguments.index)?;
+    let file = io::open_one(&arguments.file, arguments.index)?;
     let (text, damage) =
-        dxlens::disassemble_text(&bytes).map_err(|error| format!("{}: {error}", arguments.file.display()))?;
+        dxlens::disassemble_text(file.bytes()).map_err(|error| format!("{}: {error}", arguments.file.display()))?;
     io::print(&text)?;
+    let (mut shader, _) = file.into_report(false);
     shader.diagnostics.extend(damage.into_iter().map(Into::into));
     Ok(io::report_errors(&shader))
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use dxlens::{
     Report,
     export::{self, View},
-    render::packing,
+    view::subject::packing,
 };
 
 use crate::{Outcome, Result, io};
@@ -43,18 +43,19 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let (shader, _) = io::open_one(&arguments.file, arguments.index)?;
+    let file = io::open_one(&arguments.file, arguments.index)?;
+    let shader = file.shader();
     let entry =
         arguments.entry.as_ref().map_or(Ok(0), |name| shader.find_entry(name)).map_err(|error| error.to_string())?;
     let has_signatures = shader.entries.get(entry).is_some_and(|entry| !packing::sections(entry).is_empty());
     let picture = if has_signatures { View::Signatures } else { View::Bindings };
     let text = match arguments.form {
-        Form::Svg => export::svg(&shader, entry, arguments.view.unwrap_or(picture)),
-        Form::Markdown => export::markdown(&shader, entry, arguments.view.unwrap_or_default()),
-        Form::Cpp => export::cpp(&shader),
-        Form::Rust => export::rust(&shader),
-        Form::Json => serde_json::to_string_pretty(&Report::new(&shader)).map_err(|error| error.to_string())? + "\n",
+        Form::Svg => export::file_svg(&file, entry, arguments.view.unwrap_or(picture)),
+        Form::Markdown => export::file_markdown(&file, entry, arguments.view.unwrap_or_default()),
+        Form::Cpp => export::cpp(shader),
+        Form::Rust => export::rust(shader),
+        Form::Json => serde_json::to_string_pretty(&Report::new(shader)).map_err(|error| error.to_string())? + "\n",
     };
     io::save(arguments.output.as_deref(), text.as_bytes())?;
-    Ok(io::report_errors(&shader))
+    Ok(io::report_errors(shader))
 }

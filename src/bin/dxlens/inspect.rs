@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use dxlens::{Report, analysis::program::Program, render};
+use dxlens::{Report, view::compose};
 
 use crate::{Outcome, Result, io};
 
@@ -26,15 +26,15 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let (mut shader, bytes) = io::open(&arguments.file, arguments.index)?;
+    let mut file = io::open(&arguments.file, arguments.index)?;
     if let Some(pdb) = &arguments.pdb {
-        shader.attach_pdb(&io::open(pdb, None)?.0).map_err(|error| format!("{}: {error}", pdb.display()))?;
+        file = file.with_pdb(io::open(pdb, None)?.into()).map_err(|error| format!("{}: {error}", pdb.display()))?;
     }
-    let program = arguments.program.then(|| Program::read(&bytes, &mut shader)).flatten();
+    let (shader, program) = file.into_report(arguments.program);
     if arguments.json {
         io::print_json(&Report::new(&shader).with_program(program.as_ref()))?;
     } else {
-        io::print(&render::text::report(&shader, program.as_ref()))?;
+        io::paint(&compose::report(&shader, program.as_ref()))?;
     }
     Ok(if shader.has_errors() { Outcome::Faults } else { Outcome::Fine })
 }

@@ -3,21 +3,18 @@
 use std::{
     fs::File,
     io::{self, BufWriter, Read, Seek, SeekFrom, Write},
-    ops::ControlFlow,
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use dxlens::{
-    Severity, Shader,
+    Severity, Shader, ShaderFile,
     intake::{self, Source},
-    limits::{ROOT_TEXT_BYTES, SHADER_BYTES},
-    render::text,
+    limits::SHADER_BYTES,
+    listing::printable,
+    view::{compose, paint::text, shape::Figure},
 };
 
 use crate::{Outcome, Result};
-
-/// More shaders than this in one file are no pipeline.
-const MOST_STAGES: usize = 64;
 
 /// A file, which is read in slices, or a pipe, which has been read whole.
 pub enum Input {
@@ -71,51 +68,30 @@ fn with_input<T>(path: &Path, read: impl FnOnce(&Input) -> dxlens::Result<T>) ->
         .map_err(|error| format!("{name}: {error}"))
 }
 
-/// One shader of a file, with its bytes.
-pub fn open(path: &Path, index: Option<usize>) -> Result<(Shader, Vec<u8>)> {
-    with_input(path, |input| intake::pick(input, index).and_then(|picked| Ok((picked.open()?, picked.bytes))))
+/// One shader of a file.
+pub fn open(path: &Path, index: Option<usize>) -> Result<ShaderFile> {
+    with_input(path, |input| ShaderFile::pick(input, index))
 }
 
 /// Says that the first of several shaders was taken, for a command whose output has no place for it.
-pub fn open_one(path: &Path, index: Option<usize>) -> Result<(Shader, Vec<u8>)> {
+pub fn open_one(path: &Path, index: Option<usize>) -> Result<ShaderFile> {
     with_input(path, |input| {
         let picked = intake::pick(input, index)?;
         if picked.is_first_of_several {
             warn(&format!("{} holds several shaders. This is the first, and --index picks another", path.display()));
         }
-        Ok((picked.open()?, picked.bytes))
+        ShaderFile::from_picked(&picked)
     })
 }
 
-/// Every shader of each file. Of a file with several, `indices` picks some, if it has any. HLSL source is taken for the
-/// root signature in it, or for the one called `name`.
-pub fn open_all(paths: &[std::path::PathBuf], indices: &[usize], name: Option<&str>) -> Result<Vec<Shader>> {
-    let open = |input: &Input| {
-        if !indices.is_empty() && intake::pick(input, None).is_ok_and(|first| first.is_first_of_several) {
-            return indices.iter().map(|&index| intake::pick(input, Some(index))?.open()).collect();
-        }
-        let mut shaders = Vec::new();
-        intake::walk(input, &mut |found| {
-            shaders.extend((!found.is_unrelated).then(|| found.bytes.and_then(Shader::read)));
-            if shaders.len() > MOST_STAGES { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
-        if shaders.len() > MOST_STAGES {
-            return Err(
-                io::Error::other(format!("it holds more than {MOST_STAGES} shaders, and --index picks some")).into()
-            );
-        }
-        if shaders.iter().flatten().all(|shader| shader.container_version.is_none() && shader.profile.is_none()) {
-            let mut bytes = vec![0; input.size().min(ROOT_TEXT_BYTES.max + 1) as usize];
-            input.read_at(0, &mut bytes)?;
-            let text =
-                dxlens::decode_text(&bytes).ok().filter(|_| !Shader::is_bare(&bytes) && !bytes.starts_with(b"PK"));
-            if let Some(root) = text.and_then(|text| dxlens::root_signature_in_source(&text, name)) {
-                return Ok(vec![Shader::read(&root?.to_bytes())?]);
-            }
-        }
-        if shaders.is_empty() { Ok(vec![intake::pick(input, None)?.open()?]) } else { shaders.into_iter().collect() }
-    };
-    Ok(paths.iter().map(|path| with_input(path, open)).collect::<Result<Vec<_>>>()?.concat())
+/// What each file gives to a pipeline.
+pub fn open_all(paths: &[PathBuf], indices: &[usize], name: Option<&str>) -> Result<Vec<ShaderFile>> {
+    let open = |path: &PathBuf| with_input(path, |input| ShaderFile::pipeline_members(input, indices, name));
+    Ok(paths.iter().map(open).collect::<Result<Vec<_>>>()?.concat())
+}
+
+pub fn paint(figure: &Figure<'_>) -> Result<()> {
+    print(&text::document(figure))
 }
 
 pub fn print(text: &str) -> Result<()> {
@@ -132,13 +108,13 @@ pub fn save(path: Option<&Path>, bytes: &[u8]) -> Result<()> {
 
 /// Writes a line to standard error. With that closed, the exit status is all that can be said.
 pub fn warn(message: &str) {
-    let _ = writeln!(io::stderr(), "dxlens: {}", text::printable(message));
+    let _ = writeln!(io::stderr(), "dxlens: {}", printable(message));
 }
 
 /// Says what could not be read, for a command whose output has no place for it.
 pub fn report_errors(shader: &Shader) -> Outcome {
     let errors = shader.diagnostics.iter().filter(|found| found.severity == Severity::Error);
-    errors.for_each(|found| warn(&text::diagnostic(found)));
+    errors.for_each(|found| warn(&compose::diagnostic_text(found)));
     if shader.has_errors() { Outcome::Faults } else { Outcome::Fine }
 }
 

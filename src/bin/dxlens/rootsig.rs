@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use dxlens::{
-    Severity, Shader, analysis,
-    render::pipeline,
+    Severity, Shader, ShaderFile, analysis,
     root_signature::{RootSignature, RootSignatureVersion},
+    view::{compose, paint::text},
 };
 
 use crate::{Outcome, Result, io};
@@ -62,9 +62,10 @@ fn find(shader: &Shader, name: Option<&str>) -> Result<RootSignature> {
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let name = arguments.name.as_deref();
-    let shaders = io::open_all(&arguments.files, &arguments.index, name)?;
+    let files = io::open_all(&arguments.files, &arguments.index, name)?;
+    let shaders: Vec<&Shader> = files.iter().map(ShaderFile::shader).collect();
     let mut root = if arguments.generate {
-        analysis::generate_root_signature(&shaders.iter().collect::<Vec<_>>()).map_err(|error| error.to_string())?
+        analysis::generate_root_signature(&shaders).map_err(|error| error.to_string())?
     } else {
         let mut found: Vec<Result<RootSignature>> = shaders.iter().map(|shader| find(shader, name)).collect();
         found.sort_by_key(Result::is_err);
@@ -83,6 +84,6 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         (None, None) => io::print(&format!("{root}\n")),
     }?;
     let faults = root.validate();
-    pipeline::faults_text(&faults).lines().for_each(io::warn);
+    text::document(&compose::faults(&faults, &|_| None)).lines().for_each(io::warn);
     Ok(if faults.iter().any(|fault| fault.severity == Severity::Error) { Outcome::Faults } else { Outcome::Fine })
 }

@@ -10,11 +10,9 @@ use std::{
 use dxlens::{
     Severity, Summary,
     intake::{self, Found, Origin},
-    render::{
-        catalog::{self, Filter, Row, Totals},
-        counted,
-        text::printable,
-    },
+    listing::printable,
+    view::words::counted,
+    workspace::catalog::{self, Filter, Row, Totals},
 };
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rayon::prelude::*;

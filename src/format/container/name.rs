@@ -49,6 +49,7 @@ names! {
     IFCE = b"IFCE" "The classes and interface slots of dynamic linkage.";
     SDBG = b"SDBG" "FXC's older debug information.";
     SPDB = b"SPDB" "FXC's embedded PDB.";
+    CTAB = b"CTAB" "The table of constants of an effect's expression.";
     LIBH = b"LIBH" "The names of the functions in FXC's library.";
     LIBF = b"LIBF" "One function of FXC's library, as a container.";
     LFS0 = b"LFS0" "The parameters of such a function.";

@@ -26,7 +26,7 @@ mod types;
 
 pub use interfaces::{ClassInstance, ClassType, InterfaceSlots, Interfaces};
 pub use library::{LibraryHeader, LibraryParameter};
-pub(crate) use listing::{listing, operand_texts};
+pub(crate) use listing::{listing, operand_texts, register_name};
 pub use opcodes::Opcode;
 pub use operand::{Components, Index, Operand, OperandKind};
 pub use program::{Instruction, Program};

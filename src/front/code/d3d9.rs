@@ -64,7 +64,9 @@ pub(super) fn read(out: &mut Recorder<'_>, program: &Program) -> Result<()> {
         let operands =
             destination.into_iter().chain(&instruction.sources).chain(&instruction.predicate).map(ToString::to_string);
         let written = usize::from(destination.is_some() && opcode != Op::TEXKILL);
-        out.add(instruction.mnemonic(program.profile).into(), class, operands.collect(), written, instruction.offset);
+        let registers = destination.into_iter().take(written).map(|operand| operand.register_name()).collect();
+        let mnemonic = instruction.mnemonic(program.profile).into();
+        out.add(mnemonic, class, operands.collect(), written, instruction.offset).registers_written = registers;
         out.is_complete &= opcode.is_valid();
         for touch in touches.iter().filter(|touch| touch.is_relative || !defined.contains(&(touch.kind, touch.number)))
         {

@@ -132,6 +132,7 @@ impl<'s> Recorder<'s> {
             opcode,
             class,
             results,
+            registers_written: Vec::new(),
             operands,
             names,
             offset,

@@ -13,7 +13,7 @@ use crate::{
     },
     format::{
         container::Container,
-        sm4::{Instruction, Opcode as Op, Operand, OperandKind as Kind, Program, operand_texts},
+        sm4::{Instruction, Opcode as Op, Operand, OperandKind as Kind, Program, operand_texts, register_name},
     },
     model::BufferKind,
 };
@@ -166,13 +166,15 @@ impl<'r, 's> Reader<'r, 's> {
     fn instruction(&mut self, instruction: &Instruction, program: &Program) {
         let (opcode, operands) = (instruction.opcode, &instruction.operands);
         let name = opcode.name().map_or_else(|| format!("opcode_{}", opcode.0).into(), Into::into);
-        self.out.add(
+        let added = self.out.add(
             name,
             instruction.class(),
             operand_texts(instruction, program.model),
             opcode.destinations(),
             instruction.offset,
         );
+        let written = operands.iter().take(opcode.destinations());
+        added.registers_written = written.map(|operand| register_name(operand, program.model)).collect();
         self.out.is_complete &= !instruction.is_raw;
         for (position, operand) in operands.iter().enumerate() {
             let access = match opcode {

@@ -1,11 +1,14 @@
 //! The Embed menu: the tag, or the iframe, for what is on screen.
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use dxlens::render::{capitalized, describe, text::printable};
+use dxlens::{
+    listing::printable,
+    view::{subject::describe, words::capitalized},
+};
 use yew::prelude::*;
 
 use super::address;
-use crate::{route::Route, views::Scene, widgets::CopyButton};
+use crate::{route::Route, scene::Scene, widgets::CopyButton};
 
 /// The largest shader that is offered inline.
 const MOST_INLINE_BYTES: usize = 64 << 10;
@@ -50,7 +53,7 @@ fn tag(scene: &Scene, inline: bool) -> String {
     attributes.extend(scene.route.selection.map(|target| attribute("select", &target.to_string())));
     attributes.extend(index(scene).filter(|_| !inline).map(|index| attribute("index", &index.to_string())));
     let source = if inline {
-        attribute("data", &BASE64_STANDARD.encode(&scene.document.bytes))
+        attribute("data", &BASE64_STANDARD.encode(scene.document.bytes()))
     } else {
         attribute("src", &urls(scene).join(" "))
     };
@@ -83,7 +86,7 @@ fn iframe(scene: &Scene) -> String {
 pub fn EmbedPanel(scene: &Scene) -> Html {
     let chosen = use_state_eq(|| None);
     let is_hosted = scene.shown().iter().all(|document| document.url.is_some());
-    let can_inline = matches!(scene.shown().as_slice(), [only] if only.bytes.len() <= MOST_INLINE_BYTES);
+    let can_inline = matches!(scene.shown().as_slice(), [only] if only.bytes().len() <= MOST_INLINE_BYTES);
     let inline = can_inline && chosen.unwrap_or(!is_hosted);
     let snippet = |title: &'static str, text: String| {
         html! {

@@ -1,13 +1,15 @@
 //! The Export menu.
 
-use dxlens::render::{
-    export::{Figure, figures},
-    markdown, svg,
+use dxlens::view::{
+    compose,
+    paint::{markdown, svg},
+    shape::Figure,
+    words::capitalized,
 };
 use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
-use crate::{api, views::Scene, widgets};
+use crate::{api, scene::Scene, widgets};
 
 const SVG: (&str, &str) = ("svg", "image/svg+xml");
 const MARKDOWN: (&str, &str) = ("md", "text/markdown");
@@ -34,8 +36,9 @@ fn choice(
     }
 }
 
-fn on_screen(scene: &Scene) -> Vec<Figure> {
-    figures(scene.shader(), scene.route.entry, scene.route.view, &scene.pipeline_shaders())
+/// The view, whole and with nothing selected.
+fn on_screen(scene: &Scene) -> Figure<'_> {
+    compose::view(&compose::Scene { selection: None, is_live: false, ..scene.subject() }, scene.route.view)
 }
 
 fn report(scene: &Scene) -> String {
@@ -46,15 +49,16 @@ fn report(scene: &Scene) -> String {
 }
 
 pub fn panel(scene: &Scene) -> Html {
-    let view = dxlens::render::capitalized(scene.route.view.name());
-    let diagram = |figure: Figure| {
-        let title = figure.diagram_title()?.to_owned();
-        Some(choice(scene, &title, "This diagram, as SVG", SVG, move |_| svg::document(std::slice::from_ref(&figure))))
+    let view = capitalized(scene.route.view.name());
+    let diagram = |(position, (title, _)): (usize, (&str, &Figure))| {
+        choice(scene, title, "This diagram, as SVG", SVG, move |scene| {
+            svg::document(on_screen(scene).diagrams()[position].1)
+        })
     };
     html! {
         <>
             { choice(scene, &view, "The whole view, as SVG", SVG, |scene| svg::document(&on_screen(scene))) }
-            { for on_screen(scene).into_iter().filter_map(diagram) }
+            { for on_screen(scene).diagrams().into_iter().enumerate().map(diagram) }
             { choice(scene, &format!("{view} tables"), "As Markdown", MARKDOWN, |scene| markdown::document(&on_screen(scene))) }
             if !scene.shader().buffers.is_empty() {
                 { choice(scene, "Structs for C++", "Matching every buffer", ("h", "text/plain"), |scene| dxlens::export::cpp(scene.shader())) }

@@ -80,7 +80,7 @@ async fn open(file: &File, url: Option<String>) -> Result<Option<Opened>, String
         return Ok(None);
     }
     let opened =
-        Document::all(&file.name(), url, bytes, index, if is_direct { MOST_EMBEDDED } else { MOST_SHADERS + 1 });
+        Document::all(&file.name(), url, &bytes, index, if is_direct { MOST_EMBEDDED } else { MOST_SHADERS + 1 });
     Ok(Some(opened).filter(|opened| is_direct || opened.len() <= MOST_SHADERS))
 }
 

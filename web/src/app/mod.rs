@@ -6,7 +6,6 @@ mod export;
 mod files;
 mod host;
 mod paste;
-mod rehearsal;
 mod samples;
 mod set;
 mod state;
@@ -26,9 +25,9 @@ use self::{
 use crate::{
     document::{Document, Failure},
     route::Route,
+    scene::Scene,
     style::Styling,
     viewer::{self, viewer},
-    views::Scene,
     widgets,
 };
 
@@ -42,10 +41,7 @@ pub fn start_app(root: web_sys::Element, host: host::Host) -> Result<(), JsValue
     if let Some(theme) = address::parameter("theme") {
         root.set_attribute("data-theme", &theme)?;
     }
-    yew::Renderer::<App>::with_root(root.clone()).render();
-    if address::sources().is_empty() && self::host().failure().is_none() {
-        wasm_bindgen_futures::spawn_local(async move { drop(rehearsal::run(&root).await) });
-    }
+    yew::Renderer::<App>::with_root(root).render();
     Ok(())
 }
 
@@ -97,7 +93,10 @@ fn App() -> Html {
         }
     });
     use_effect_with(store.documents.clone(), |documents| {
-        host().set_open(documents.iter().map(Document::backup).collect())
+        let copy = |found: &Document| {
+            js_sys::Array::of2(&found.name.as_str().into(), &js_sys::Uint8Array::from(found.bytes()))
+        };
+        host().set_open(documents.iter().map(copy).collect())
     });
     let dispatcher = store.dispatcher();
     let navigate = Callback::from(move |route| dispatcher.dispatch(Action::Navigate(route)));
@@ -201,7 +200,7 @@ fn sidebar(store: &Store, set: &Set, current: Option<usize>) -> Html {
             <li>
                 <button type="button" class="file" aria-current={(Some(file) == current).then_some("true")} onclick={act(store, move || Action::Navigate(route))}>
                     <span>{ widgets::shown(&document.name) }</span>
-                    <code>{ document.shader.profile.as_deref().unwrap_or_default() }</code>
+                    <code>{ document.shader().profile.as_deref().unwrap_or_default() }</code>
                 </button>
                 <button type="button" class="close" aria-label={format!("Close {}", document.name)} onclick={act(store, move || Action::Close(file))}>{ "×" }</button>
             </li>

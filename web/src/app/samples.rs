@@ -1,6 +1,6 @@
 //! The shaders that open in one click.
 
-use dxlens::render::View;
+use dxlens::view::shape::View;
 
 use crate::document::{Document, Failure};
 
@@ -40,6 +40,6 @@ pub const SAMPLES: &[Sample] = samples! {
 
 impl Sample {
     pub fn open(&self) -> Vec<Result<Document, Failure>> {
-        self.files.iter().flat_map(|(name, bytes)| Document::all(name, None, bytes.to_vec(), None, 1)).collect()
+        self.files.iter().flat_map(|(name, bytes)| Document::all(name, None, bytes, None, 1)).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use dxlens::render::View;
+use dxlens::view::shape::View;
 use yew::Reducible;
 
 use crate::{
@@ -52,7 +52,7 @@ impl State {
             match result {
                 Ok(document) => {
                     // A file that is already open is shown, not listed twice.
-                    let same = |open: &Document| open.name == document.name && open.bytes == document.bytes;
+                    let same = |open: &Document| open.name == document.name && open.bytes() == document.bytes();
                     let position = self.documents.iter().position(same).unwrap_or_else(|| {
                         self.documents.push(document);
                         self.documents.len() - 1
@@ -65,7 +65,7 @@ impl State {
         Document::attach_pdbs(&mut self.documents);
         if let Some(file) = first {
             self.route = Route { pipeline: None, ..self.route_to(Document::owner(&self.documents, file)) };
-            let is_root_signature = self.documents[file].shader.format == dxlens::shader::Format::RootSignature;
+            let is_root_signature = self.documents[file].shader().format == dxlens::shader::Format::RootSignature;
             if is_root_signature && self.route.view != View::Pipeline {
                 self.route.view = View::RootSignature;
             }
@@ -128,7 +128,7 @@ mod tests {
     #[test]
     fn a_bad_file_leaves_the_open_ones_alone() {
         let before = with_two_files().reduce(Action::Navigate(Route { file: 1, ..Route::default() }));
-        let after = before.clone().reduce(Action::Open(Document::all("empty.cso", None, Vec::new(), None, 1)));
+        let after = before.clone().reduce(Action::Open(Document::all("empty.cso", None, &[], None, 1)));
         assert!(after.documents == before.documents && after.route == before.route);
         assert_eq!(after.failures[0].name, "empty.cso");
     }

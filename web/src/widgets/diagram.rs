@@ -1,9 +1,12 @@
 //! Paints grids and strips as buttons.
 
-use dxlens::render::{Cell, CellKind, Graph, GraphEdge, GraphNode, Grid, Strip, text::printable};
+use dxlens::{
+    listing::printable,
+    view::shape::{Cell, CellKind, Graph, GraphEdge, GraphNode, Grid, Strip},
+};
 use yew::prelude::*;
 
-use super::{Selection, shown};
+use super::{Selection, element, group, shown};
 
 /// More cells than this in one strip are left to the table beside it.
 const MOST_STRIP_CELLS: usize = 300;
@@ -37,7 +40,7 @@ pub fn grid(grid: &Grid, selection: &Selection) -> Html {
             if !grid.beside.is_empty() {
                 { strip(grid.beside_label(), &grid.beside, selection) }
             }
-            <p class="legend">{ grid.legend() }</p>
+            { element("p", "legend", vec![grid.legend().into()]) }
         </>
     }
 }
@@ -68,23 +71,21 @@ pub fn graph(graph: &Graph, selection: &Selection) -> Html {
 }
 
 pub fn strips(strips: &[Strip], selection: &Selection) -> Html {
-    html! { <div class="strips">{ for strips.iter().take(MOST_STRIP_CELLS).map(|found| strip(&found.label, &found.cells, selection)) }</div> }
+    element(
+        "div",
+        "strips",
+        strips.iter().take(MOST_STRIP_CELLS).map(|found| strip(&found.label, &found.cells, selection)).collect(),
+    )
 }
 
 fn strip(label: &str, cells: &[Cell], selection: &Selection) -> Html {
-    let first =
-        cells.iter().take(MOST_STRIP_CELLS).map(|found| cell(found, format!("--width:{}", found.columns), selection));
-    html! {
-        <div class="strip" role="group" aria-label={label.to_owned()}>
-            if !label.is_empty() { <span class="row-label">{ shown(label) }</span> }
-            <div>
-                { for first }
-                if cells.len() > MOST_STRIP_CELLS {
-                    <span class="quiet">{ format!("and {} more", cells.len() - MOST_STRIP_CELLS) }</span>
-                }
-            </div>
-        </div>
+    let each = |found: &Cell| cell(found, format!("--width:{}", found.columns), selection);
+    let mut first: Vec<Html> = cells.iter().take(MOST_STRIP_CELLS).map(each).collect();
+    if cells.len() > MOST_STRIP_CELLS {
+        first.push(element("span", "quiet", vec![format!("and {} more", cells.len() - MOST_STRIP_CELLS).into()]));
     }
+    let heading = (!label.is_empty()).then(|| element("span", "row-label", vec![shown(label)]));
+    group("div", "strip", label, vec![heading.unwrap_or_default(), element("div", "", first)])
 }
 
 fn cell(cell: &Cell, place: String, selection: &Selection) -> Html {
@@ -99,41 +100,38 @@ fn cell(cell: &Cell, place: String, selection: &Selection) -> Html {
         cell.target.filter(|target| selection.related.contains(target)).map(|_| "related"),
     );
     let lane = |column: u32| {
-        let marked = |mask: u8| mask >> column & 1 != 0;
-        html! { <i class={classes!(marked(cell.unused).then_some("unused"), marked(cell.dynamic).then_some("dynamic"))} /> }
+        let marks = [cell.unused, cell.dynamic].map(|mask| usize::from(mask >> column & 1));
+        element("i", ["", "unused", "dynamic", "unused dynamic"][marks[0] + 2 * marks[1]], Vec::new())
     };
-    let body = html! {
-        <>
-            if cell.unused | cell.dynamic != 0 {
-                <span class="lanes">{ for (0..cell.columns.min(8)).map(lane) }</span>
-            }
-            <b>{ breakable(&printable(&cell.label)) }</b>
-            <small>{ shown(&cell.detail) }</small>
-            if let Some(fault) = &cell.fault { <small class="fault">{ "✕ " }{ shown(fault) }</small> }
-        </>
-    };
+    let mut body = Vec::new();
+    if cell.unused | cell.dynamic != 0 {
+        body.push(element("span", "lanes", (0..cell.columns.min(8)).map(lane).collect()));
+    }
+    body.push(element("b", "", breakable(&printable(&cell.label))));
+    body.push(element("small", "", vec![shown(&cell.detail)]));
+    body.extend(cell.fault.iter().map(|fault| element("small", "fault", vec!["✕ ".into(), shown(fault)])));
     let css = format!("{place};--hue:{}", cell.hue);
     match cell.target {
         Some(target) => html! {
             <button type="button" {class} data-css={css} aria-pressed={(selection.current == Some(target)).to_string()} onclick={selection.on_click(target)}>
-                { body }
+                { for body }
             </button>
         },
-        None => html! { <div {class} data-css={css}>{ body }</div> },
+        None => html! { <div {class} data-css={css}>{ for body }</div> },
     }
 }
 
 /// Lets a name wrap between its words before it wraps anywhere.
-fn breakable(name: &str) -> Html {
+fn breakable(name: &str) -> Vec<Html> {
     let mut pieces = Vec::new();
     let (mut start, mut previous) = (0, ' ');
     for (index, character) in name.char_indices().take(256) {
         if matches!(previous, '_' | '.') || character == '[' || (previous.is_lowercase() && character.is_uppercase()) {
-            pieces.extend([name[start..index].into(), html! { <wbr /> }]);
+            pieces.extend([name[start..index].into(), element("wbr", "", Vec::new())]);
             start = index;
         }
         previous = character;
     }
     pieces.push(name[start..].into());
-    pieces.into_iter().collect()
+    pieces
 }

@@ -1,9 +1,10 @@
-//! Painters for the shapes of `dxlens::render`, and the small pieces that every view uses.
+//! Painters for the shapes of `dxlens::view`, and the small pieces that every view uses.
 
 mod copy;
 mod diagram;
 #[cfg(feature = "full")]
 mod pan_zoom;
+#[cfg(feature = "full")]
 mod save;
 mod table;
 #[cfg(feature = "full")]
@@ -11,7 +12,11 @@ mod virtual_list;
 
 use dxlens::{
     Severity,
-    render::{Fact, Facts, Table, Target, text::printable},
+    listing::printable,
+    view::{
+        shape::{Fact, Facts, Target},
+        words::capitalized,
+    },
 };
 use yew::prelude::*;
 
@@ -19,6 +24,7 @@ pub use copy::CopyButton;
 pub use diagram::{graph, grid, strips};
 #[cfg(feature = "full")]
 pub use pan_zoom::PanZoom;
+#[cfg(feature = "full")]
 pub use save::save;
 pub use table::table;
 #[cfg(feature = "full")]
@@ -34,7 +40,7 @@ pub struct Selection {
 }
 
 impl Selection {
-    fn on_click(&self, target: Target) -> Callback<MouseEvent> {
+    pub fn on_click(&self, target: Target) -> Callback<MouseEvent> {
         self.select.reform(move |_| target)
     }
 }
@@ -44,26 +50,33 @@ pub fn shown(text: &str) -> Html {
     printable(text).into_owned().into()
 }
 
-pub fn card(title: &str, note: &str, body: Html) -> Html {
-    html! {
-        <section class="card" data-title={title.to_owned()}>
-            <div class="card-head"><h3>{ shown(title) }</h3><span class="quiet">{ shown(note) }</span></div>
-            { body }
-        </section>
-    }
+pub fn element(tag: &'static str, class: &'static str, children: Vec<Html>) -> Html {
+    html! { <@{tag} {class}>{ for children }</@> }
 }
 
-/// A card with a table and nothing else, unless the table is empty.
-pub fn table_card(rows: Table, selection: Selection) -> Html {
-    if rows.rows.is_empty() {
-        return Html::default();
-    }
-    card(&rows.title.clone(), "", table(rows, selection, false, Html::default()))
+/// An element with a name, for those who cannot see what it holds.
+pub fn group(tag: &'static str, class: &'static str, label: &str, children: Vec<Html>) -> Html {
+    html! { <@{tag} {class} role="group" aria-label={label.to_owned()}>{ for children }</@> }
+}
+
+/// `is_pressed` makes it a switch.
+pub fn button(class: &'static str, is_pressed: Option<bool>, onclick: Callback<MouseEvent>, label: Html) -> Html {
+    let pressed = is_pressed.map(|is_pressed| if is_pressed { "true" } else { "false" });
+    html! { <button type="button" {class} aria-pressed={pressed} {onclick}>{ label }</button> }
+}
+
+pub fn card(title: &str, note: &str, body: Html) -> Html {
+    let head = vec![element("h3", "", vec![shown(title)]), element("span", "quiet", vec![shown(note)])];
+    html! { <section class="card" data-title={title.to_owned()}>{ element("div", "card-head", head) }{ body }</section> }
+}
+
+pub fn fold(summary: &str, is_open: bool, body: Vec<Html>) -> Html {
+    html! { <details open={is_open}>{ element("summary", "", vec![shown(summary)]) }{ for body }</details> }
 }
 
 /// Says why a view has nothing to show.
 pub fn empty(reason: &str) -> Html {
-    html! { <p class="card empty">{ reason }</p> }
+    element("p", "card empty", vec![shown(reason)])
 }
 
 /// A sign that tells severities apart without colour. `None` means that all is well.
@@ -77,69 +90,25 @@ pub fn severity_mark(severity: Option<Severity>) -> Html {
     html! { <span class="mark" aria-hidden="true">{ mark }</span> }
 }
 
-/// One item in a list of class `messages`.
-pub fn message(severity: Severity, body: Html) -> Html {
-    html! {
-        <li class={severity.name()}>
-            <strong>{ severity_mark(Some(severity)) }{ dxlens::render::capitalized(severity.name()) }</strong>
-            <div>{ body }</div>
-        </li>
-    }
+pub fn verdict(severity: Option<Severity>, headline: &str, reason: &str) -> Html {
+    let headline = element("strong", "", vec![severity_mark(severity), shown(headline)]);
+    html! { <p class={classes!("verdict", severity.map_or("ok", Severity::name))}>{ headline }{ " " }{ shown(reason) }</p> }
 }
 
-/// Faults, each with its fix and whatever `link` gives.
-pub fn faults(faults: &[dxlens::Fault], link: impl Fn(&dxlens::Fault) -> Html) -> Html {
-    const MOST_SHOWN: usize = 200;
-    let item = |fault: &dxlens::Fault| {
-        let mut text = printable(&fault.message).into_owned();
-        // A register or a name keeps its case.
-        if ["the", "parameter ", "range ", "static ", "a ", "in ", "file "].iter().any(|word| text.starts_with(word)) {
-            text[..1].make_ascii_uppercase();
-        }
-        message(
-            fault.severity,
-            html! {
-                <>
-                    <p>{ text }{ if fault.message.ends_with('?') { " " } else { ". " } }{ link(fault) }</p>
-                    <p class="quiet">{ fault.fix }{ " " }<code>{ dxlens::render::pipeline::reference(fault) }</code></p>
-                </>
-            },
-        )
-    };
-    html! {
-        if !faults.is_empty() {
-            <ul class="messages faults">
-                { for faults.iter().take(MOST_SHOWN).map(item) }
-                if faults.len() > MOST_SHOWN { <li class="quiet">{ format!("and {} more, which dxlens check lists", faults.len() - MOST_SHOWN) }</li> }
-            </ul>
-        }
-    }
+/// One item in a list of class `messages`.
+pub fn message(severity: Severity, body: Html) -> Html {
+    let label = element("strong", "", vec![severity_mark(Some(severity)), shown(&capitalized(severity.name()))]);
+    element("li", severity.name(), vec![label, element("div", "", vec![body])])
 }
 
 pub fn facts(facts: &Facts) -> Html {
     let fact = |Fact { label, value, exact }: &Fact| {
-        html! {
-            <div class={classes!((value.len() > 90).then_some("long"))}>
-                <dt>{ shown(label) }</dt>
-                <dd>
-                    if *exact {
-                        <code>{ shown(value) }</code><CopyButton text={value.clone()} what={label.clone()} />
-                    } else {
-                        { shown(value) }
-                    }
-                </dd>
-            </div>
+        let mut text = vec![shown(value)];
+        if *exact {
+            text = vec![element("code", "", text), html! { <CopyButton text={value.clone()} what={label.clone()} /> }];
         }
+        let class = if value.len() > 90 { "long" } else { "" };
+        element("div", class, vec![element("dt", "", vec![shown(label)]), element("dd", "", text)])
     };
-    html! { if !facts.0.is_empty() { <dl class="facts">{ for facts.0.iter().map(fact) }</dl> } }
-}
-
-/// The facts of the selected thing, and links to where else it appears.
-pub fn details(title: &str, about: &Facts, links: Html) -> Html {
-    html! {
-        <div class="details" role="status">
-            <p><strong>{ shown(title) }</strong>{ links }</p>
-            { facts(about) }
-        </div>
-    }
+    if facts.0.is_empty() { Html::default() } else { element("dl", "facts", facts.0.iter().map(fact).collect()) }
 }

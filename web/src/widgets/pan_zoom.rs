@@ -1,6 +1,6 @@
 //! A window on a large picture, which drags, scrolls and zooms.
 
-use dxlens::render::Point;
+use dxlens::view::shape::Point;
 use web_sys::HtmlElement;
 use yew::prelude::*;
 

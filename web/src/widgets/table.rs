@@ -1,13 +1,13 @@
 //! A table that sorts, filters and selects.
 
-use dxlens::{
-    d3d::ResourceClass,
-    render::{Arrange, Style, Table, TableRow, bindings::class_hue, hue, natural_order},
+use dxlens::view::{
+    shape::{Style, Table, TableRow},
+    words::natural_order,
 };
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::Selection;
+use super::{Selection, button, element, shown};
 
 /// Rows are drawn this many at a time.
 const PAGE: usize = 200;
@@ -34,20 +34,21 @@ struct Arrangement {
 }
 
 impl Arrangement {
-    fn rows<'a>(&self, table: &'a Table) -> Vec<&'a TableRow> {
+    /// The positions of the rows that are shown, in their order.
+    fn rows(&self, table: &Table) -> Vec<usize> {
         let query = self.query.to_ascii_lowercase();
-        let matches = |row: &&TableRow| {
+        let matches = |&row: &usize| {
             query
                 .split_ascii_whitespace()
-                .all(|word| row.cells.iter().any(|cell| cell.to_ascii_lowercase().contains(word)))
+                .all(|word| table.rows[row].cells.iter().any(|cell| cell.to_ascii_lowercase().contains(word)))
         };
-        let mut rows: Vec<&TableRow> = table.rows.iter().filter(matches).collect();
+        let mut rows: Vec<usize> = (0..table.rows.len()).filter(matches).collect();
         if let Some((name, descending)) = self.order
             && let Some(column) = table.columns.iter().position(|column| column.0 == name)
         {
-            rows.arrange_by(|a, b| {
-                let order = natural_order(&a.cells[column], &b.cells[column]);
-                if descending { order.reverse() } else { order }
+            rows.sort_unstable_by(|&a, &b| {
+                let order = natural_order(&table.rows[a].cells[column], &table.rows[b].cells[column]);
+                if descending { order.reverse() } else { order }.then(a.cmp(&b))
             });
         }
         rows
@@ -69,7 +70,7 @@ fn SortedTable(props: &Props) -> Html {
         let order = (descending != Some(true)).then_some((name, descending.is_some()));
         html! {
             <th scope="col" aria-sort={descending.map(|descending| if descending { "descending" } else { "ascending" })}>
-                <button type="button" onclick={set(Arrangement { order, ..arrangement.clone() })}>{ name }</button>
+                { button("", None, set(Arrangement { order, ..arrangement.clone() }), name.into()) }
             </th>
         }
     };
@@ -81,13 +82,15 @@ fn SortedTable(props: &Props) -> Html {
         }
     };
     let rows = arrangement.rows(table);
-    let shown = PAGE * (arrangement.more_pages + 1);
-    let row = |row: &&TableRow| {
+    let most = PAGE * (arrangement.more_pages + 1);
+    let row = |&position: &usize| {
+        let (row, hue) = (&table.rows[position], table.hues.get(position).copied().unwrap_or(0));
         let selected = row.target.is_some() && row.target == selection.current;
-        let cells = row.cells.iter().zip(&table.columns).map(|(text, &column)| cell(text, column, row, selection));
+        let cells =
+            row.cells.iter().zip(&table.columns).map(|(text, &column)| cell(text, column, (row, hue), selection));
         html! {
             <>
-                <tr class={classes!(selected.then_some("selected"))}>{ for cells }</tr>
+                { element("tr", if selected { "selected" } else { "" }, cells.collect()) }
                 if selected && props.details != Html::default() {
                     <tr class="expansion"><td colspan={table.columns.len().to_string()}>{ props.details.clone() }</td></tr>
                 }
@@ -99,41 +102,30 @@ fn SortedTable(props: &Props) -> Html {
             if props.filter {
                 <p class="toolbar">
                     <input type="search" placeholder="Filter" aria-label={format!("Filter {}", table.title)} value={arrangement.query.clone()} {oninput} />
-                    <span class="quiet" role="status">{ format!("{} of {} shown", rows.len().min(shown), table.rows.len()) }</span>
+                    <span class="quiet" role="status">{ format!("{} of {} shown", rows.len().min(most), table.rows.len()) }</span>
                 </p>
             }
             <table aria-label={table.title.clone()}>
-                <thead><tr>{ for table.columns.iter().map(heading) }</tr></thead>
-                <tbody>{ for rows.iter().take(shown).map(row) }</tbody>
+                { element("thead", "", vec![element("tr", "", table.columns.iter().map(heading).collect())]) }
+                { element("tbody", "", rows.iter().take(most).map(row).collect()) }
             </table>
-            if rows.len() > shown {
-                <button type="button" class="link" onclick={set(Arrangement { more_pages: arrangement.more_pages + 1, ..arrangement.clone() })}>
-                    { format!("Show more ({} left)", rows.len() - shown) }
-                </button>
+            if rows.len() > most {
+                { button("link", None, set(Arrangement { more_pages: arrangement.more_pages + 1, ..arrangement.clone() }), format!("Show more ({} left)", rows.len() - most).into()) }
             }
         </>
     }
 }
 
-fn cell(text: &str, (name, style): (&'static str, Style), row: &TableRow, selection: &Selection) -> Html {
-    let text = &*dxlens::render::text::printable(text);
+fn cell(text: &str, (name, style): (&'static str, Style), (row, hue): (&TableRow, u32), selection: &Selection) -> Html {
     let (class, content) = match (style, row.target) {
         (Style::Badge, _) if !text.is_empty() => {
-            let class = ResourceClass::BY_NUMBER.into_iter().find(|class| class.name() == text);
-            const RED: u32 = 25;
-            let hue = if text.starts_with('✕') { RED } else { class.map_or_else(|| hue(text, 0), class_hue) };
-            let css = format!("--hue:{hue}");
-            ("tag", html! { <span class="badge" data-css={css}>{ text }</span> })
+            ("tag", html! { <span class="badge" data-css={format!("--hue:{hue}")}>{ shown(text) }</span> })
         }
         (Style::Name, Some(target)) => {
-            let pressed = (selection.current == Some(target)).to_string();
-            (
-                "name",
-                html! { <button type="button" class="link" aria-pressed={pressed} onclick={selection.on_click(target)}>{ text }</button> },
-            )
+            ("name", button("link", Some(selection.current == Some(target)), selection.on_click(target), shown(text)))
         }
-        (Style::Code, _) => ("code", text.into()),
-        _ => ("text", text.into()),
+        (Style::Code, _) => ("code", shown(text)),
+        _ => ("text", shown(text)),
     };
     html! { <td {class} data-label={(!text.is_empty()).then_some(name)}>{ content }</td> }
 }

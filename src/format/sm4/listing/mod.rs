@@ -5,7 +5,7 @@ mod header;
 mod operands;
 mod resources;
 
-pub(crate) use operands::operand_texts;
+pub(crate) use operands::{operand_texts, register_name};
 
 use crate::{
     base::{Error, Result, listing::Listing},

@@ -2,7 +2,7 @@
 
 use crate::{
     base::{
-        d3d::{MinPrecision, component_letters},
+        d3d::{MinPrecision, ShaderModel, Version, component_letters},
         listing::{Listing, SpanKind::*},
     },
     format::sm4::{Components, Index, Operand, OperandKind, opcodes::Literals},
@@ -50,22 +50,33 @@ fn write_index(out: &mut Listing, index: &Index, style: Style) {
     out.put(Plain, "]");
 }
 
-/// A register and its indices.
-pub(super) fn write_register(out: &mut Listing, operand: &Operand, style: Style) {
+/// The index that is part of a register's name, as the 3 of `r3` is.
+fn number(operand: &Operand) -> Option<&Index> {
     use OperandKind as Kind;
     let by_vertex = matches!(operand.kind, Kind::INPUT | Kind::INPUT_CONTROL_POINT | Kind::OUTPUT_CONTROL_POINT)
         && operand.indices.len() > 1;
     let is_bracketed = by_vertex || operand.kind == Kind::THIS;
-    let number = operand.indices.first().filter(|first| first.relative.is_none() && !is_bracketed);
+    operand.indices.first().filter(|first| first.relative.is_none() && !is_bracketed)
+}
+
+fn name(operand: &Operand, has_ranges: bool) -> String {
     let mut name = operand.kind.to_string();
-    if style.has_ranges && operand.kind.class().is_some() {
+    if has_ranges && operand.kind.class().is_some() {
         name.make_ascii_uppercase();
     }
-    out.show(
-        if matches!(operand.kind, Kind::LABEL | Kind::FUNCTION_BODY) { Label } else { Value },
-        name + &number.map(|first| first.offset.to_string()).unwrap_or_default(),
-    );
-    operand.indices.iter().skip(number.iter().len()).for_each(|index| write_index(out, index, style));
+    name + &number(operand).map(|first| first.offset.to_string()).unwrap_or_default()
+}
+
+/// An operand's register without its indices and components, as the listing spells it.
+pub(crate) fn register_name(operand: &Operand, model: ShaderModel) -> String {
+    name(operand, model.version >= Version::new(5, 1))
+}
+
+/// A register and its indices.
+pub(super) fn write_register(out: &mut Listing, operand: &Operand, style: Style) {
+    let is_label = matches!(operand.kind, OperandKind::LABEL | OperandKind::FUNCTION_BODY);
+    out.show(if is_label { Label } else { Value }, name(operand, style.has_ranges));
+    operand.indices.iter().skip(number(operand).iter().len()).for_each(|index| write_index(out, index, style));
 }
 
 fn precision(precision: MinPrecision) -> String {
@@ -107,13 +118,10 @@ pub(super) fn write(out: &mut Listing, operand: &Operand, style: Style) {
 }
 
 /// Each operand of an instruction, as the listing spells it.
-pub(crate) fn operand_texts(
-    instruction: &crate::format::sm4::Instruction,
-    model: crate::base::d3d::ShaderModel,
-) -> Vec<String> {
+pub(crate) fn operand_texts(instruction: &crate::format::sm4::Instruction, model: ShaderModel) -> Vec<String> {
     let style = Style {
         literals: instruction.opcode.row().1,
-        has_ranges: model.version >= crate::base::d3d::Version::new(5, 1),
+        has_ranges: model.version >= Version::new(5, 1),
         converted: None,
     };
     let mut out = Listing::default();

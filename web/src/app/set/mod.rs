@@ -10,9 +10,9 @@ use std::{
 };
 
 use dxlens::{
-    Shader, analysis,
+    Shader, ShaderFile, analysis,
     d3d::ShaderKind,
-    render::catalog::{Catalog, Column, Filter, Query, Row},
+    workspace::catalog::{Catalog, Column, Filter, Query, Row},
 };
 use js_sys::{Array, Date};
 use wasm_bindgen::prelude::*;
@@ -163,11 +163,6 @@ impl Set {
         self.indexer.add(inputs);
     }
 
-    /// Adds a row that no worker has read.
-    pub fn show(&self, row: Row) {
-        self.change(|data| data.catalog.add(row));
-    }
-
     /// Says where a file that will be added was fetched from.
     pub fn note_url(&self, file: File, url: String) {
         self.data.borrow_mut().urls.push((file, url));
@@ -214,7 +209,7 @@ impl Set {
     pub fn link_with(&self, document: Option<Document>) {
         self.restrict(document.clone().map(|document| (document, true)), document.as_ref().map(|_| HashSet::new()));
         let (set, Some(document)) = (self.clone(), document) else { return };
-        let stage = document.shader.model.map(|model| model.kind).unwrap_or_default();
+        let stage = document.shader().model.map(|model| model.kind).unwrap_or_default();
         let fits = |row: &Row| {
             !row.is_broken && row.kind.is_some_and(|kind| analysis::are_neighbours(stage, ShaderKind::from(kind)))
         };
@@ -235,7 +230,7 @@ impl Set {
                 if set.data.borrow().linking.as_ref().is_none_or(|linking| linking.0 != document) {
                     return;
                 }
-                linked.extend(other.filter(|other| analysis::links_with(&document.shader, other)).map(|_| interface));
+                linked.extend(other.filter(|other| analysis::links_with(document.shader(), other)).map(|_| interface));
             }
             set.restrict(Some((document, false)), Some(linked));
         });
@@ -259,7 +254,11 @@ impl Set {
             documents.push(self.read(position).await.and_then(|(row, bytes)| {
                 let file = self.indexer.sources().get(row.file as u32);
                 let url = self.data.borrow().urls.iter().find(|known| file == ***known.0).map(|known| known.1.clone());
-                Document::new(row.name.rsplit('/').next().unwrap_or_default(), url, row.origin, bytes)
+                Document::new(
+                    row.name.rsplit('/').next().unwrap_or_default(),
+                    url,
+                    ShaderFile::read(&bytes, row.origin),
+                )
             }));
         }
         documents

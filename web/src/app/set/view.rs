@@ -1,9 +1,9 @@
 //! The table of the set, under its totals.
 
-use dxlens::render::{
-    catalog::{self, Column, Row, Tally},
-    counted,
-    text::printable,
+use dxlens::{
+    listing::printable,
+    view::words::counted,
+    workspace::catalog::{self, Column, Row, Tally},
 };
 use web_sys::HtmlInputElement;
 use yew::prelude::*;

@@ -1,0 +1,170 @@
+//! One opened shader. The page, the command line and JavaScript all hold this, and so follow one rule.
+
+use std::{
+    ops::ControlFlow,
+    sync::{Arc, OnceLock},
+};
+
+use crate::{
+    base::{Error, ErrorKind, Result, limits},
+    format::container::PartName,
+    front::Code,
+    intake::{self, Source},
+    model::{Form, Origin, Shader, program::Program},
+};
+
+/// A shader's bytes, what they say, its PDB, and its code, which is decoded when it is first asked for.
+///
+/// ```
+/// # fn listing(bytes: &[u8]) -> dxlens::Result<()> {
+/// let file = dxlens::ShaderFile::pick(&bytes, None)?;
+/// println!("{:?}\n{}", file.shader().profile, file.code()?.listing.text());
+/// # Ok(()) }
+/// ```
+#[derive(Clone, Debug)]
+pub struct ShaderFile {
+    bytes: Arc<[u8]>,
+    shader: Shader,
+    pdb: Option<Arc<Self>>,
+    code: OnceLock<Result<Code>>,
+    debug_code: OnceLock<Result<Code>>,
+}
+
+/// A piece of a file that does not open.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Unopened {
+    /// Where it lies.
+    pub origin: Origin,
+    /// Why.
+    pub error: Error,
+}
+
+impl ShaderFile {
+    fn new(bytes: &[u8], shader: Shader) -> Self {
+        Self { bytes: bytes.into(), shader, pdb: None, code: OnceLock::new(), debug_code: OnceLock::new() }
+    }
+
+    /// Opens one bare shader, which lay at `origin`.
+    pub fn read(bytes: &[u8], origin: Origin) -> Result<Self> {
+        Ok(Self::new(bytes, Shader { origin, ..Shader::read(bytes)? }))
+    }
+
+    /// The same, but for compressed source and embedded PDBs, whose readers the element's lean build leaves out.
+    #[doc(hidden)]
+    pub fn read_without_source(bytes: &[u8]) -> Result<Self> {
+        Ok(Self::new(bytes, Shader::read_without_source(bytes)?))
+    }
+
+    /// Opens the shader with this index in a file of any form, or else the first.
+    pub fn pick(source: &dyn Source, index: Option<usize>) -> Result<Self> {
+        Self::from_picked(&intake::pick(source, index)?)
+    }
+
+    /// Opens a shader that has been picked.
+    pub fn from_picked(picked: &intake::Picked) -> Result<Self> {
+        Ok(Self::new(&picked.bytes, picked.open()?))
+    }
+
+    /// Opens the `most` first shaders in a file of any form. If it has none, the one item says what it is.
+    pub fn all(source: &dyn Source, most: usize) -> Vec<std::result::Result<Self, Unopened>> {
+        let mut opened = Vec::new();
+        intake::walk(source, &mut |found| {
+            if !found.is_unrelated {
+                let file = found.bytes.and_then(|bytes| Self::read(bytes, found.origin.clone()));
+                opened.push(file.map_err(|error| Unopened { origin: found.origin, error }));
+            }
+            if opened.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        if opened.is_empty() {
+            opened.push(Self::pick(source, None).map_err(|error| Unopened { origin: Origin::default(), error }));
+        }
+        opened
+    }
+
+    /// Opens what a file gives to a pipeline: all its shaders, or of several those at `indices`, if there are any.
+    ///
+    /// HLSL source is taken for the root signature in it, or for the one called `name`.
+    pub fn pipeline_members(source: &dyn Source, indices: &[usize], name: Option<&str>) -> Result<Vec<Self>> {
+        /// More shaders than this in one file are no pipeline.
+        const MOST: usize = 64;
+        if !indices.is_empty() && intake::pick(source, None).is_ok_and(|first| first.is_first_of_several) {
+            return indices.iter().map(|&index| Self::pick(source, Some(index))).collect();
+        }
+        let opened = Self::all(source, MOST + 1);
+        if opened.len() > MOST {
+            return Err(Error::new(
+                ErrorKind::Limit,
+                format!("it holds more than {MOST} shaders, and --index picks some"),
+            ));
+        }
+        if opened.iter().flatten().all(|file| file.shader.container_version.is_none() && file.shader.profile.is_none())
+        {
+            let mut bytes = vec![0; source.size().min(limits::ROOT_TEXT_BYTES.max + 1) as usize];
+            source.read_at(0, &mut bytes)?;
+            let text =
+                intake::decode_text(&bytes).ok().filter(|_| !Shader::is_bare(&bytes) && !bytes.starts_with(b"PK"));
+            if let Some(root) = text.and_then(|text| intake::root_signature_in_source(&text, name)) {
+                return Ok(vec![Self::read(&root?.to_bytes(), Origin { index: Some(0), ..Origin::default() })?]);
+            }
+        }
+        opened.into_iter().map(|file| file.map_err(|unopened| unopened.error)).collect()
+    }
+
+    /// The shader itself, out of whatever held it.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// What it says about itself, with its origin, and with what its PDB adds.
+    pub fn shader(&self) -> &Shader {
+        &self.shader
+    }
+
+    /// The PDB that is attached.
+    pub fn pdb(&self) -> Option<&Arc<Self>> {
+        self.pdb.as_ref()
+    }
+
+    /// The same shader, with the source and the names of its PDB. Another shader's PDB is refused.
+    pub fn with_pdb(&self, pdb: Arc<Self>) -> Result<Self> {
+        let mut shader = self.shader.clone();
+        shader.attach_pdb(&pdb.shader)?;
+        Ok(Self {
+            bytes: self.bytes.clone(),
+            shader,
+            pdb: Some(pdb),
+            code: OnceLock::new(),
+            debug_code: OnceLock::new(),
+        })
+    }
+
+    /// The shader's own code.
+    pub fn code(&self) -> Result<&Code> {
+        self.code.get_or_init(|| Code::read(&self.bytes, &self.shader)).as_ref().map_err(Error::clone)
+    }
+
+    /// Its PDB, if that has a debug module and the shader has none.
+    pub fn debug_pdb(&self) -> Option<&Self> {
+        let has_module = |file: &Self| file.shader.find_part(PartName::ILDB).is_some();
+        self.pdb.as_deref().filter(|pdb| has_module(pdb) && !has_module(self))
+    }
+
+    /// The code of [that PDB](Self::debug_pdb), which knows its source lines, or else the shader's own.
+    pub fn debug_code(&self) -> Result<&Code> {
+        let Some(pdb) = self.debug_pdb() else { return self.code() };
+        self.debug_code.get_or_init(|| Code::read(&pdb.bytes, &self.shader)).as_ref().map_err(Error::clone)
+    }
+
+    /// The model of its code, unless it has none or that cannot be decoded.
+    pub fn program(&self) -> Option<&Program> {
+        let has_code = self.shader.profile.is_some() && self.shader.form != Form::Reflection;
+        has_code.then(|| self.code().ok()).flatten().map(|code| &code.program)
+    }
+
+    /// What a report is made of. With `program` the code is decoded too, and what cannot be joins the diagnostics.
+    pub fn into_report(mut self, program: bool) -> (Shader, Option<Program>) {
+        let program = program.then(|| Program::read(&self.bytes, &mut self.shader)).flatten();
+        (self.shader, program)
+    }
+}

@@ -1,0 +1,45 @@
+//! What changed between two shaders.
+
+use super::scene::Scene;
+use crate::{
+    analysis::{self, Diff},
+    base::Severity,
+    file::ShaderFile,
+    view::{
+        shape::{Figure, Grid, Pane, Split},
+        subject::compare,
+    },
+};
+
+pub fn view<'a>(scene: &Scene<'a>) -> Vec<Figure<'a>> {
+    let Some(files) = scene.compared else {
+        return vec![Figure::Empty("Open a second shader, and this view shows what changed between the two.".into())];
+    };
+    let diff = match analysis::diff_files(files) {
+        Ok(diff) => diff,
+        Err(error) => {
+            let (headline, reason) = ("Not compared:".into(), format!("{error}."));
+            let body = vec![Figure::Verdict { severity: Some(Severity::Error), headline, reason }];
+            return vec![Figure::Status { label: "Verdict", body }];
+        }
+    };
+    let diagram = |grid: Option<Grid>| match grid {
+        Some(grid) => Figure::grid_card(grid, Vec::new()),
+        None => Figure::Empty("This side has no such signature.".into()),
+    };
+    let mut figures = changes(&diff);
+    for sides in compare::diagrams(files.map(ShaderFile::shader), &diff) {
+        figures.push(Figure::Columns(Split::Sides, sides.map(diagram).into()));
+    }
+    if let [Ok(before), Ok(after)] = files.map(ShaderFile::code) {
+        figures.push(Figure::Pane(Pane::CodeDiff([before, after])));
+    }
+    figures
+}
+
+/// The verdict of a comparison, and its changes.
+pub fn changes(diff: &Diff) -> Vec<Figure<'static>> {
+    let (severity, headline) = compare::verdict(diff);
+    let body = vec![Figure::Verdict { severity, headline, reason: String::new() }];
+    [Figure::Status { label: "Verdict", body }].into_iter().chain(Figure::table_card(compare::table(diff))).collect()
+}

@@ -1,0 +1,43 @@
+//! Diagnostics and faults, as lists.
+
+use super::scene::Scene;
+use crate::{
+    base::{Diagnostic, Fault},
+    view::{
+        shape::{Figure, Link, Message, Target, View},
+        subject::pipeline,
+    },
+};
+
+/// A diagnostic's message with its position.
+pub fn diagnostic_text(Diagnostic { message, offset, bit, .. }: &Diagnostic) -> String {
+    match (offset, bit) {
+        (Some(offset), Some(bit)) => format!("{message} (at byte {offset}, bit {bit})"),
+        (Some(offset), None) => format!("{message} (at byte {offset})"),
+        _ => message.clone(),
+    }
+}
+
+/// A shader's diagnostics. With `has_verdict`, those that its verdict already explains are left out.
+pub(super) fn diagnostics<'a>(scene: &Scene<'a>, has_verdict: bool) -> Figure<'a> {
+    let message = |found: &Diagnostic| Message {
+        severity: Some(found.severity),
+        text: diagnostic_text(found),
+        link: found.offset.and_then(|offset| scene.link("Show the byte", View::Container, Target::Bytes(offset, 1))),
+        ..Message::default()
+    };
+    let all = scene.shader.diagnostics.iter();
+    Figure::Messages(all.filter(|found| !has_verdict || !found.is_about_digest()).map(message).collect())
+}
+
+/// Faults, each with its fix and whatever `link` gives.
+pub fn faults(faults: &[Fault], link: &dyn Fn(&Fault) -> Option<Link>) -> Figure<'static> {
+    let message = |fault: &Fault| Message {
+        severity: Some(fault.severity),
+        text: fault.message.clone(),
+        advice: fault.fix.into(),
+        reference: pipeline::reference(fault),
+        link: link(fault),
+    };
+    Figure::Messages(faults.iter().map(message).collect())
+}

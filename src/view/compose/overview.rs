@@ -1,0 +1,71 @@
+//! What the shader is, whether it will load, its state, its packing and its bindings.
+
+use super::{bindings, buffers, messages, scene::Scene, signatures};
+use crate::{
+    base::words::counted,
+    view::{
+        shape::{Figure, Split, Target},
+        subject::{buffers::small_cbuffer, describe, library, work_graph},
+    },
+};
+
+pub fn view<'a>(scene: &Scene<'a>) -> Vec<Figure<'a>> {
+    let state = Figure::Facts(describe::state(scene.shader, scene.entry()));
+    let body = vec![verdict(scene), messages::diagnostics(scene, true), state];
+    let mut figures = vec![Figure::Status { label: "Status", body }];
+    figures.extend(entries(scene));
+    figures.extend(ports(scene));
+    figures.extend(diagrams(scene));
+    figures.extend(tables(scene));
+    figures.push(build(scene));
+    figures
+}
+
+pub fn verdict<'a>(scene: &Scene<'a>) -> Figure<'a> {
+    let describe::Verdict { severity, headline, reason } = describe::verdict(scene.shader);
+    Figure::Verdict { severity, headline: [headline, "."].concat(), reason }
+}
+
+/// A library's entry points, and its work graph.
+fn entries<'a>(scene: &Scene<'a>) -> Option<Figure<'a>> {
+    let count = scene.shader.entries.len();
+    let mut cards = Vec::from_iter(work_graph::graph(scene.shader).map(|graph| Figure::graph_card(graph, Vec::new())));
+    if count > 1 {
+        let table = Figure::table(describe::entries(scene.shader));
+        cards.push(Figure::card("Entry points", &counted(count, "entry"), vec![table]));
+    }
+    let current = Some(Target::Entry(scene.entry));
+    (!cards.is_empty()).then_some(Figure::Lit { current, related: Vec::new(), body: cards })
+}
+
+pub fn ports<'a>(scene: &Scene<'a>) -> Option<Figure<'a>> {
+    Figure::table_card(work_graph::ports(scene.entry()?.state.node.as_ref()?))
+}
+
+/// The signatures, and a small cbuffer in the room under the second of two.
+fn diagrams<'a>(scene: &Scene<'a>) -> Option<Figure<'a>> {
+    let mut cards = signatures::cards(scene, true);
+    if let Some(section) = small_cbuffer(scene.shader).filter(|_| cards.len() <= 2) {
+        let mut last = cards.split_off(cards.len().min(1));
+        last.push(buffers::card(scene, &section, Figure::InWords(section.table())));
+        cards.push(Figure::Stack(last));
+    }
+    (!cards.is_empty()).then(|| signatures::lit(scene, Figure::Columns(Split::Free, cards)))
+}
+
+/// The bindings, and a library's subobjects and functions.
+pub fn tables<'a>(scene: &Scene<'a>) -> Vec<Figure<'a>> {
+    let mut cards = Vec::from_iter((!scene.shader.bindings.is_empty()).then(|| bindings::card(scene, false)));
+    cards.extend(Figure::table_card(library::subobjects(scene.shader)));
+    cards.extend(Figure::table_card(library::functions(scene.shader)));
+    cards
+}
+
+fn build<'a>(scene: &Scene<'a>) -> Figure<'a> {
+    let mut body = vec![Figure::Facts(describe::build(scene.shader, scene.entry()))];
+    let stored = scene.entry().map(|entry| describe::properties(&entry.properties));
+    if let Some(table) = stored.filter(|table| !table.rows.is_empty()) {
+        body.push(Figure::fold(&table.title.clone(), false, Figure::table(table)));
+    }
+    Figure::card("Build", "", body)
+}

@@ -1,0 +1,61 @@
+//! What a view is of.
+
+use crate::{
+    file::ShaderFile,
+    model::{Entry, Shader},
+    view::shape::{Link, Target, View},
+};
+
+/// All that decides what a view holds.
+#[derive(Clone)]
+pub struct Scene<'a> {
+    pub shader: &'a Shader,
+    /// The shader's file. Without it there is no code to show.
+    pub file: Option<&'a ShaderFile>,
+    /// A position among the shader's entries.
+    pub entry: usize,
+    pub selection: Option<Target>,
+    /// The stages and the root signature of the pipeline.
+    pub pipeline: Vec<&'a Shader>,
+    /// What Compare compares: before and after.
+    pub compared: Option<[&'a ShaderFile; 2]>,
+    /// Whether the view is shown alone, so that nothing may link to another.
+    pub alone: bool,
+    /// Whether the reader can choose what to see, so that not all need be there at once.
+    pub is_live: bool,
+}
+
+impl<'a> Scene<'a> {
+    /// One entry of a shader, with nothing beside it.
+    pub fn of_shader(shader: &'a Shader, entry: usize) -> Self {
+        Self {
+            shader,
+            file: None,
+            entry,
+            selection: None,
+            pipeline: vec![shader],
+            compared: None,
+            alone: false,
+            is_live: false,
+        }
+    }
+
+    /// The same, with its code.
+    pub fn of_file(file: &'a ShaderFile, entry: usize) -> Self {
+        Self { file: Some(file), ..Self::of_shader(file.shader(), entry) }
+    }
+
+    pub fn entry(&self) -> Option<&'a Entry> {
+        self.shader.entries.get(self.entry)
+    }
+
+    /// A link to another view. A view that stands alone has none.
+    pub(super) fn link(&self, label: &str, view: View, target: Target) -> Option<Link> {
+        (!self.alone).then(|| Link { label: label.into(), view, target, member: None })
+    }
+
+    /// A link from the selection to its uses in the code.
+    pub(super) fn uses_link(&self) -> Option<Link> {
+        self.link("Show its uses", View::Code, self.selection?)
+    }
+}

@@ -1,0 +1,48 @@
+//! The packing diagram of each signature, and the same data as a table.
+
+use super::scene::Scene;
+use crate::view::{
+    shape::{Details, Figure, Split, Target, View},
+    subject::packing::{self, Section},
+};
+
+/// The least that a row of a signature part takes.
+const ROW_BYTES: usize = 24;
+
+fn sections<'a>(scene: &Scene<'a>) -> Vec<Section<'a>> {
+    scene.entry().map(packing::sections).unwrap_or_default()
+}
+
+pub fn view<'a>(scene: &Scene<'a>) -> Vec<Figure<'a>> {
+    let cards = cards(scene, scene.alone);
+    if cards.is_empty() {
+        return vec![Figure::Empty(packing::why_empty(scene.entry()).into())];
+    }
+    let mut figures = vec![lit(scene, Figure::Columns(Split::Free, cards))];
+    for section in sections(scene).iter().filter(|_| !scene.alone) {
+        figures.push(Figure::fold(&(section.title() + " as a table"), false, Figure::table(section.table())));
+    }
+    figures
+}
+
+/// Lights up the elements that the selected one depends on, or feeds.
+pub fn lit<'a>(scene: &Scene<'a>, figure: Figure<'a>) -> Figure<'a> {
+    let related = scene.entry().map(|entry| packing::related(entry, scene.selection)).unwrap_or_default();
+    Figure::Lit { current: scene.selection, related, body: vec![figure] }
+}
+
+/// A card for each signature. `in_words` is for where no table stands beside it.
+pub fn cards<'a>(scene: &Scene<'a>, in_words: bool) -> Vec<Figure<'a>> {
+    let card = |section: &Section| {
+        let mut more = Vec::from_iter(in_words.then(|| Figure::InWords(section.table())));
+        if let Some(element) = section.selected(scene.selection) {
+            let bytes = element.part.as_ref().zip(element.offset).and_then(|(part, offset)| {
+                scene.link(&format!("bytes in {part}"), View::Container, Target::Bytes(offset, ROW_BYTES))
+            });
+            let links = scene.uses_link().into_iter().chain(bytes).collect();
+            more.push(Figure::Details(Details { title: element.label(), facts: section.facts(element), links }));
+        }
+        Figure::grid_card(section.grid(), more)
+    };
+    sections(scene).iter().map(card).collect()
+}

@@ -1,0 +1,88 @@
+//! Two shaders side by side: the table of changes, and the changes on the diagrams.
+
+use super::packing;
+use crate::{
+    analysis::{Change, Diff},
+    base::{Severity, words::counted},
+    model::Shader,
+    view::shape::{Cell, Grid, Style, Table, TableRow, Target},
+};
+
+pub fn verdict(diff: &Diff) -> (Option<Severity>, String) {
+    let count = |test: fn(&Change) -> bool| diff.changes.iter().filter(|change| test(change)).count();
+    match (count(|change| change.breaking), count(|change| change.interface)) {
+        (_, 0) if diff.changes.is_empty() => (None, "No differences.".into()),
+        (_, 0) => (None, "The interface is the same. Only the code or the build differs.".into()),
+        (0, all) => (
+            Some(Severity::Warning),
+            format!("The interface has {}, and none would break the calling program.", counted(all, "change")),
+        ),
+        (breaking, all) => (
+            Some(Severity::Error),
+            format!("The interface has {}, and {breaking} would break the calling program.", counted(all, "change")),
+        ),
+    }
+}
+
+pub fn table(diff: &Diff) -> Table {
+    let row = |change: &Change| {
+        let effect = if change.breaking {
+            "✕ breaks"
+        } else if change.interface {
+            "interface"
+        } else {
+            ""
+        };
+        let [before, after] = [&change.before, &change.after].map(|value| value.clone().unwrap_or("–".into()));
+        TableRow { target: None, cells: vec![effect.into(), change.path.clone(), before, after] }
+    };
+    let columns = [("Effect", Style::Badge), ("What", Style::Code), ("Before", Style::Code), ("After", Style::Code)];
+    let hues = diff.changes.iter().map(|change| if change.breaking { 25 } else { 250 }).collect();
+    Table { hues, ..Table::new("Changes", &columns, diff.changes.iter().map(row).collect()) }
+}
+
+/// The diagram of each signature that has a change, before and after, with the changed cells marked.
+pub fn diagrams(shaders: [&Shader; 2], diff: &Diff) -> Vec<[Option<Grid>; 2]> {
+    const MOST: usize = 12;
+    let mut changed = Vec::new();
+    for (kind, places) in diff.changes.iter().filter_map(|change| change.element) {
+        // An element that is on one side only is looked for under the entry of the same name on the other.
+        let Some((shader, (entry, element))) =
+            shaders.into_iter().zip(places).find_map(|(shader, place)| Some((shader, place?)))
+        else {
+            continue;
+        };
+        let Some(own) = shader.entries.get(entry) else { continue };
+        let stream = own.signature(kind).get(element).map_or(0, |found| found.stream);
+        let entries = shaders.map(|shader| shader.entries.iter().position(|found| found.name == own.name).unwrap_or(0));
+        changed.extend(Some((kind, stream, entries)).filter(|key| changed.len() < MOST && !changed.contains(key)));
+    }
+    let side = |(kind, stream, entries): (_, u32, [usize; 2]), side: usize| {
+        let (shader, entry) = shaders.into_iter().zip(entries).nth(side)?;
+        let mut grid = packing::sections(shader.entries.get(entry)?)
+            .into_iter()
+            .find(|found| found.kind == kind && found.stream.unwrap_or(0) == stream)?
+            .grid();
+        for cell in grid.cells.iter_mut().chain(&mut grid.beside) {
+            let Some(Target::Element(_, element)) = cell.target.take() else { continue };
+            let is_own = |change: &&Change| {
+                change
+                    .element
+                    .is_some_and(|(found, places)| found == kind && places.get(side) == Some(&Some((entry, element))))
+            };
+            diff.changes.iter().filter(is_own).for_each(|change| mark(cell, change));
+        }
+        Some(Grid { title: format!("{}, {}", grid.title, if side == 0 { "before" } else { "after" }), ..grid })
+    };
+    changed.into_iter().map(|key| [side(key, 0), side(key, 1)]).collect()
+}
+
+fn mark(cell: &mut Cell, change: &Change) {
+    let word = match (&change.before, &change.after, change.path.rsplit('.').next()) {
+        (None, ..) => "added",
+        (_, None, _) => "removed",
+        (.., Some("register")) => "moved",
+        _ => "changed",
+    };
+    if change.breaking { cell.fault = Some(word.into()) } else { cell.detail += &format!(" · ● {word}") }
+}

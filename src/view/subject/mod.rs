@@ -1,0 +1,20 @@
+//! What there is to say about each subject, as grids, tables, graphs and facts.
+
+pub mod bindings;
+pub mod buffers;
+pub mod code;
+#[cfg(feature = "text-diff")]
+pub mod code_diff;
+pub mod compare;
+pub mod container;
+pub mod describe;
+#[cfg(feature = "flow-graph")]
+pub mod flow;
+pub mod highlight;
+pub mod library;
+pub mod packing;
+pub mod pipeline;
+pub mod root_signature;
+mod served;
+pub mod source;
+pub mod work_graph;

@@ -1,0 +1,170 @@
+//! Which rows are shown, and in what order.
+
+use std::{cmp::Ordering, collections::HashSet};
+
+use super::{Catalog, Row};
+use crate::base::{d3d::Features, words::natural_order};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Column {
+    Name,
+    Stage,
+    Model,
+    Size,
+    Features,
+    Digest,
+    Diagnostics,
+}
+
+impl Column {
+    pub const ALL: [Self; 7] =
+        [Self::Name, Self::Stage, Self::Model, Self::Size, Self::Features, Self::Digest, Self::Diagnostics];
+
+    fn compare(self, a: &Row, b: &Row) -> Ordering {
+        match self {
+            Self::Name => {
+                // Paths share long starts. Those are passed over, back to the start of any number that they end in.
+                let shared = a.name.bytes().zip(b.name.bytes()).take_while(|(a, b)| a == b).count();
+                let start = a
+                    .name
+                    .get(..a.name.floor_char_boundary(shared))
+                    .unwrap_or_default()
+                    .trim_end_matches(|digit: char| digit.is_ascii_digit())
+                    .len();
+                natural_order(a.name.get(start..).unwrap_or_default(), b.name.get(start..).unwrap_or_default())
+            }
+            Self::Stage => a.stage().cmp(b.stage()),
+            Self::Model => {
+                (a.model.get(..1), a.model.len(), &a.model).cmp(&(b.model.get(..1), b.model.len(), &b.model))
+            }
+            Self::Size => a.size.cmp(&b.size),
+            Self::Features => (a.features.count_ones(), a.features).cmp(&(b.features.count_ones(), b.features)),
+            Self::Digest => a.digest.cmp(&b.digest),
+            Self::Diagnostics => {
+                (b.is_broken, a.message.is_empty(), &a.message).cmp(&(a.is_broken, b.message.is_empty(), &b.message))
+            }
+        }
+    }
+}
+
+/// A name as one word of a search.
+pub(super) fn dashed(name: &str) -> String {
+    name.to_ascii_lowercase().replace(' ', "-")
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Word {
+    /// Text in any name or hash, or in the name of one of these features.
+    Text(String, u64),
+    Stage(String),
+    Model(String),
+    Digest(String),
+    Feature(u64),
+    Root(Option<u64>),
+    Broken,
+}
+
+/// The words of a search, all of which a row must have.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Filter {
+    words: Vec<Word>,
+    /// If set, a row must also have one of these interfaces.
+    pub interfaces: Option<HashSet<u64>>,
+}
+
+fn features(test: impl Fn(&str) -> bool) -> u64 {
+    (0..64)
+        .map(|bit| Features(1 << bit))
+        .filter(|one| test(&dashed(&one.to_string())))
+        .fold(0, |mask, one| mask | one.0)
+}
+
+impl Filter {
+    pub fn new(search: &str) -> Self {
+        let word = |word: &str| match word.split_once(':') {
+            Some(("stage", stage)) => Word::Stage(stage.into()),
+            Some(("model", model)) => Word::Model(model.replace('_', ".")),
+            Some(("digest", state)) => Word::Digest(state.into()),
+            Some(("feature", name)) => Word::Feature(
+                Some(features(|known| known == name))
+                    .filter(|&mask| mask != 0)
+                    .unwrap_or_else(|| features(|known| known.contains(name))),
+            ),
+            Some(("root", hash)) => Word::Root(u64::from_str_radix(hash, 16).ok()),
+            Some(("has", "error")) => Word::Broken,
+            _ => {
+                // Tools put a hash in a file's name, as in `0123456789abcdef-ps.txt`, and logs put 0x before it.
+                let hash = word.split(|letter: char| !letter.is_ascii_hexdigit()).find(|run| run.len() >= 16);
+                let digits =
+                    word.strip_prefix("0x").filter(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()));
+                Word::Text(hash.or(digits).unwrap_or(word).replace('\\', "/"), features(|known| known.contains(word)))
+            }
+        };
+        Self { words: search.to_ascii_lowercase().split_whitespace().take(32).map(word).collect(), interfaces: None }
+    }
+
+    pub fn matches(&self, row: &Row) -> bool {
+        let has = |word: &Word| match word {
+            Word::Text(text, features) => {
+                row.features & features != 0
+                    || [&*row.terms, row.stage(), &row.digest].iter().any(|known| known.contains(text))
+                    || [&row.name, &row.hashes].iter().any(|known| known.to_ascii_lowercase().contains(text))
+            }
+            Word::Stage(stage) => row.stage() == stage,
+            Word::Model(model) => row.model == *model || row.model.split('.').next() == Some(model),
+            Word::Digest(state) => row.digest == *state,
+            Word::Feature(features) => row.features & features != 0,
+            Word::Root(hash) => row.root.is_some_and(|root| Some(root.0) == *hash),
+            Word::Broken => row.is_broken,
+        };
+        self.interfaces.as_ref().is_none_or(|allowed| allowed.contains(&row.interface)) && self.words.iter().all(has)
+    }
+}
+
+/// A search in progress. It takes in rows a few at a time, whether they are new or the search is.
+#[derive(Debug, Default)]
+pub struct Query {
+    pub filter: Filter,
+    /// The column to sort by, and whether it descends.
+    pub order: Option<(Column, bool)>,
+    /// The positions of the rows so far, in order. Of identical shaders, only the first that matches is here.
+    pub shown: Vec<usize>,
+    seen: usize,
+    groups: HashSet<usize>,
+}
+
+impl Query {
+    pub fn new(filter: Filter, order: Option<(Column, bool)>) -> Self {
+        Self { filter, order, ..Self::default() }
+    }
+
+    pub fn is_done(&self, catalog: &Catalog) -> bool {
+        self.seen >= catalog.rows.len()
+    }
+
+    /// Takes in up to `count` more rows.
+    pub fn advance(&mut self, catalog: &Catalog, count: usize) {
+        let rows = catalog.rows.iter().zip(&catalog.firsts).enumerate().skip(self.seen).take(count);
+        let mut added: Vec<usize> = rows
+            .filter(|(_, (row, first))| self.filter.matches(row) && self.groups.insert(**first))
+            .map(|found| found.0)
+            .collect();
+        self.seen = catalog.rows.len().min(self.seen.saturating_add(count));
+        let Some((column, descends)) = self.order else { return self.shown.append(&mut added) };
+        let compare = |&a: &usize, &b: &usize| {
+            let order =
+                catalog.rows.get(a).zip(catalog.rows.get(b)).map_or(Ordering::Equal, |(a, b)| column.compare(a, b));
+            if descends { order.reverse() } else { order }.then(a.cmp(&b))
+        };
+        added.sort_unstable_by(compare);
+        let (mut merged, mut rest) = (Vec::with_capacity(self.shown.len() + added.len()), self.shown.as_slice());
+        for position in added {
+            let before;
+            (before, rest) = rest.split_at(rest.partition_point(|known| compare(known, &position).is_lt()));
+            merged.extend_from_slice(before);
+            merged.push(position);
+        }
+        merged.extend_from_slice(rest);
+        self.shown = merged;
+    }
+}

@@ -1,0 +1,33 @@
+//! The set as CSV.
+
+use super::Row;
+use crate::base::listing::printable;
+
+/// Text that a spreadsheet shows as it is. An apostrophe goes before what it would run as a formula.
+fn inert(text: &str) -> String {
+    let text = printable(text);
+    let is_formula = |piece: &str| {
+        piece
+            .trim_start_matches(|sign: char| sign.is_whitespace() || sign == '"')
+            .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
+    };
+    // Where the list separator is a semicolon, each piece after one starts a cell.
+    text.split_inclusive(';').flat_map(|piece| [if is_formula(piece) { "'" } else { "" }, piece]).collect()
+}
+
+/// Rows as CSV. `is_start` puts the headings before them.
+pub fn csv<'r>(rows: impl IntoIterator<Item = &'r Row>, is_start: bool) -> Vec<u8> {
+    const HEADINGS: &str =
+        "name,entry,stage,model,size,features,digest state,diagnostics,digest,dxc hash,pdb name,vkd3d-proton,3dmigoto";
+    let mut out = csv::Writer::from_writer(Vec::new());
+    // Writing to memory does not fail.
+    if is_start {
+        let _ = out.write_record(HEADINGS.split(','));
+    }
+    for row in rows {
+        let (size, features) = (row.size.to_string(), row.feature_names());
+        let cells = [&row.name, &row.entry, row.stage(), &row.model, &size, &features, &row.digest, &row.message];
+        let _ = out.write_record(cells.into_iter().chain(row.hashes.split('\n').chain([""; 5]).take(5)).map(inert));
+    }
+    out.into_inner().unwrap_or_default()
+}

@@ -1,0 +1,3 @@
+//! What the user has open.
+
+pub mod catalog;

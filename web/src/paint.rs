@@ -1,0 +1,107 @@
+//! Paints a view that the library has composed.
+
+use dxlens::view::{
+    compose,
+    shape::{Choice, Details, Figure, Message, Split},
+};
+use yew::prelude::*;
+
+use crate::{
+    scene::Scene,
+    widgets::{self, Selection, element, shown},
+};
+
+/// The rest of a longer list is left to the command line.
+const MOST_MESSAGES: usize = 200;
+
+/// The view that the scene's route names.
+pub fn view(scene: &Scene) -> Html {
+    let (subject, view) = (scene.subject(), scene.route.view);
+    let figure =
+        if cfg!(feature = "full") { Some(compose::view(&subject, view)) } else { compose::diagram(&subject, view) };
+    // Without one, the element is fetching the full build.
+    let figure = figure.unwrap_or_else(|| Figure::Empty("Loading…".into()));
+    // The key keeps one view's filters and folds out of the next.
+    html! { <><key={view.name()}>{ paint(scene, &scene.selection(), &figure) }</></> }
+}
+
+fn paint(scene: &Scene, selection: &Selection, figure: &Figure<'_>) -> Html {
+    let each =
+        |selection: &Selection| figure.body().iter().map(|inner| paint(scene, selection, inner)).collect::<Vec<_>>();
+    match figure {
+        Figure::Grid(grid) if grid.is_wide => element("div", "budget scroll", vec![widgets::grid(grid, selection)]),
+        Figure::Grid(grid) => widgets::grid(grid, selection),
+        Figure::Graph(graph) => element("div", "scroll", vec![widgets::graph(graph, selection)]),
+        Figure::Strips(strips) => widgets::strips(strips, selection),
+        Figure::Table { table, has_filter, details: selected } => {
+            let selected = selected.as_ref().map(|selected| details(scene, selected)).unwrap_or_default();
+            widgets::table(table.clone(), selection.clone(), *has_filter, selected)
+        }
+        Figure::Facts(facts) => widgets::facts(facts),
+        Figure::Details(selected) => details(scene, selected),
+        Figure::Verdict { severity, headline, reason } => widgets::verdict(*severity, headline, reason),
+        Figure::Messages(all) => messages(scene, all),
+        Figure::Note(text) => element("p", "quiet", vec![shown(text)]),
+        Figure::Empty(reason) => widgets::empty(reason),
+        Figure::Choices { label, choices } => {
+            let chip = |choice: &Choice| {
+                widgets::button("chip", Some(choice.is_chosen), selection.on_click(choice.target), shown(&choice.label))
+            };
+            widgets::group("p", "toolbar", label, choices.iter().map(chip).collect())
+        }
+        Figure::Pane(found) => pane(scene, selection, found),
+        Figure::Card { title, note, .. } => widgets::card(title, note, each(selection).into_iter().collect()),
+        Figure::Status { label, .. } => widgets::group("section", "card status", label, each(selection)),
+        Figure::Stack(_) => element("div", "stack", each(selection)),
+        Figure::Columns(Split::Free, _) => element("div", "columns", each(selection)),
+        Figure::Columns(Split::Buffer, _) => element("div", "columns buffer", each(selection)),
+        Figure::Columns(Split::Sides, _) => element("div", "columns sides", each(selection)),
+        Figure::Fold { summary, is_open, .. } => widgets::fold(summary, *is_open, each(selection)),
+        Figure::Lit { current, related, .. } => {
+            each(&Selection { current: *current, related: related.clone(), select: selection.select.clone() })
+                .into_iter()
+                .collect()
+        }
+        Figure::InWords(_) => Html::default(),
+    }
+}
+
+#[cfg(feature = "full")]
+use crate::panes::pane;
+
+/// The lean build has no panes. It offers the one that belongs to a diagram, and that fetches the full build.
+#[cfg(not(feature = "full"))]
+fn pane(scene: &Scene, _: &Selection, pane: &dxlens::view::shape::Pane<'_>) -> Html {
+    let dxlens::view::shape::Pane::Structs(_) = pane else { return Html::default() };
+    let onclick = scene.go(crate::route::Route { structs: true, ..scene.route });
+    element("p", "", vec![widgets::button("link", None, onclick, "C++ and Rust structs…".into())])
+}
+
+fn details(scene: &Scene, Details { title, facts, links }: &Details) -> Html {
+    let mut head = vec![element("strong", "", vec![shown(title)])];
+    head.extend(links.iter().map(|link| scene.link(link)));
+    html! { <div class="details" role="status">{ element("p", "", head) }{ widgets::facts(facts) }</div> }
+}
+
+fn messages(scene: &Scene, all: &[Message]) -> Html {
+    let quiet = |text: &str| element("li", "quiet", vec![shown(text)]);
+    let item = |Message { severity, text, advice, reference, link }: &Message| {
+        let Some(severity) = *severity else { return quiet(text) };
+        let link = link.as_ref().map(|link| scene.link(link)).unwrap_or_default();
+        let mut body = vec![element("p", "", vec![shown(text), " ".into(), link])];
+        if !advice.is_empty() {
+            body.push(element(
+                "p",
+                "quiet",
+                vec![shown(advice), " ".into(), element("code", "", vec![shown(reference)])],
+            ));
+        }
+        widgets::message(severity, body.into_iter().collect())
+    };
+    let Some(first) = all.first() else { return Html::default() };
+    let mut items: Vec<Html> = all.iter().take(MOST_MESSAGES).map(item).collect();
+    if all.len() > MOST_MESSAGES {
+        items.push(quiet(&format!("and {} more, which the command line lists", all.len() - MOST_MESSAGES)));
+    }
+    element("ul", if first.reference.is_empty() { "messages" } else { "messages faults" }, items)
+}

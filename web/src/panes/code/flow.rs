@@ -1,0 +1,52 @@
+//! The flow graph of the function around the current line.
+
+use dxlens::view::{
+    shape::Target,
+    subject::{flow, highlight},
+};
+use yew::prelude::*;
+
+use super::code_of;
+use crate::{
+    document::Document,
+    widgets::{self, PanZoom, Selection, card},
+};
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub document: Document,
+    pub line: usize,
+    pub select: Callback<Target>,
+}
+
+#[component]
+pub fn FlowPane(Props { document, line, select }: &Props) -> Html {
+    let program = &code_of(document).program;
+    let instruction = highlight::instruction_from(program, *line).min(program.instructions.len().saturating_sub(1));
+    let (position, block) = program.block_of(instruction).unwrap_or_default();
+    let function = program.functions.get(position);
+    let (fits, wants_part) = (function.is_some_and(flow::fits), use_state_eq(|| false));
+    let centre = if fits { Some(0) } else { wants_part.then_some(block) };
+    let graph = use_memo((position, centre), |_| Some(flow::graph(program, function?, centre?)));
+    let Some(function) = function else { return widgets::empty("No function has a body, so there is no flow graph.") };
+    let too_large = format!("Its {} blocks are too many to draw. ", function.blocks.len());
+    let Some(graph) = &*graph else {
+        let offer = html! { <button type="button" class="link" onclick={move |_| wants_part.set(true)}>{ "Show the neighbourhood of the current block" }</button> };
+        return card(&format!("Flow of {}", function.name), "", html! { <p>{ too_large }{ offer }</p> });
+    };
+    let current = flow::target(program, function, block);
+    let focus = graph
+        .nodes
+        .iter()
+        .find(|node| node.cell.target == current)
+        .map(|node| (node.corner.0 + node.size.0 / 2, node.corner.1 + node.size.1 / 2));
+    let body = html! {
+        <>
+            if !fits { <p class="quiet">{ too_large }{ "These are the nearest. Click one to move there." }</p> }
+            <PanZoom size={graph.size} focus={focus.unwrap_or_default()} label={graph.title.clone()}>
+                { widgets::graph(graph, &Selection { current, related: Vec::new(), select: select.clone() }) }
+            </PanZoom>
+        </>
+    };
+    card(&graph.title, &graph.note, body)
+}

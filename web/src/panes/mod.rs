@@ -1,0 +1,32 @@
+//! The pieces of a view that are tools, or that are too long to draw whole. Only the full build has them.
+
+mod code;
+mod code_diff;
+mod container;
+mod root_text;
+mod source;
+mod structs;
+
+use dxlens::view::shape::Pane;
+use yew::prelude::*;
+
+use crate::{scene::Scene, widgets::Selection};
+
+pub fn pane(scene: &Scene, selection: &Selection, pane: &Pane<'_>) -> Html {
+    match *pane {
+        Pane::Listing(code) => {
+            html! { <><code::CodePane key={std::ptr::from_ref(code) as usize} ..scene.clone() /></> }
+        }
+        Pane::CodeDiff(_) => scene
+            .compared()
+            .map(|pair| html! { <code_diff::CodeDiff pair={pair.map(Clone::clone)} /> })
+            .unwrap_or_default(),
+        Pane::Source(_, file, line) => {
+            html! { <source::SourcePane scene={scene.clone()} {file} {line} select={selection.select.clone()} /> }
+        }
+        Pane::Scale => container::scale(scene, selection),
+        Pane::Records => html! { <container::Records ..scene.clone() /> },
+        Pane::Structs(buffer) => structs::folds(scene, buffer),
+        Pane::RootText(ref root) => html! { <><root_text::RootText key={root.to_string()} root={root.clone()} /></> },
+    }
+}
