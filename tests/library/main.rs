@@ -14,6 +14,7 @@ mod diagnostics;
 mod diff;
 mod entries;
 mod export;
+mod floors;
 mod intake;
 mod libraries;
 mod listings;

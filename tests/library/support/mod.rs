@@ -1,6 +1,7 @@
 //! The fixtures, and readers for the compiler's dumps beside them.
 
 pub mod dump;
+pub mod imports;
 pub mod metadata;
 
 use std::{
