@@ -30,6 +30,9 @@ const LEAN: Build = Build {
 };
 const QUICK: Build = Build { profile: "quick", ..FULL };
 
+/// wasm-opt's `-Oz` gives a shorter file, but one that is 2% longer once gzipped.
+const FOR_GZIP: &str = "-O2 --shrink-level 1 --one-caller-inline-max-function-size 0 --reorder-functions-by-name";
+
 /// What goes into the site beside the scripts of `web/js`.
 const COPIED: &[&str] = &["index.html", "web/favicon.svg", "web/js/package.d.ts", "web/js/element.d.ts"];
 
@@ -54,9 +57,9 @@ pub fn build(mode: Mode) -> Result<()> {
     if mode.dev {
         write_quick(staged)?;
     } else {
-        for (build, level) in [(LEAN, "-Oz"), (FULL, "-O2")] {
+        for (build, flags) in [(LEAN, FOR_GZIP), (FULL, "-O2")] {
             build.compile(staged)?;
-            optimise(&staged.join(format!("{}.wasm", build.name)), level)?;
+            optimise(&staged.join(format!("{}.wasm", build.name)), flags)?;
         }
         copy_sources(staged)?;
     }
@@ -70,8 +73,8 @@ pub fn build(mode: Mode) -> Result<()> {
 }
 
 /// Runs wasm-opt on `file`. It is slow, so the last result is kept and serves while nothing has changed.
-fn optimise(file: &Path, level: &str) -> Result<()> {
-    let line = format!("node node_modules/binaryen/bin/wasm-opt {level} --strip-debug --strip-producers");
+fn optimise(file: &Path, flags: &str) -> Result<()> {
+    let line = format!("node node_modules/binaryen/bin/wasm-opt {flags} --strip-debug --strip-producers");
     let mut hasher = DefaultHasher::new();
     (fs::read(file)?, fs::read("package-lock.json")?, &line).hash(&mut hasher);
     let folder = Path::new("target/wasm-opt").join(file.file_stem().unwrap_or_default());
