@@ -25,7 +25,7 @@ const FULL: Build = Build { name: "dxlens-full", package: "dxlens-web", profile:
 const LEAN: Build = Build {
     name: "dxlens-core",
     profile: "web-core",
-    feature_flags: "--no-default-features --features layout,pipeline",
+    feature_flags: "--no-default-features",
     ..FULL
 };
 const QUICK: Build = Build { profile: "quick", ..FULL };
