@@ -16,7 +16,7 @@ test("a good pipeline is joined, and its bindings have their root parameters", a
   const page = await openApp(t);
   await drop(page, "dxil/forward_ps.cso", "dxil/forward_vs.cso");
   await openTab(page, "Pipeline");
-  await verdict(page, /No fault found$/);
+  await verdict(page, /No fault found\.\s*$/);
   assert.equal(await card(page, "Vertex to pixel").locator(".head").count(), 11);
   await openTab(page, "Bindings");
   assert.ok((await tableRows(card(page, "Bindings"))).every((row) => /^(\d+: |static sampler)/.test(row.at(-1))));
@@ -41,7 +41,7 @@ test("a pasted root signature is checked, and a mistake in one has its place", a
   const page = await openApp(t);
   await drop(page, "pipelines/root_ok/ps.cso");
   await openTab(page, "Pipeline");
-  await page.getByText("Not checked, bindings").waitFor();
+  await page.getByText("bindings not checked").waitFor();
   await paste(page, "CBV(b0),\nSRV(x0)");
   await page.getByText("line 2, column 5").waitFor();
   await paste(page, '#define RS "CBV(b0), UAV(u7)"');

@@ -2,7 +2,7 @@
 
 use dxlens::{
     analysis::{self, Diff, program::Code},
-    view::subject::{code_diff, compare},
+    view::subject::code_diff,
 };
 
 use crate::support::{bytes, programs, read};

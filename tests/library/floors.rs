@@ -86,8 +86,8 @@ fn read(folder: &str) -> Crate {
         }
     }
     assert!(files.len() > 1, "{folder} holds no crate");
-    // TEMPORARY: the next line passes over the views and the app, until they are rebuilt.
-    files.retain(|(path, _)| folder != "web/src" && !path.starts_with("view/"));
+    // TEMPORARY: the next line passes over the app, until it is rebuilt.
+    files.retain(|_| folder != "web/src");
     Crate::parse(&files)
 }
 

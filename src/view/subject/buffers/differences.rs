@@ -5,6 +5,7 @@
 use super::{Section, vector_noun};
 use crate::{
     analysis::layout::{ROW, Vectors, alignment, elements},
+    base::d3d::ComponentType,
     model::{BufferKind, Field},
     view::shape::{Style, Table, TableRow},
 };
@@ -39,7 +40,7 @@ impl Section<'_> {
                     }
                     if is_min_precision(field) {
                         reasons.push("A minimum-precision value is stored in 4 bytes.".into());
-                    } else if shape.component_type == crate::d3d::ComponentType::BOOL {
+                    } else if shape.component_type == ComponentType::BOOL {
                         reasons.push("A bool takes 4 bytes, not 1. The offsets here assume a 4-byte one.".into());
                     }
                     (count * size).min(1 << 32)
