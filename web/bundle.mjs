@@ -37,4 +37,4 @@ const files = {
   "dxlens-full.js": await bundle("dxlens-full.js"),
 };
 for (const [name, text] of Object.entries(files)) await writeFile(path(name), text);
-for (const name of ["classic.js", "define.js", "launch.js", "single.js"]) await rm(path(name));
+for (const name of ["classic.js", "define.js", "drops.js", "launch.js", "single.js", "storage.js"]) await rm(path(name));

@@ -45,7 +45,7 @@ fn only_entry(shader: &Shader) -> Option<&Entry> {
 }
 
 /// Whether two stages can be in one pipeline.
-pub(super) fn can_share(a: ShaderKind, b: ShaderKind) -> bool {
+pub(crate) fn can_share(a: ShaderKind, b: ShaderKind) -> bool {
     a != b && [&CLASSIC[..], &MESH].iter().any(|order| order.contains(&a) && order.contains(&b))
 }
 

@@ -5,6 +5,7 @@
 //! not part of the stable API.
 
 pub mod compose;
+pub mod desk;
 pub mod paint;
 pub mod shape;
 pub mod subject;

@@ -1,3 +1,20 @@
-//! What the user has open.
+//! What the user has open: files by identity, their builds, and the pipelines that they make.
 
+mod build;
 pub mod catalog;
+mod files;
+mod pipelines;
+#[cfg(feature = "stored-workspace")]
+mod stored;
+
+pub use build::{Arrival, Build, Failure, FileId, Opened, SAMPLE, ends_with};
+pub use files::{Arrived, File, MOST_BUILDS};
+pub use pipelines::{Pipeline, Slot};
+
+/// Clones share the files' bytes.
+#[derive(Clone, Default, PartialEq)]
+pub struct Workspace {
+    /// In the order of their first builds. The last few that were closed are among them.
+    files: Vec<File>,
+    pipelines: Vec<Pipeline>,
+}

@@ -180,7 +180,7 @@ export function define(load) {
         }
       }
       const urls = (this.getAttribute("src")?.match(/\S+/g) ?? []).map((url) => new URL(url, this.baseURI));
-      return Promise.all(urls.map(async (url) => ({ name: url.pathname.replace(/.*\//, ""), bytes: await download(url) })));
+      return Promise.all(urls.map(async (url) => ({ name: url.pathname, bytes: await download(url) })));
     }
 
     /** @param {import("./dxlens-full.js").Lens} [lens] */

@@ -25,11 +25,21 @@ export interface Exports {
   scan(bytes: Uint8Array): object[];
 }
 
-/** `web/src/app/host.rs` describes these two. */
+export type Input = File | FileSystemEntry | FileSystemDirectoryHandle;
+
+/** `web/src/app/host.rs` describes this, `Host` and `News`. */
+export interface Dropped {
+  files?: File[];
+  inputs: Promise<Input | null>[];
+}
+
 export interface Host {
-  restored: File[];
+  restored?: Uint8Array;
   failure?: string;
-  open: [string, Uint8Array<ArrayBuffer>][];
+  keep(workspace: Uint8Array): Promise<void>;
+  clearStorage(): void;
+  leaveStored(): void;
+  onDrop(take: (dropped: Dropped) => void): void;
   listen(name: string, listener: (event: Event) => void): void;
   indexer(tell: (news: News) => void): object;
 }

@@ -1,23 +1,10 @@
 // Feeds files and folders to the worker, and keeps them so that a shader can be read again.
 
 /** @typedef {import("./dxlens-full.js").Job["source"]} Source */
-/** @typedef {File | FileSystemEntry | FileSystemDirectoryHandle} Input */
+/** @typedef {import("./dxlens-full.js").Input} Input */
 
 /** Files go to the worker this many at a time. */
 const BATCH = 50;
-
-/**
- * A dropped folder's handle, which the worker can list without this thread. Firefox has none, and Chromium gives none
- * for system folders; those are listed here, through their entries. Both must be asked for during the drop.
- * @param {File | DataTransferItem} item
- * @returns {Promise<Input | null>}
- */
-async function inputOf(item) {
-  if (item instanceof File) return item;
-  const entry = item.webkitGetAsEntry();
-  const handle = entry?.isDirectory && isSecureContext && item.getAsFileSystemHandle?.().catch(() => null);
-  return (await handle) || entry;
-}
 
 /**
  * @param {Input[]} inputs
@@ -63,7 +50,7 @@ export class Indexer {
   /** @type {(path: string, message: string, finished: number) => void} */
   #fail = (path, message, finished) => this.tell({ rows: [], failures: [{ number: 0, path, message }], skipped: 0, progress: 0, finished });
 
-  /** @param {(File | DataTransferItem)[]} items */
+  /** @param {(File | Promise<Input | null>)[]} items */
   async add(items) {
     /** @param {unknown} cause */
     const stop = (cause) => {
@@ -78,7 +65,7 @@ export class Indexer {
         stop(event.message ?? "its script did not load");
       };
       const jobs = [];
-      const inputs = (await Promise.all(items.map(inputOf))).filter((input) => input !== null);
+      const inputs = (await Promise.all(items)).filter((input) => input !== null);
       for await (const [source, path] of sourcesIn(inputs)) {
         if (this.#worker !== worker) return;
         if (source) jobs.push({ number: this.sources.push(source) - 1, path, source });

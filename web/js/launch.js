@@ -1,5 +1,10 @@
 // Starts the app, and starts it again if its WebAssembly fails.
+import { onDrop } from "./drops.js";
 import { Indexer } from "./indexer.js";
+import * as storage from "./storage.js";
+
+/** An iframe shows what its address names, and stores nothing. */
+const isEmbedded = new URLSearchParams(location.search).has("embed");
 
 /** An empty root, without the listeners of an earlier start. */
 function freshRoot() {
@@ -11,19 +16,26 @@ function freshRoot() {
 
 /**
  * @param {{ instantiate: typeof import("./dxlens-full.js").instantiate, module: WebAssembly.Module, spawn: () => Worker }} pieces
- * @param {File[]} restored The files that were open when the last instance failed.
- * @param {string} [failure] Why it did.
+ * @param {Uint8Array | undefined} restored The stored workspace, or the one that was open when the last instance failed.
+ * @param {string} [failure] Why that did.
  */
 async function start(pieces, restored, failure) {
   const { instantiate, module, spawn } = pieces;
   const { startApp } = await instantiate(module);
   const life = new AbortController();
   const started = performance.now();
+  let latest = restored;
   /** @type {import("./dxlens-full.js").Host} */
   const host = {
     restored,
     failure,
-    open: [],
+    async keep(workspace) {
+      latest = workspace;
+      if (!isEmbedded) await storage.save(workspace);
+    },
+    clearStorage: storage.clear,
+    leaveStored: storage.newTab,
+    onDrop,
     listen: (name, listener) => addEventListener(name, listener, { signal: life.signal }),
     indexer(tell) {
       const indexer = new Indexer(spawn, module, tell);
@@ -35,10 +47,11 @@ async function start(pieces, restored, failure) {
   const recover = (error) => {
     if (!(error instanceof WebAssembly.RuntimeError || error instanceof RangeError)) return;
     life.abort();
+    onDrop(undefined);
     // If the files themselves are the cause, they are not opened a third time.
     const again = failure !== undefined && performance.now() - started < 1000;
-    if (again && !restored.length) return giveUp(error);
-    start(pieces, again ? [] : host.open.map(([name, bytes]) => new File([bytes], name)), String(error)).catch(giveUp);
+    if (again && !restored) return giveUp(error);
+    start(pieces, again ? undefined : latest, String(error)).catch(giveUp);
   };
   host.listen("error", (event) => recover(/** @type {ErrorEvent} */ (event).error));
   host.listen("unhandledrejection", (event) => recover(/** @type {PromiseRejectionEvent} */ (event).reason));
@@ -61,8 +74,8 @@ function giveUp(error) {
  */
 export async function launch(load, spawn) {
   try {
-    const [{ instantiate }, wasm] = await load();
-    await start({ instantiate, module: await WebAssembly.compile(wasm), spawn }, []);
+    const [[{ instantiate }, wasm], stored] = await Promise.all([load(), isEmbedded ? undefined : storage.load()]);
+    await start({ instantiate, module: await WebAssembly.compile(wasm), spawn }, stored);
   } catch (error) {
     giveUp(error);
   }

@@ -1,17 +1,23 @@
 //! What `<dx-lens>` shows. `js/dx-lens.js` is the element itself, and hands its shaders and attributes to a [`Lens`].
 
-use dxlens::{shader::Form, view::shape::View};
+use std::rc::Rc;
+
+use dxlens::{
+    ShaderFile, intake,
+    view::{
+        desk::{Desk, Opening, Route, Step},
+        shape::View,
+    },
+    workspace::Arrival,
+};
 use js_sys::{Function, Uint8Array};
 use wasm_bindgen::prelude::*;
 use yew::{AppHandle, prelude::*};
 
-use crate::{
-    document::{Document, MOST_EMBEDDED},
-    route::Route,
-    scene::Scene,
-    style::Styling,
-    viewer,
-};
+use crate::{scene::Scene, style::Styling, viewer};
+
+/// An embedded view has no table of shaders. It shows this many of a file's.
+pub const MOST_EMBEDDED: usize = 64;
 
 #[wasm_bindgen]
 extern "C" {
@@ -44,37 +50,66 @@ impl Settings {
         self.view().filter(|name| !name.is_empty() && name != "all").map(|name| name.parse()).transpose()
     }
 
-    fn route(&self, documents: &[Document]) -> Result<Route, String> {
-        if !self.link().is_empty() {
-            return Ok(Route::from_link(&self.link()));
+    /// The shaders of the sources. An entry of an archive that does not open is passed over, unless none does.
+    fn arrivals(&self) -> Result<Vec<Arrival>, String> {
+        let index = self.index().and_then(|index| index.trim_ascii().parse().ok());
+        let mut arrivals = Vec::new();
+        for source in self.sources() {
+            let (path, bytes) = (source.name(), source.bytes().to_vec());
+            let opened = if cfg!(feature = "full") {
+                Arrival::all(&path, None, &bytes, index, MOST_EMBEDDED)
+            } else {
+                vec![Arrival::new(&path, None, ShaderFile::read_without_source(&bytes))]
+            };
+            if let Some(Err(failure)) = opened.first().filter(|_| opened.iter().all(Result::is_err)) {
+                let name = failure.path.strip_prefix(path.trim_end_matches(|character| character != '/'));
+                return Err(format!("{}: {}", name.unwrap_or(&failure.path), failure.message));
+            }
+            arrivals.extend(opened.into_iter().flatten());
         }
-        let entry = match (self.entry().filter(|name| !name.is_empty()), documents.first()) {
-            (Some(name), Some(document)) => document.shader().find_entry(&name).map_err(|error| error.to_string())?,
-            _ => 0,
-        };
+        Ok(arrivals)
+    }
+
+    fn desk(&self) -> Result<Desk, String> {
+        let mut desk = Desk::default();
+        let files = desk.open(self.arrivals()?, Opening::Quiet, 0).files.into_iter().map(|found| found.0).collect();
         // Several files in one tag are a pipeline, whether or not they fit.
-        let members = documents.iter().take(64).enumerate().filter(|(_, found)| found.shader().form != Form::Pdb);
-        let pipeline = Some(members.fold(0, |mask, (file, _)| mask | 1 << file));
-        let selection = self.select().and_then(|target| target.parse().ok());
-        Ok(Route {
-            file: Document::owner(documents, 0),
-            entry,
-            view: self.only_view()?.unwrap_or_default(),
-            selection,
-            pipeline,
-            ..Route::default()
-        })
+        let shaders = desk.workspace.files().map(|file| &file.current).filter(|build| !build.is_pdb());
+        desk.workspace.add_pipeline(shaders.map(|build| build.id).collect());
+        if !self.link().is_empty() {
+            desk.enter(&self.link(), files);
+            return Ok(desk);
+        }
+        desk.enter("in=1", files);
+        desk.route.file = desk.route.file.map(|file| desk.workspace.owner(file));
+        desk.route.view = self.only_view()?.unwrap_or_default();
+        if let (Some(name), Some(build)) = (self.entry().filter(|name| !name.is_empty()), desk.current()) {
+            desk.route.entry = build.shader().find_entry(&name).map_err(|error| error.to_string())?;
+        }
+        desk.route.selection = self.select().and_then(|text| desk.names()?.read(text.trim_ascii(), desk.route.view));
+        Ok(desk)
     }
 }
 
-/// Whether these settings ask for something that this build leaves out.
+/// Whether this build can show a route.
+fn is_built_in(route: Route) -> bool {
+    let is_heavy = matches!(route.view, View::Code | View::Source | View::Container | View::Compare);
+    cfg!(feature = "full") || !(is_heavy || route.structs)
+}
+
+/// Whether these settings ask for something that this build leaves out. The lean one reads only bare shaders.
 #[wasm_bindgen(js_name = needsFullBuild)]
 pub fn needs_full_build(settings: &Settings) -> bool {
-    let unreadable =
-        |source: &Source| !Document::can_open(&source.bytes().subarray(0, 40).to_vec(), source.bytes().length().into());
-    settings.sources().iter().any(unreadable)
-        || (!cfg!(feature = "full") && settings.index().is_some())
-        || settings.route(&[]).is_ok_and(|route| !route.is_built_in())
+    let is_bare =
+        |source: &Source| intake::is_single(&source.bytes().subarray(0, 40).to_vec(), source.bytes().length().into());
+    let route = match settings.link() {
+        link if link.is_empty() => {
+            Route { view: settings.only_view().ok().flatten().unwrap_or_default(), ..Route::default() }
+        }
+        link => Route::from_link(&link),
+    };
+    !cfg!(feature = "full")
+        && (!settings.sources().iter().all(is_bare) || settings.index().is_some() || !is_built_in(route))
 }
 
 /// A mounted view. Freeing it removes the view.
@@ -89,29 +124,13 @@ impl Lens {
     /// `on_route` gets the link of each place that the reader goes to, and whether it needs the full build.
     #[wasm_bindgen(constructor)]
     pub fn new(root: web_sys::Element, settings: &Settings, on_route: Function) -> Result<Lens, JsValue> {
-        let index = settings.index().and_then(|index| index.trim_ascii().parse().ok());
-        let mut documents = Vec::new();
-        for source in settings.sources() {
-            // An entry of an archive that does not open is passed over, unless none does.
-            let (start, mut failure) = (documents.len(), None);
-            for opened in Document::all(&source.name(), None, &source.bytes().to_vec(), index, MOST_EMBEDDED) {
-                match opened {
-                    Ok(document) => documents.push(document),
-                    Err(cause) => failure = failure.or(Some(cause)),
-                }
-            }
-            if let Some(failure) = failure.filter(|_| documents.len() == start) {
-                return Err(JsError::new(&format!("{}: {}", failure.name, failure.message)).into());
-            }
-        }
-        Document::attach_pdbs(&mut documents);
-        let route = settings.route(&documents).map_err(|message| JsError::new(&message))?;
+        let desk = settings.desk().map_err(|message| JsError::new(&message))?.into();
         let tabs = settings.view().is_none() || settings.only_view() == Ok(None);
-        let on_route = Callback::from(move |route: Route| {
-            let _ = on_route.call2(&JsValue::NULL, &route.link().into(), &(!route.is_built_in()).into());
+        let on_change = Callback::from(move |desk: Rc<Desk>| {
+            let _ = on_route.call2(&JsValue::NULL, &desk.link().into(), &(!is_built_in(desk.route)).into());
         });
         let styling = Styling::attach(&root, include_str!("../css/element.css"))?;
-        let props = Props { documents, route, tabs, on_route };
+        let props = Props { desk, tabs, on_change };
         Ok(Self { app: Some(yew::Renderer::with_root_and_props(root, props).render()), _styling: styling })
     }
 }
@@ -126,20 +145,21 @@ impl Drop for Lens {
 
 #[derive(PartialEq, Properties)]
 struct Props {
-    documents: Vec<Document>,
     /// Where to start.
-    route: Route,
+    desk: Rc<Desk>,
     tabs: bool,
-    on_route: Callback<Route>,
+    on_change: Callback<Rc<Desk>>,
 }
 
 #[component]
 fn Embedded(props: &Props) -> Html {
-    let route = use_state_eq(|| props.route);
-    let (setter, on_route) = (route.setter(), props.on_route.clone());
-    let navigate = Callback::from(move |route| {
-        setter.set(route);
-        on_route.emit(route);
+    let desk = use_state(|| props.desk.clone());
+    let (state, on_change) = (desk.clone(), props.on_change.clone());
+    let step = Callback::from(move |step: Step| {
+        let mut next = Rc::clone(&state);
+        Rc::make_mut(&mut next).step(step);
+        state.set(next.clone());
+        on_change.emit(next);
     });
-    Scene::new(&props.documents, *route, navigate).map(|scene| viewer::embedded(scene, props.tabs)).unwrap_or_default()
+    Scene::new(&desk, step).map(|scene| viewer::embedded(scene, props.tabs)).unwrap_or_default()
 }

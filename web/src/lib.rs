@@ -6,14 +6,14 @@
 pub mod api;
 #[cfg(feature = "full")]
 pub mod app;
-mod document;
 pub mod element;
 mod paint;
 #[cfg(feature = "full")]
 mod panes;
-mod pickers;
-mod route;
+mod pipeline_bar;
 mod scene;
+#[cfg(feature = "full")]
+mod sides;
 mod style;
 mod viewer;
 mod widgets;

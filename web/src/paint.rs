@@ -73,7 +73,7 @@ use crate::panes::pane;
 #[cfg(not(feature = "full"))]
 fn pane(scene: &Scene, _: &Selection, pane: &dxlens::view::shape::Pane<'_>) -> Html {
     let dxlens::view::shape::Pane::Structs(_) = pane else { return Html::default() };
-    let onclick = scene.go(crate::route::Route { structs: true, ..scene.route });
+    let onclick = scene.go(dxlens::view::desk::Route { structs: true, ..scene.route });
     element("p", "", vec![widgets::button("link", None, onclick, "C++ and Rust structs…".into())])
 }
 

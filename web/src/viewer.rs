@@ -2,23 +2,26 @@
 
 use dxlens::{
     Severity,
-    view::{shape::View, subject::describe, words::capitalized},
+    view::{desk::Route, shape::View, subject::describe, words::capitalized},
 };
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, HtmlSelectElement};
 use yew::prelude::*;
 
 use crate::{
-    document::Document,
     paint,
-    pickers::pickers,
-    route::Route,
+    pipeline_bar::pipeline_bar,
     scene::Scene,
     widgets::{button, element, severity_mark, shown},
 };
 
 fn show(scene: &Scene) -> Html {
-    [pickers(scene), paint::view(scene)].into_iter().collect()
+    let bar = match scene.route.view {
+        #[cfg(feature = "full")]
+        View::Compare => crate::sides::sides(scene),
+        _ => pipeline_bar(scene),
+    };
+    [bar, paint::view(scene)].into_iter().collect()
 }
 
 pub fn viewer(scene: &Scene) -> Html {
@@ -33,24 +36,31 @@ pub fn viewer(scene: &Scene) -> Html {
 
 /// In another page: one view with nothing around it, or all with their tabs.
 pub fn embedded(scene: Scene, tabs: bool) -> Html {
-    let file = |(file, document): (usize, &Document)| {
-        let route = Route { file, entry: 0, selection: None, ..scene.route };
-        button("chip", Some(file == scene.route.file), scene.go(route), shown(&document.name))
+    let file = |build: &dxlens::workspace::Build| {
+        button(
+            "chip",
+            Some(build.id == scene.document.id),
+            scene.go(scene.desk.route_to(build.id)),
+            shown(scene.label(build)),
+        )
     };
-    html! {
-        <div class={classes!(tabs.then_some("framed"))}>
-            if scene.documents.len() > 1 && (tabs || !matches!(scene.route.view, View::Pipeline | View::Compare)) {
-                <p class="toolbar files">{ for scene.documents.iter().enumerate().map(file) }</p>
-            }
-            { if tabs { viewer(&scene) } else { show(&Scene { alone: true, ..scene.clone() }) } }
-        </div>
-    }
+    let shaders = scene.desk.workspace.files().map(|file| &file.current);
+    let files: Vec<Html> = shaders.filter(|build| scene.desk.workspace.owner(build.id) == build.id).map(file).collect();
+    // These views list the files themselves.
+    let has_own = match scene.route.view {
+        View::Pipeline | View::Compare => true,
+        View::Bindings | View::RootSignature => scene.desk.members().len() == files.len(),
+        _ => false,
+    };
+    let picker = (files.len() > 1 && (tabs || !has_own)).then(|| element("p", "toolbar files", files));
+    let body = if tabs { viewer(&scene) } else { show(&Scene { alone: true, ..scene.clone() }) };
+    element("div", if tabs { "framed" } else { "" }, vec![picker.unwrap_or_default(), body])
 }
 
 fn heading(scene: &Scene) -> Html {
     let (shader, entry) = (scene.shader(), scene.entry());
     let verdict = describe::verdict(shader);
-    let title = entry.and_then(|entry| entry.name.as_deref()).unwrap_or(&scene.document.name);
+    let title = entry.and_then(|entry| entry.name.as_deref()).unwrap_or(scene.label(&scene.document));
     let text = |tag, class, text: &str| element(tag, class, vec![shown(text)]);
     let class = classes!("chip", verdict.severity.map_or("ok", Severity::name));
     let pieces = vec![

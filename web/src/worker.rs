@@ -9,7 +9,7 @@ use dxlens::{
 use js_sys::{Function, Uint8Array};
 use wasm_bindgen::prelude::*;
 
-use crate::document::UNREADABLE;
+pub(crate) const UNREADABLE: &str = "the browser could not read it; it may have changed or moved";
 
 /// Rows are handed over this many at a time.
 const BATCH: usize = 32;

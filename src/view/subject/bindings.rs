@@ -57,10 +57,10 @@ fn traits(binding: &Binding) -> String {
 
 /// One row for each binding. In a library, it says which of them `entry` uses.
 ///
-/// `pipeline` is the open files that go with the shader, one of which may have its root signature.
+/// `pipeline` is the files of the shader's pipeline, one of which may have its root signature.
 pub fn table(shader: &Shader, entry: Option<&Entry>, pipeline: &[&Shader]) -> Table {
-    let roots: Vec<_> = served::applying(shader, entry, pipeline).iter().map(|root| root.slots()).collect();
-    let stage = entry.map_or(ShaderKind::LIBRARY, |entry| entry.stage);
+    let counting = served::Counting::new(shader, entry, pipeline);
+    let place = counting.places(entry.map_or(ShaderKind::LIBRARY, |entry| entry.stage));
     let used = entry.and_then(|entry| entry.bindings.as_ref());
     let row = |(index, binding): (usize, &Binding)| TableRow {
         target: Some(Target::Binding(index)),
@@ -70,11 +70,7 @@ pub fn table(shader: &Shader, entry: Option<&Entry>, pipeline: &[&Shader]) -> Ta
             binding.registers(),
             declared_type(binding),
             traits(binding),
-            if used.is_none_or(|used| used.binary_search(&index).is_ok()) {
-                served::place_of(&roots, binding, stage)
-            } else {
-                String::new()
-            },
+            if used.is_none_or(|used| used.binary_search(&index).is_ok()) { place(binding) } else { String::new() },
             used.map_or("", |used| if used.binary_search(&index).is_ok() { "uses it" } else { "–" }).into(),
         ],
     };

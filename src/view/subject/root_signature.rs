@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{bindings::class_hue, served::applying};
+use super::{
+    bindings::class_hue,
+    served::{Counting, Giver},
+};
 use crate::{
     analysis::serving_slot,
     base::{d3d, words::counted},
@@ -11,7 +14,8 @@ use crate::{
     view::shape::{Cell, CellKind, Facts, Grid, Row, Strip, Style, Table, TableRow, Target},
 };
 
-pub const WHY_EMPTY: &str = "This file has no root signature. Open or paste one beside it, and it is shown here.";
+pub const WHY_EMPTY: &str =
+    "Neither this file nor its pipeline has a root signature. Drop or paste one, and it joins the pipeline.";
 const ROW_DWORDS: u32 = 16;
 
 /// A root signature, and what the open stages take from it.
@@ -30,7 +34,7 @@ fn key(place: Place) -> (bool, usize, usize) {
     }
 }
 
-/// What the view shows for a shader. `pipeline` is the open files that go with it, itself included.
+/// What the view shows for a shader. `pipeline` is the files of its pipeline, itself included.
 pub fn sections<'a>(shader: &'a Shader, entry: Option<&'a Entry>, pipeline: &[&'a Shader]) -> Vec<Section<'a>> {
     let named = shader.library_root_signatures.iter();
     let mut found: Vec<_> = named
@@ -39,12 +43,23 @@ pub fn sections<'a>(shader: &'a Shader, entry: Option<&'a Entry>, pipeline: &[&'
         })
         .collect();
     let own = shader.root_signature.as_ref().or(entry.and_then(|entry| entry.root_signature.as_ref()));
-    match (own, applying(shader, entry, pipeline).first()) {
-        (Some(own), _) => found.insert(0, ("Root signature".into(), own)),
-        (None, Some(&other)) if found.is_empty() => {
-            found.push(("Root signature, from another open file".into(), other))
+    let counting = Counting::new(shader, entry, pipeline);
+    let title = match (counting.global, own) {
+        (Some((root, Giver::Pipeline)), Some(own)) if root != own => {
+            "The pipeline's root signature, in place of the embedded one".into()
         }
-        _ => {}
+        (Some((_, Giver::Pipeline)), _) => "The pipeline's root signature".into(),
+        (Some((_, Giver::Stage(stage))), _) => format!("Root signature, embedded in the {stage} shader"),
+        _ => "Root signature".into(),
+    };
+    for (title, root) in [
+        ("The pipeline's local root signature".into(), counting.local),
+        (title, counting.global.map(|global| global.0)),
+    ] {
+        // A library's own are listed by name already.
+        if let Some(root) = root.filter(|root| !found.iter().any(|named| std::ptr::eq(named.1, *root))) {
+            found.insert(0, (title, root));
+        }
     }
     found.into_iter().map(|(title, root)| Section::new(title, root, pipeline)).collect()
 }

@@ -1,14 +1,11 @@
 //! The Embed menu: the tag, or the iframe, for what is on screen.
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use dxlens::{
-    listing::printable,
-    view::{subject::describe, words::capitalized},
-};
+use dxlens::{listing::printable, view::words::capitalized};
 use yew::prelude::*;
 
 use super::address;
-use crate::{route::Route, scene::Scene, widgets::CopyButton};
+use crate::{scene::Scene, widgets::CopyButton};
 
 /// The largest shader that is offered inline.
 const MOST_INLINE_BYTES: usize = 64 << 10;
@@ -28,8 +25,11 @@ fn hosted(file: &str) -> String {
 
 /// Where the shaders on screen are, or else the names under which the user would host them.
 fn urls(scene: &Scene) -> Vec<String> {
-    let mut urls: Vec<_> =
-        scene.shown().iter().map(|document| document.url.clone().unwrap_or_else(|| encoded(&document.name))).collect();
+    let mut urls: Vec<_> = scene
+        .shown()
+        .iter()
+        .map(|document| document.url.as_deref().map_or_else(|| encoded(document.name()), Into::into))
+        .collect();
     urls.dedup();
     urls
 }
@@ -42,15 +42,14 @@ fn index(scene: &Scene) -> Option<usize> {
     })
 }
 
+fn selection(scene: &Scene) -> Option<String> {
+    Some(scene.desk.names()?.write(scene.route.selection?))
+}
+
 fn tag(scene: &Scene, inline: bool) -> String {
     let mut attributes = attribute("view", scene.route.view.name());
-    if let Some(entry) = scene.entry().filter(|_| scene.shader().entries.len() > 1) {
-        // Overloads share a name, so one that does not lead back here gives way to the position.
-        let name =
-            Some(describe::entry_name(entry)).filter(|name| scene.shader().find_entry(name) == Ok(scene.route.entry));
-        attributes += &attribute("entry", &name.unwrap_or_else(|| scene.route.entry.to_string()));
-    }
-    attributes.extend(scene.route.selection.map(|target| attribute("select", &target.to_string())));
+    attributes.extend(scene.desk.entry_name().map(|name| attribute("entry", &name)));
+    attributes.extend(selection(scene).map(|name| attribute("select", &name)));
     attributes.extend(index(scene).filter(|_| !inline).map(|index| attribute("index", &index.to_string())));
     let source = if inline {
         attribute("data", &BASE64_STANDARD.encode(scene.document.bytes()))
@@ -69,12 +68,10 @@ fn iframe(scene: &Scene) -> String {
         .map(|url| format!("src={}&", encoded(url)))
         .chain(index(scene).map(|index| format!("index={index}&")))
         .collect();
-    let url = format!(
-        "{}?{query}embed#{}",
-        hosted("index.html"),
-        Route { file: 0, pipeline: None, other: None, ..scene.route }.link()
-    );
-    let title = format!("{} of {}", capitalized(scene.route.view.name()), scene.document.name);
+    let mut url = format!("{}?{query}embed#view={}", hosted("index.html"), scene.route.view.name());
+    url.extend(scene.desk.entry_name().map(|name| format!("&entry={}", encoded(&name))));
+    url.extend(selection(scene).map(|name| format!("&select={}", encoded(&name))));
+    let title = format!("{} of {}", capitalized(scene.route.view.name()), scene.document.name());
     format!(
         "<iframe{}{} width=\"100%\" height=\"560\" loading=\"lazy\"></iframe>",
         attribute("src", &url),

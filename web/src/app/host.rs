@@ -1,4 +1,4 @@
-//! What `js/app.js` and `js/indexer.js` give the app.
+//! What the browser, `js/launch.js` and `js/indexer.js` give the app.
 
 use std::cell::OnceCell;
 
@@ -10,21 +10,39 @@ use web_sys::{Event, File};
 extern "C" {
     #[derive(Clone)]
     pub type Host;
-    /// The files that were open when an earlier instance failed, and why it did.
+    /// The stored workspace, or the one that was open when an earlier instance failed.
     #[wasm_bindgen(method, getter)]
-    pub fn restored(this: &Host) -> Vec<File>;
+    pub fn restored(this: &Host) -> Option<Vec<u8>>;
+    /// Why that instance failed.
     #[wasm_bindgen(method, getter)]
     pub fn failure(this: &Host) -> Option<String>;
-    /// Takes the name and the bytes of each.
-    #[wasm_bindgen(method, setter)]
-    pub fn set_open(this: &Host, files: Vec<Array>);
+    /// Takes the workspace for a restart, and stores it unless the app is embedded.
+    #[wasm_bindgen(method, catch)]
+    pub async fn keep(this: &Host, workspace: Vec<u8>) -> Result<(), JsValue>;
+    /// Removes what every tab has stored.
+    #[wasm_bindgen(method, js_name = clearStorage)]
+    pub fn clear_storage(this: &Host);
+    /// Stores under a new key from now on, so that what could not be read stays.
+    #[wasm_bindgen(method, js_name = leaveStored)]
+    pub fn leave_stored(this: &Host);
+    /// `take` gets each drop, and first those that came before the app did.
+    #[wasm_bindgen(method, js_name = onDrop)]
+    pub fn on_drop(this: &Host, take: JsValue);
     #[wasm_bindgen(method, js_name = listen)]
     fn listen_js(this: &Host, name: &str, listener: JsValue);
     #[wasm_bindgen(method)]
     pub fn indexer(this: &Host, tell: JsValue) -> Indexer;
 
+    pub type Dropped;
+    /// The files, if no folder is among them.
+    #[wasm_bindgen(method, getter)]
+    pub fn files(this: &Dropped) -> Option<Vec<File>>;
+    /// The files and folders, for [`Indexer::add`].
+    #[wasm_bindgen(method, getter)]
+    pub fn inputs(this: &Dropped) -> Array;
+
     pub type Indexer;
-    /// Takes files, or the items of a drop while it lasts.
+    /// Takes files, or the inputs of a drop.
     #[wasm_bindgen(method)]
     pub fn add(this: &Indexer, inputs: &Array);
     #[wasm_bindgen(method)]
@@ -76,7 +94,11 @@ pub fn listen(name: &str, listener: impl Fn(Event) + 'static) {
     host().listen_js(name, Closure::<dyn Fn(Event)>::new(listener).into_js_value());
 }
 
-/// A file in memory.
-pub fn file(name: &str, bytes: &[u8]) -> Option<File> {
-    File::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(bytes)), name).ok()
+pub fn window() -> web_sys::Window {
+    web_sys::window().expect("the app runs in a window")
+}
+
+pub async fn sleep(milliseconds: i32) {
+    let mut set = |done, _| drop(window().set_timeout_with_callback_and_timeout_and_arguments_0(&done, milliseconds));
+    let _ = js_sys::Promise::new(&mut set).await;
 }

@@ -5,26 +5,29 @@ mod embed;
 mod export;
 mod files;
 mod host;
+mod notices;
 mod paste;
+mod reading;
 mod samples;
 mod set;
+mod sidebar;
 mod state;
+mod storage;
 
-use dxlens::{Severity, d3d::ShaderKind};
+use dxlens::{d3d::ShaderKind, view::desk::Opening};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use self::{
     files::Intake,
-    host::host,
+    notices::notices,
     samples::{SAMPLES, Sample},
-    set::{Set, SetItem, SetView},
-    state::{Action, State},
+    set::{Set, SetView},
+    sidebar::sidebar,
+    state::{Action, Store, act, now},
 };
 use crate::{
-    document::{Document, Failure},
-    route::Route,
     scene::Scene,
     style::Styling,
     viewer::{self, viewer},
@@ -45,79 +48,44 @@ pub fn start_app(root: web_sys::Element, host: host::Host) -> Result<(), JsValue
     Ok(())
 }
 
-fn window() -> web_sys::Window {
-    web_sys::window().expect("the app runs in a window")
-}
-
-async fn sleep(milliseconds: i32) {
-    let mut set = |done, _| drop(window().set_timeout_with_callback_and_timeout_and_arguments_0(&done, milliseconds));
-    let _ = js_sys::Promise::new(&mut set).await;
-}
-
-type Store = UseReducerHandle<State>;
-
-/// A click that dispatches an action.
-fn act(store: &Store, action: impl Fn() -> Action + 'static) -> Callback<MouseEvent> {
-    let dispatcher = store.dispatcher();
-    Callback::from(move |_| dispatcher.dispatch(action()))
-}
-
 #[component]
 fn App() -> Html {
-    let store = use_reducer(|| match host().failure() {
-        None => State {
-            route: Route::from_link(&address::fragment()),
-            fetching: !address::sources().is_empty(),
-            ..State::default()
-        },
-        restart => State { restart, ..State::default() },
-    });
+    let store = use_reducer(storage::restore);
     let embedded = *use_memo((), |()| address::parameter("embed").is_some());
     // An iframe whose link names no view has them all.
     let tabs = *use_memo((), |()| address::fragment().is_empty());
     let intake = use_memo((), |()| {
         let dispatcher = store.dispatcher();
-        Intake {
-            dispatcher: store.dispatcher(),
-            set: Set::new(Callback::from(move |opened| dispatcher.dispatch(Action::Open(opened)))),
-        }
+        let on_open = Callback::from(move |opened| dispatcher.dispatch(Action::Open(opened, Opening::Drop, now())));
+        Intake { dispatcher: store.dispatcher(), set: Set::new(on_open) }
     });
-    let dragging = files::use_drop(&intake);
+    let dragging = files::use_drop(&intake, !store.fetching);
     paste::use_paste(&intake);
     address::use_fragment(&store, embedded);
-    use_effect_with((intake.clone(), store.fetching), |(intake, fetching)| {
-        if *fetching {
-            intake.open_urls(address::sources());
-        } else if host().failure().is_some() {
-            intake.open_files(host().restored(), Action::Fetched);
-        }
-    });
-    use_effect_with(store.documents.clone(), |documents| {
-        let copy = |found: &Document| {
-            js_sys::Array::of2(&found.name.as_str().into(), &js_sys::Uint8Array::from(found.bytes()))
-        };
-        host().set_open(documents.iter().map(copy).collect())
-    });
+    let refusal = storage::use_saving(&store);
+    use_effect_with(intake.clone(), |intake| intake.enter());
     let dispatcher = store.dispatcher();
-    let navigate = Callback::from(move |route| dispatcher.dispatch(Action::Navigate(route)));
-    let shows_set = store.has_set && (store.route.set || store.documents.is_empty());
-    let scene = Scene::new(&store.documents, store.route, navigate).filter(|_| !shows_set);
+    let step = Callback::from(move |step| dispatcher.dispatch(Action::Step(step)));
+    let is_empty = store.desk.workspace.files().next().is_none();
+    let shows_set = store.has_set && (store.desk.route.set || is_empty && store.desk.gone.is_none());
+    let scene = Scene::new(&store.desk, step).filter(|_| !shows_set);
     let content = match scene.clone() {
         _ if shows_set => html! { <SetView set={intake.set.clone()} store={store.clone()} /> },
         Some(scene) if embedded => viewer::embedded(scene, tabs),
         Some(scene) => html! { <>{ link_button(&store, &intake.set, &scene) }{ viewer(&scene) }</> },
+        None if store.fetching && address::sources().is_empty() => Html::default(),
         None if store.fetching => widgets::empty("Fetching…"),
-        None if embedded => Html::default(),
-        None => welcome(&store),
+        None if embedded || !is_empty => notices::gone(&store).unwrap_or_default(),
+        None => html! { <>{ notices::gone(&store) }{ welcome(&store) }</> },
     };
     if embedded {
-        return html! { <main class="embedded">{ failures(&store) }{ content }</main> };
+        return html! { <main class="embedded">{ notices(&store) }{ content }</main> };
     }
     html! {
         <div class={classes!("app", dragging.then_some("dragging"))}>
             { bar(&store, &intake, scene.as_ref()) }
-            if scene.is_some() || shows_set { { sidebar(&store, &intake.set, scene.as_ref().map(|scene| scene.route.file)) } }
-            <main>{ failures(&store) }{ content }</main>
+            if !is_empty || store.has_set { { sidebar(&store, &intake.set, shows_set, refusal.as_deref()) } }
+            <main>{ notices(&store) }{ content }</main>
         </div>
     }
 }
@@ -171,7 +139,7 @@ fn bar(store: &Store, intake: &Intake, scene: Option<&Scene>) -> Html {
 fn sample_buttons(store: &Store) -> Html {
     let button = |sample: &'static Sample| {
         html! {
-            <button type="button" class="choice" popovertarget="samples" popovertargetaction="hide" onclick={act(store, move || Action::Sample(sample))}>
+            <button type="button" class="choice" popovertarget="samples" popovertargetaction="hide" onclick={act(store, move || Action::Sample(sample, now()))}>
                 <b>{ sample.title }</b><small>{ sample.about }</small>
             </button>
         }
@@ -190,51 +158,5 @@ fn welcome(store: &Store) -> Html {
             <h3>{ "Or open a sample" }</h3>
             <div class="choices">{ sample_buttons(store) }</div>
         </div>
-    }
-}
-
-fn sidebar(store: &Store, set: &Set, current: Option<usize>) -> Html {
-    let item = |(file, document): (usize, &Document)| {
-        let route = store.route_to(file);
-        html! {
-            <li>
-                <button type="button" class="file" aria-current={(Some(file) == current).then_some("true")} onclick={act(store, move || Action::Navigate(route))}>
-                    <span>{ widgets::shown(&document.name) }</span>
-                    <code>{ document.shader().profile.as_deref().unwrap_or_default() }</code>
-                </button>
-                <button type="button" class="close" aria-label={format!("Close {}", document.name)} onclick={act(store, move || Action::Close(file))}>{ "×" }</button>
-            </li>
-        }
-    };
-    html! {
-        <nav class="sidebar" aria-label="Open files">
-            <h2>{ "Shaders" }</h2>
-            <ul>
-                if store.has_set { <SetItem set={set.clone()} store={store.clone()} /> }
-                { for store.documents.iter().enumerate().map(item) }
-            </ul>
-        </nav>
-    }
-}
-
-fn failures(store: &Store) -> Html {
-    let item = |Failure { name, message }: &Failure| {
-        widgets::message(
-            Severity::Error,
-            html! { <><code>{ widgets::shown(name) }</code>{ " did not open: " }{ widgets::shown(message) }</> },
-        )
-    };
-    html! {
-        if !store.failures.is_empty() || store.restart.is_some() {
-            <div class="card failures" role="alert">
-                <ul class="messages">
-                    if let Some(cause) = &store.restart {
-                        { widgets::message(Severity::Error, format!("dxlens failed and has started again, with the shaders that were open. Drop any folder or archive again. The cause: {cause}").into()) }
-                    }
-                    { for store.failures.iter().map(item) }
-                </ul>
-                <button type="button" class="link" onclick={act(store, || Action::DismissFailures)}>{ "Dismiss" }</button>
-            </div>
-        }
     }
 }

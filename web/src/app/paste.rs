@@ -1,30 +1,34 @@
 //! Text that is pasted on the page, or typed in the Paste menu.
 
+use dxlens::workspace::{Arrival, Failure, Opened};
 use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, Element, HtmlTextAreaElement};
 use yew::prelude::*;
 
-use super::{files::Intake, host, state::Action};
-use crate::document::Failure;
-
-const NAME: &str = "pasted";
+use super::{
+    files::Intake,
+    host,
+    state::{Action, PASTED, now},
+};
+use crate::element::MOST_EMBEDDED;
 
 /// A shader's source is taken for the root signature in it.
-fn open(intake: &Intake, text: &str) {
+fn read(text: &str) -> Opened {
     let is_source =
         text.len() as u64 <= dxlens::limits::ROOT_TEXT_BYTES.max && dxlens::extract(text.as_bytes()).is_err();
-    match is_source
-        .then(|| dxlens::root_signature_in_source(text, None))
-        .flatten()
-        .map(|root| root.map(|root| root.to_bytes()))
-        .transpose()
-    {
-        Ok(root) => intake
-            .open_files(Vec::from_iter(host::file(NAME, root.as_deref().unwrap_or(text.as_bytes()))), Action::Open),
-        Err(error) => intake
-            .dispatcher
-            .dispatch(Action::Open(vec![Err(Failure { name: NAME.into(), message: error.to_string() })])),
+    match is_source.then(|| dxlens::root_signature_in_source(text, None)).flatten() {
+        Some(Ok(root)) => Arrival::all(PASTED, None, &root.to_bytes(), None, 1),
+        Some(Err(error)) => vec![Err(Failure { path: PASTED.into(), message: error.to_string() })],
+        None => Arrival::all(PASTED, None, text.as_bytes(), None, MOST_EMBEDDED),
     }
+}
+
+/// Returns whether anything opened.
+fn open(intake: &Intake, text: &str) -> bool {
+    let opened = read(text);
+    let is_good = opened.iter().any(Result::is_ok);
+    intake.dispatcher.dispatch(Action::Paste(opened, now()));
+    is_good
 }
 
 /// Opens what is pasted anywhere but in a field.
@@ -41,7 +45,7 @@ pub fn use_paste(intake: &Intake) {
             };
             match data.get_data("text/plain").unwrap_or_default() {
                 text if text.trim().is_empty() => intake.open_list(data.files()),
-                text => open(&intake, &text),
+                text => drop(open(&intake, &text)),
             }
         });
     });
@@ -58,13 +62,15 @@ pub fn PastePanel(props: &Props) -> Html {
     let onclick = {
         let (field, intake) = (field.clone(), props.intake.clone());
         move |_| {
-            let text = field.cast::<HtmlTextAreaElement>().map(|field| field.value()).unwrap_or_default();
-            open(&intake, &text);
+            // Text that did not open stays, to be corrected.
+            if let Some(field) = field.cast::<HtmlTextAreaElement>().filter(|field| open(&intake, &field.value())) {
+                field.set_value("");
+            }
         }
     };
     html! {
         <div class="snippets">
-            <textarea ref={field} rows="9" spellcheck="false" aria-label="Text to open" placeholder="An array of bytes, base64, hex, or a root signature in HLSL" />
+            <textarea ref={field} autofocus=true rows="9" spellcheck="false" aria-label="Text to open" placeholder="An array of bytes, base64, hex, or a root signature in HLSL" />
             <p><button type="button" class="chip" popovertarget="paste" popovertargetaction="hide" {onclick}>{ "Open it" }</button></p>
         </div>
     }

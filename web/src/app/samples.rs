@@ -1,8 +1,9 @@
 //! The shaders that open in one click.
 
-use dxlens::view::shape::View;
-
-use crate::document::{Document, Failure};
+use dxlens::{
+    view::shape::View,
+    workspace::{Arrival, Opened, SAMPLE},
+};
 
 pub struct Sample {
     pub title: &'static str,
@@ -18,7 +19,7 @@ macro_rules! samples {
             title: $title,
             about: $about,
             view: [$(View::$view,)? View::Overview][0],
-            files: &[$(($file, include_bytes!(concat!("../../../tests/fixtures/", $folder, "/", $file)))),*],
+            files: &[$((concat!($folder, "/", $file), include_bytes!(concat!("../../../tests/fixtures/", $folder, "/", $file)))),*],
         }),*]
     };
 }
@@ -39,7 +40,13 @@ pub const SAMPLES: &[Sample] = samples! {
 };
 
 impl Sample {
-    pub fn open(&self) -> Vec<Result<Document, Failure>> {
-        self.files.iter().flat_map(|(name, bytes)| Document::all(name, None, bytes, None, 1)).collect()
+    pub fn open(&self) -> Vec<Arrival> {
+        let open =
+            |(name, bytes): &(&str, &[u8])| -> Opened { Arrival::all(&[SAMPLE, name].concat(), None, bytes, None, 1) };
+        self.files.iter().flat_map(open).flatten().collect()
+    }
+
+    pub fn has(&self, path: &str) -> bool {
+        self.files.iter().any(|file| path.strip_prefix(SAMPLE) == Some(file.0))
     }
 }

@@ -2,87 +2,117 @@
 
 use std::rc::Rc;
 
-use dxlens::view::shape::View;
-use yew::Reducible;
-
-use crate::{
-    document::{Document, Failure},
-    route::Route,
+use dxlens::{
+    view::desk::{Desk, Opening, Outcome, Route, Step, link},
+    workspace::{Failure, FileId, Opened},
 };
+use yew::{Reducible, UseReducerHandle};
+
+use super::samples::{SAMPLES, Sample};
+
+pub type Store = UseReducerHandle<State>;
 
 #[derive(Clone, Default, PartialEq)]
 pub struct State {
-    pub documents: Vec<Document>,
-    pub route: Route,
-    /// The files of the last drop that did not open.
-    pub failures: Vec<Failure>,
+    pub desk: Rc<Desk>,
+    /// Whether the last change was a step that Back should undo, and not a correction of the address.
+    pub is_step: bool,
     /// Whether the files of `?src=` are on their way.
     pub fetching: bool,
     /// Whether anything has gone to the set.
     pub has_set: bool,
-    /// Why the app had to start again.
-    pub restart: Option<String>,
+    pub notices: Notices,
+}
+
+/// What the page has to tell, until it is dismissed or the next files arrive.
+#[derive(Clone, Default, PartialEq)]
+pub struct Notices {
+    pub failures: Vec<Failure>,
+    pub outcome: Outcome,
+    /// The files that were closed last.
+    pub closed: Vec<FileId>,
+    /// Whether the workspace has just come out of storage.
+    pub is_restored: bool,
+    /// What went wrong with dxlens itself.
+    pub trouble: Option<String>,
 }
 
 pub enum Action {
-    Open(Vec<Result<Document, Failure>>),
-    /// The files of `?src=` have arrived. The link says which to show.
-    Fetched(Vec<Result<Document, Failure>>),
-    Sample(&'static super::samples::Sample),
-    /// Opens two shaders, and compares them.
-    Compare(Vec<Result<Document, Failure>>),
+    /// With the time in milliseconds.
+    Open(Opened, Opening, u64),
+    /// The files of `?src=` have arrived, if there are any. The link says what to show.
+    Enter(Opened, String, u64),
+    /// Shaders whose paths start with [`PASTED`].
+    Paste(Opened, u64),
+    Sample(&'static Sample, u64),
+    /// The address has changed.
+    Follow(String, u64),
+    Step(Step),
     ShowSet,
+    /// There is a set, and the reader stays.
+    KeepSet,
     CloseSet,
-    Close(usize),
-    Navigate(Route),
-    DismissFailures,
+    Close(Vec<FileId>),
+    Reopen(Vec<FileId>),
+    Split(FileId),
+    Dismiss,
+}
+
+/// What a paste is called, before it has its number.
+pub const PASTED: &str = "pasted";
+
+pub fn now() -> u64 {
+    js_sys::Date::now() as u64
 }
 
 impl State {
-    /// The route to another file, in the same view.
-    pub fn route_to(&self, file: usize) -> Route {
-        Route { file, entry: 0, selection: None, other: None, set: false, ..self.route }
+    fn desk(&mut self) -> &mut Desk {
+        Rc::make_mut(&mut self.desk)
     }
 
-    /// Returns the position of the last file that opened.
-    fn open(&mut self, results: Vec<Result<Document, Failure>>) -> Option<usize> {
-        self.failures.clear();
-        let (mut first, mut last) = (None, None);
-        for result in results {
+    fn open(&mut self, opened: Opened, opening: Opening, time: u64) -> Vec<FileId> {
+        let (mut arrivals, mut failures) = (Vec::new(), Vec::new());
+        for result in opened {
             match result {
-                Ok(document) => {
-                    // A file that is already open is shown, not listed twice.
-                    let same = |open: &Document| open.name == document.name && open.bytes() == document.bytes();
-                    let position = self.documents.iter().position(same).unwrap_or_else(|| {
-                        self.documents.push(document);
-                        self.documents.len() - 1
-                    });
-                    (first, last) = (first.or(Some(position)), Some(position));
-                }
-                Err(failure) => self.failures.push(failure),
+                Ok(arrival) => arrivals.push(arrival),
+                Err(failure) => failures.push(failure),
             }
         }
-        Document::attach_pdbs(&mut self.documents);
-        if let Some(file) = first {
-            self.route = Route { pipeline: None, ..self.route_to(Document::owner(&self.documents, file)) };
-            let is_root_signature = self.documents[file].shader().format == dxlens::shader::Format::RootSignature;
-            if is_root_signature && self.route.view != View::Pipeline {
-                self.route.view = View::RootSignature;
-            }
+        let outcome = self.desk().open(arrivals, opening, time);
+        let files = outcome.files.iter().map(|found| found.0).collect();
+        if !failures.is_empty() || !outcome.files.is_empty() {
+            self.notices = Notices { failures, outcome, ..Notices::default() };
         }
-        last
+        files
     }
 
-    fn close(&mut self, file: usize) {
-        if file >= self.documents.len() {
-            return;
-        }
-        self.documents.remove(file);
-        (self.route.pipeline, self.route.other) = (None, None);
-        if file == self.route.file {
-            self.route = self.route_to(file.min(self.documents.len().saturating_sub(1)));
-        } else if file < self.route.file {
-            self.route.file -= 1;
+    /// Gives a paste the next number, or that of the same text pasted before.
+    fn number_paste(&self, opened: &mut Opened) {
+        let pastes = self.desk.workspace.files().filter_map(|file| {
+            let rest = file.current.path.strip_prefix(PASTED)?;
+            Some((rest.split_whitespace().next()?.parse::<u32>().ok()?, file.current.bytes()))
+        });
+        let pastes: Vec<_> = pastes.collect();
+        let first = opened.iter().flatten().next().map(|arrival| arrival.file.bytes());
+        let same = pastes.iter().find(|paste| Some(paste.1) == first).map(|paste| paste.0);
+        let is_free = |number: &u32| self.desk.workspace.closed(FileId::of(&format!("{PASTED} {number}"))).is_none();
+        let next = || (pastes.iter().map(|paste| paste.0).max().unwrap_or(0) + 1..).find(is_free);
+        let name = format!("{PASTED} {}", same.or_else(next).unwrap_or(0));
+        opened.iter_mut().flatten().for_each(|arrival| arrival.path = arrival.path.replacen(PASTED, &name, 1));
+    }
+
+    /// Opens the samples that a link names, unless the user has just closed them.
+    fn open_samples(&mut self, link: &str, time: u64) {
+        let paths = link::paths(link);
+        for sample in SAMPLES {
+            let workspace = &self.desk.workspace;
+            let is_wanted = |path: &String| {
+                let id = FileId::of(path);
+                sample.has(path) && workspace.file(id).is_none() && workspace.closed(id).is_none()
+            };
+            if paths.iter().any(is_wanted) {
+                self.desk().open(sample.open(), Opening::Apart, time);
+            }
         }
     }
 }
@@ -92,56 +122,95 @@ impl Reducible for State {
 
     fn reduce(self: Rc<Self>, action: Action) -> Rc<Self> {
         let mut state = Rc::unwrap_or_clone(self);
+        state.is_step = !matches!(
+            action,
+            Action::Open(_, Opening::Quiet, _) | Action::Enter(..) | Action::Follow(..) | Action::KeepSet
+        );
         match action {
-            Action::Open(results) => {
-                state.open(results);
+            Action::Open(opened, opening, time) => drop(state.open(opened, opening, time)),
+            Action::Enter(opened, link, time) => {
+                let Notices { is_restored, trouble, .. } = state.notices.clone();
+                let linked = state.open(opened, Opening::Quiet, time);
+                // Whoever follows a link came for its files, and need not be told of them or of the rest.
+                state.notices.outcome.files.retain(|found| found.1 == dxlens::workspace::Arrived::Rebuilt);
+                (state.notices.is_restored, state.notices.trouble) = (is_restored && linked.is_empty(), trouble);
+                state.open_samples(&link, time);
+                state.desk().enter(&link, linked);
+                state.fetching = false;
             }
-            Action::Compare(results) => (state.route.other, state.route.view) = (state.open(results), View::Compare),
-            Action::ShowSet => (state.has_set, state.route.set) = (true, true),
-            Action::CloseSet => (state.has_set, state.route.set) = (false, false),
-            Action::Fetched(results) => {
-                let route = state.route;
-                state.open(results);
-                (state.route, state.fetching) = (route, false);
+            Action::Paste(mut opened, time) => {
+                state.number_paste(&mut opened);
+                state.open(opened, Opening::Drop, time);
             }
-            Action::Sample(sample) => {
-                state.open(sample.open());
-                state.route.view = sample.view;
+            Action::Sample(sample, time) => {
+                state.desk().open(sample.open(), Opening::Apart, time);
+                (state.desk().route.view, state.notices) = (sample.view, Notices::default());
             }
-            Action::Close(file) => state.close(file),
-            Action::Navigate(route) => state.route = route,
-            Action::DismissFailures => (state.failures, state.restart) = Default::default(),
+            Action::Follow(link, time) => {
+                state.open_samples(&link, time);
+                state.desk().follow(&link);
+            }
+            Action::Step(step) => {
+                state.desk().step(step);
+                state.notices.is_restored = false;
+            }
+            Action::ShowSet | Action::CloseSet => {
+                state.has_set = matches!(action, Action::ShowSet);
+                let route = Route { set: state.has_set, ..state.desk.route };
+                state.desk().go(route);
+            }
+            Action::KeepSet => state.has_set = true,
+            Action::Close(files) => {
+                state.desk().close(&files);
+                state.notices = Notices { closed: files, ..Notices::default() };
+            }
+            Action::Reopen(files) => {
+                state.desk().reopen(&files);
+                state.notices = Notices::default();
+            }
+            Action::Split(file) => {
+                state.desk().split(file);
+                state.notices = Notices::default();
+            }
+            Action::Dismiss => state.notices = Notices::default(),
         }
         state.into()
     }
 }
 
+/// A click that dispatches an action.
+pub fn act(store: &Store, action: impl Fn() -> Action + 'static) -> yew::Callback<yew::MouseEvent> {
+    let dispatcher = store.dispatcher();
+    yew::Callback::from(move |_| dispatcher.dispatch(action()))
+}
+
+/// A click that leads to `route`.
+pub fn go(store: &Store, route: Route) -> yew::Callback<yew::MouseEvent> {
+    act(store, move || Action::Step(Step::Go(route)))
+}
+
 #[cfg(test)]
 mod tests {
-    use super::*;
-    use crate::app::samples::SAMPLES;
+    use dxlens::workspace::Arrival;
 
-    fn with_two_files() -> Rc<State> {
-        Rc::new(State::default()).reduce(Action::Open(SAMPLES[0].open()))
-    }
+    use super::*;
 
     #[test]
     fn a_bad_file_leaves_the_open_ones_alone() {
-        let before = with_two_files().reduce(Action::Navigate(Route { file: 1, ..Route::default() }));
-        let after = before.clone().reduce(Action::Open(Document::all("empty.cso", None, &[], None, 1)));
-        assert!(after.documents == before.documents && after.route == before.route);
-        assert_eq!(after.failures[0].name, "empty.cso");
+        let before = Rc::new(State::default()).reduce(Action::Sample(&SAMPLES[0], 0));
+        let after =
+            before.clone().reduce(Action::Open(Arrival::all("empty.cso", None, &[], None, 1), Opening::Drop, 1));
+        assert!(after.desk == before.desk);
+        assert_eq!(after.notices.failures[0].path, "empty.cso");
     }
 
     #[test]
-    fn closing_an_earlier_file_keeps_the_current_one() {
-        let before = with_two_files().reduce(Action::Navigate(Route { file: 1, ..Route::default() }));
-        let after = before.clone().reduce(Action::Close(0));
-        assert!(after.documents[after.route.file] == before.documents[1]);
-    }
-
-    #[test]
-    fn a_file_opened_twice_is_listed_once() {
-        assert_eq!(with_two_files().reduce(Action::Open(SAMPLES[0].open())).documents.len(), 2);
+    fn a_link_opens_the_sample_that_it_names() {
+        for sample in SAMPLES {
+            let shown = Rc::new(State::default()).reduce(Action::Sample(sample, 0));
+            let linked = Rc::new(State::default()).reduce(Action::Enter(Vec::new(), shown.desk.link(), 0));
+            assert_eq!(linked.desk.link(), shown.desk.link());
+            assert!(linked.desk.scene().is_some());
+        }
     }
 }

@@ -1,25 +1,23 @@
 //! The lines of code that differ between two shaders.
 
+use dxlens::workspace::Build;
 use dxlens::{
     listing::Listing,
     view::{subject::code_diff, words::counted},
 };
 use yew::prelude::*;
 
-use crate::{
-    document::Document,
-    widgets::{VirtualList, card},
-};
+use crate::widgets::{VirtualList, card};
 
 /// The rest of a longer line is left to the Code view.
 const LONGEST_LINE: usize = 2000;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub pair: [Document; 2],
+    pub pair: [Build; 2],
 }
 
-fn listings([before, after]: &[Document; 2]) -> Option<[&Listing; 2]> {
+fn listings([before, after]: &[Build; 2]) -> Option<[&Listing; 2]> {
     Some([&before.code().ok()?.listing, &after.code().ok()?.listing])
 }
 

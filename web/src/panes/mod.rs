@@ -18,6 +18,7 @@ pub fn pane(scene: &Scene, selection: &Selection, pane: &Pane<'_>) -> Html {
             html! { <><code::CodePane key={std::ptr::from_ref(code) as usize} ..scene.clone() /></> }
         }
         Pane::CodeDiff(_) => scene
+            .desk
             .compared()
             .map(|pair| html! { <code_diff::CodeDiff pair={pair.map(Clone::clone)} /> })
             .unwrap_or_default(),

@@ -12,7 +12,10 @@ use std::{
 use dxlens::{
     Shader, ShaderFile, analysis,
     d3d::ShaderKind,
-    workspace::catalog::{Catalog, Column, Filter, Query, Row},
+    workspace::{
+        Arrival, Build, Failure, Opened,
+        catalog::{Catalog, Column, Filter, Query, Row},
+    },
 };
 use js_sys::{Array, Date};
 use wasm_bindgen::prelude::*;
@@ -23,11 +26,10 @@ use yew::prelude::*;
 pub use view::{SetItem, SetView};
 
 use super::{
-    files,
-    host::{Indexer, News, host},
-    sleep,
+    host::{Indexer, News, host, sleep},
+    reading,
 };
-use crate::document::{Document, Failure, UNREADABLE};
+use crate::worker::UNREADABLE;
 
 /// Rows are searched and sorted this many at a time, for about this many milliseconds in one task.
 const STEP: usize = 500;
@@ -41,7 +43,7 @@ pub struct Data {
     pub query: Query,
     pub search: String,
     /// The shader that rows must link with, and whether that is still being found out.
-    pub linking: Option<(Document, bool)>,
+    pub linking: Option<(Build, bool)>,
     /// How many drops are still being gone through.
     pub running: usize,
     /// From 0 to 1.
@@ -59,7 +61,7 @@ pub struct Inner {
     indexer: Indexer,
     watchers: RefCell<Vec<Weak<UseForceUpdateHandle>>>,
     /// Takes the shaders that are opened from the set.
-    on_open: Callback<Vec<Result<Document, Failure>>>,
+    on_open: Callback<Opened>,
 }
 
 /// Clones share the set, and compare by identity.
@@ -89,7 +91,7 @@ fn use_changes(set: &Set) {
 }
 
 impl Set {
-    pub fn new(on_open: Callback<Vec<Result<Document, Failure>>>) -> Self {
+    pub fn new(on_open: Callback<Opened>) -> Self {
         Self(Rc::new_cyclic(|weak: &Weak<Inner>| {
             let weak = weak.clone();
             let tell = Closure::<dyn Fn(News)>::new(move |news| {
@@ -197,7 +199,7 @@ impl Set {
         });
     }
 
-    fn restrict(&self, linking: Option<(Document, bool)>, interfaces: Option<HashSet<u64>>) {
+    fn restrict(&self, linking: Option<(Build, bool)>, interfaces: Option<HashSet<u64>>) {
         self.change(|data| {
             let mut filter = data.query.filter.clone();
             filter.interfaces = interfaces;
@@ -206,7 +208,7 @@ impl Set {
     }
 
     /// Shows only the shaders that link with one, or with `None` all again. One of each distinct interface is read.
-    pub fn link_with(&self, document: Option<Document>) {
+    pub fn link_with(&self, document: Option<Build>) {
         self.restrict(document.clone().map(|document| (document, true)), document.as_ref().map(|_| HashSet::new()));
         let (set, Some(document)) = (self.clone(), document) else { return };
         let stage = document.shader().model.map(|model| model.kind).unwrap_or_default();
@@ -238,27 +240,23 @@ impl Set {
 
     async fn read(&self, position: usize) -> Result<(Row, Vec<u8>), Failure> {
         let row = self.data.borrow().catalog.rows.get(position).cloned().unwrap_or_default();
-        let failure = |message: String| Failure { name: row.name.clone(), message };
+        let failure = |message: String| Failure { path: row.name.clone(), message };
         row.origin.index.ok_or_else(|| failure(row.message.clone()))?;
         let file = self.indexer.file(row.file, row.origin.path.as_deref().unwrap_or_default()).await;
         let file = file.map_err(|_| failure(UNREADABLE.into()))?;
-        let stored = files::read(&file, row.place.range()).await.map_err(failure)?;
+        let stored = reading::read(&file, row.place.range()).await.map_err(failure)?;
         let bytes = row.place.read(&stored).map_err(|error| failure(error.to_string()))?;
         Ok((row, bytes))
     }
 
     /// The shaders of some rows.
-    pub async fn documents(&self, positions: Vec<usize>) -> Vec<Result<Document, Failure>> {
+    pub async fn documents(&self, positions: Vec<usize>) -> Opened {
         let mut documents = Vec::new();
         for position in positions {
             documents.push(self.read(position).await.and_then(|(row, bytes)| {
                 let file = self.indexer.sources().get(row.file as u32);
                 let url = self.data.borrow().urls.iter().find(|known| file == ***known.0).map(|known| known.1.clone());
-                Document::new(
-                    row.name.rsplit('/').next().unwrap_or_default(),
-                    url,
-                    ShaderFile::read(&bytes, row.origin),
-                )
+                Arrival::new(&row.name, url, ShaderFile::read(&bytes, row.origin))
             }));
         }
         documents

@@ -2,7 +2,10 @@
 
 use dxlens::{
     listing::printable,
-    view::words::counted,
+    view::{
+        desk::{Opening, Route},
+        words::counted,
+    },
     workspace::catalog::{self, Column, Row, Tally},
 };
 use web_sys::HtmlInputElement;
@@ -10,8 +13,7 @@ use yew::prelude::*;
 
 use super::{Data, Set, use_changes};
 use crate::{
-    app::{Store, act, state::Action},
-    route::Route,
+    app::state::{Action, Store, act, go, now},
     widgets::{self, VirtualList, card},
 };
 
@@ -28,7 +30,7 @@ pub struct Props {
 #[component]
 pub fn SetItem(Props { set, store }: &Props) -> Html {
     use_changes(set);
-    let (data, route) = (set.data.borrow(), store.route);
+    let (data, route) = (set.data.borrow(), store.desk.route);
     let close = {
         let set = set.clone();
         act(store, move || {
@@ -38,7 +40,7 @@ pub fn SetItem(Props { set, store }: &Props) -> Html {
     };
     html! {
         <li>
-            <button type="button" class="file" aria-current={route.set.then_some("true")} onclick={act(store, move || Action::Navigate(Route { set: true, ..route }))}>
+            <button type="button" class="file" aria-current={route.set.then_some("true")} onclick={go(store, Route { set: true, ..route })}>
                 <span>{ "The set" }</span>
                 <code>{ counted(data.catalog.totals.shaders, "shader") }{ if data.running > 0 { "…" } else { "" } }</code>
             </button>
@@ -168,7 +170,7 @@ pub fn SetView(Props { set, store }: &Props) -> Html {
         move |_| {
             let (set, picked, dispatcher) = (set.clone(), picked.clone(), dispatcher.clone());
             wasm_bindgen_futures::spawn_local(async move {
-                dispatcher.dispatch(Action::Compare(set.documents(picked).await))
+                dispatcher.dispatch(Action::Open(set.documents(picked).await, Opening::Compare, now()))
             });
         }
     };
@@ -181,7 +183,7 @@ pub fn SetView(Props { set, store }: &Props) -> Html {
             <p class="toolbar">
                 <input type="search" class="grow" placeholder="A name, a hash, a binding, a field, a semantic or a feature" aria-label="Search the set" value={data.search.clone()} {oninput} />
                 if let Some((document, _)) = &data.linking {
-                    <button type="button" class="chip" aria-pressed="true" onclick={with_set(|set| set.link_with(None))}>{ widgets::shown(&format!("Links with {} ×", document.name)) }</button>
+                    <button type="button" class="chip" aria-pressed="true" onclick={with_set(|set| set.link_with(None))}>{ widgets::shown(&format!("Links with {} ×", document.name())) }</button>
                 }
                 <span class="quiet" role="status">{ if is_busy { "Searching…".into() } else { counted(data.query.shown.len(), "row") } }</span>
                 <button type="button" class="chip" disabled={picked.len() != 2} onclick={compare}>{ "Compare the two picked" }</button>

@@ -4,17 +4,15 @@ use dxlens::view::{
     shape::Target,
     subject::{flow, highlight},
 };
+use dxlens::workspace::Build;
 use yew::prelude::*;
 
 use super::code_of;
-use crate::{
-    document::Document,
-    widgets::{self, PanZoom, Selection, card},
-};
+use crate::widgets::{self, PanZoom, Selection, card};
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub document: Document,
+    pub document: Build,
     pub line: usize,
     pub select: Callback<Target>,
 }

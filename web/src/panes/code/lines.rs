@@ -1,5 +1,6 @@
 //! The rows of the listing.
 
+use dxlens::workspace::Build;
 use dxlens::{
     analysis::program::Code,
     listing::SpanKind,
@@ -11,10 +12,7 @@ use dxlens::{
 use yew::prelude::*;
 
 use super::{Shared, code_of};
-use crate::{
-    document::Document,
-    widgets::{VirtualList, shown},
-};
+use crate::widgets::{VirtualList, shown};
 
 /// The rest of a longer line, such as one that holds a whole source file, is left to the saved text.
 const MOST_SPANS: usize = 400;
@@ -22,7 +20,7 @@ const LONGEST_SPAN: usize = 1000;
 
 /// `current` is the line to mark, and `reveal` the one to scroll to.
 pub fn list(
-    document: &Document,
+    document: &Build,
     lit: Shared<Highlight>,
     (current, reveal): (Option<usize>, Option<usize>),
     has_names: bool,

@@ -5,6 +5,7 @@ mod lines;
 
 use std::rc::Rc;
 
+use dxlens::view::desk::Route;
 use dxlens::{
     analysis::program::{Code, Declared},
     view::{
@@ -21,7 +22,6 @@ use yew::prelude::*;
 
 use super::source::SourcePane;
 use crate::{
-    route::Route,
     scene::Scene,
     widgets::{self, CopyButton, card},
 };

@@ -3,16 +3,17 @@
 use std::ops::Range;
 
 use dxlens::view::shape::Target;
+use dxlens::workspace::Build;
 use web_sys::{Element, HtmlInputElement};
 use yew::prelude::*;
 
-use crate::{document::Document, widgets::VirtualList};
+use crate::widgets::VirtualList;
 
 const WIDTH: usize = 16;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub document: Document,
+    pub document: Build,
     /// The bytes of the part on show. Others are dimmed.
     pub part: Range<usize>,
     pub marked: Range<usize>,

@@ -46,7 +46,7 @@ pub fn Records(scene: &Scene) -> Html {
     let name = container::name(part);
     let save = {
         let (document, extent, name) =
-            (scene.document.clone(), extent.clone(), format!("{}.{name}", scene.document.name));
+            (scene.document.clone(), extent.clone(), format!("{}.{name}", scene.document.name()));
         move |_| {
             widgets::save(&name, "application/octet-stream", document.bytes().get(extent.clone()).unwrap_or_default())
         }

@@ -1,0 +1,178 @@
+//! What a drop, a close or a start has to tell. It stays in sight however far the page is scrolled.
+
+use dxlens::{
+    Severity, analysis,
+    view::{
+        desk::{Route, Side},
+        shape::View,
+        subject::{compare, pipeline},
+        words::counted,
+    },
+    workspace::{Arrived, Build, Failure, FileId},
+};
+use yew::prelude::*;
+
+use super::{
+    state::{Action, Store, act, go},
+    storage::clear_button,
+};
+use crate::widgets::{button, element, message, severity_mark, shown};
+
+/// The rest of a drop's changes are left to Compare.
+const MOST_CHANGES: usize = 3;
+/// Of more rebuilt files than this, the rest are only counted.
+const MOST_REBUILDS: usize = 8;
+
+pub fn notices(store: &Store) -> Html {
+    let mut errors: Vec<Html> =
+        store.notices.trouble.iter().map(|text| message(Severity::Error, shown(text))).collect();
+    errors.extend(store.notices.failures.iter().map(|failure| failed(store, failure)));
+    let news = news(store);
+    if errors.is_empty() && news.is_empty() {
+        return Html::default();
+    }
+    html! {
+        <div class={classes!("card", "notices", (!errors.is_empty()).then_some("failures"))}>
+            <div>
+                if !errors.is_empty() { <ul class="messages" role="alert">{ for errors }</ul> }
+                if !news.is_empty() { <ul class="news" aria-live="polite" aria-label="What happened">{ for news }</ul> }
+            </div>
+            { button("link", None, act(store, || Action::Dismiss), "Dismiss".into()) }
+        </div>
+    }
+}
+
+fn name(store: &Store, build: &Build) -> Html {
+    element("code", "", vec![shown(store.desk.workspace.label(build))])
+}
+
+fn failed(store: &Store, Failure { path, message: cause }: &Failure) -> Html {
+    let stale = store.desk.workspace.current(FileId::of(path));
+    let body = html! {
+        <>
+            <code>{ shown(path) }</code>{ " did not open: " }{ shown(cause) }
+            if let Some(stale) = stale { <p><b>{ format!("What is shown is still build {} of it.", stale.number) }</b></p> }
+        </>
+    };
+    message(Severity::Error, body)
+}
+
+fn news(store: &Store) -> Vec<Html> {
+    let (notices, workspace) = (&store.notices, &store.desk.workspace);
+    let of_kind = |kind| {
+        notices.outcome.files.iter().filter(move |found| found.1 == kind).filter_map(|found| workspace.file(found.0))
+    };
+    let mut lines = Vec::new();
+    let rebuilt: Vec<_> =
+        of_kind(Arrived::Rebuilt).filter_map(|file| Some([file.earlier.last()?, &file.current])).collect();
+    for &[before, after] in rebuilt.iter().take(MOST_REBUILDS) {
+        lines.push(html! { <Rebuild store={store.clone()} pair={[before.clone(), after.clone()]} /> });
+    }
+    if rebuilt.len() > MOST_REBUILDS {
+        lines.push(format!("And {} more were rebuilt.", rebuilt.len() - MOST_REBUILDS).into());
+    }
+    if of_kind(Arrived::Unchanged).count() == notices.outcome.files.len() {
+        let unchanged = |file: &dxlens::workspace::File| html! { <>{ name(store, &file.current) }{ " is open already, and has not changed." }</> };
+        lines.extend(of_kind(Arrived::Unchanged).take(MOST_REBUILDS).map(unchanged));
+    }
+    for &[new, old] in &notices.outcome.replaced {
+        if let (Some(new), Some(old)) = (workspace.current(new), workspace.current(old)) {
+            let number = workspace.pipeline_with(new.id, store.desk.route.pipeline).map_or(0, |found| found.number);
+            lines.push(html! { <>{ name(store, new) }{ " takes the place of " }{ name(store, old) }{ format!(" in pipeline {number}.") }</> });
+        }
+    }
+    let changed: Vec<FileId> =
+        rebuilt.iter().map(|pair| pair[1].id).chain(notices.outcome.replaced.iter().map(|pair| pair[0])).collect();
+    lines.extend(verdicts(store, &changed));
+    lines.extend(closed(store));
+    if notices.is_restored {
+        let text = format!("This browser has kept your workspace: {}. ", counted(workspace.files().count(), "file"));
+        lines.push(html! { <>{ text }{ clear_button(store, "Clear it") }</> });
+    }
+    lines.into_iter().map(|line| element("li", "", vec![line])).collect()
+}
+
+fn signal(severity: Option<Severity>, text: &str) -> Html {
+    element("span", severity.map_or("ok", Severity::name), vec![severity_mark(severity), shown(text)])
+}
+
+#[derive(PartialEq, Properties)]
+struct Props {
+    store: Store,
+    pair: [Build; 2],
+}
+
+/// What a new build changed, and whether that breaks.
+#[component]
+fn Rebuild(Props { store, pair }: &Props) -> Html {
+    let diff = use_memo(pair.clone(), |[before, after]| analysis::diff_files([before, after]));
+    let [before, after] = pair;
+    let (id, mut changes) = (after.id, Vec::new());
+    let verdict = match &*diff {
+        Ok(diff) => {
+            changes.extend(diff.changes.iter().filter(|change| change.breaking));
+            changes.extend(diff.changes.iter().filter(|change| !change.breaking && change.interface));
+            let (severity, text) = compare::verdict(diff);
+            signal(severity, &text)
+        }
+        Err(error) => signal(Some(Severity::Error), &format!("Not compared: {error}.")),
+    };
+    let change = |change: &&analysis::Change| {
+        let [before, after] = [&change.before, &change.after].map(|value| value.as_deref().unwrap_or("none"));
+        element("p", "change", vec![shown(&format!("{}: {before} → {after}", change.path))])
+    };
+    let route = store.desk.route.comparing([Side::earlier(before), Side::current(id)]);
+    html! {
+        <>
+            { name(store, after) }{ format!(" has a new build, {}. ", after.number) }{ verdict }
+            { button("link", None, go(store, route), "See what changed".into()) }
+            // Only of a loose file is the folder unknown.
+            if !after.path.contains('/') { { button("link", None, act(store, move || Action::Split(id)), "It is another file".into()) } }
+            { for changes.iter().take(MOST_CHANGES).map(change) }
+        </>
+    }
+}
+
+/// The verdict of each pipeline that has one of `files`, unless it is on screen.
+fn verdicts(store: &Store, files: &[FileId]) -> Vec<Html> {
+    let (desk, mut lines) = (&store.desk, Vec::new());
+    for found in desk.workspace.pipelines() {
+        let members = desk.workspace.members(found);
+        let is_on_screen = desk.route.view == View::Pipeline && !desk.route.set && desk.pipeline() == Some(found);
+        let Some(&file) = files.iter().find(|&&file| found.holds(file)).filter(|_| !is_on_screen) else { continue };
+        let check = analysis::check(&members.iter().map(|member| member.shader()).collect::<Vec<_>>());
+        if members.len() > 1 || check.has_errors() {
+            let (severity, text) = pipeline::verdict(&check);
+            let route = Route { view: View::Pipeline, pipeline: Some(found.number), ..desk.route_to(file) };
+            let link = button("link", None, go(store, route), "See the check".into());
+            lines.push(
+                html! { <>{ format!("Pipeline {}: ", found.number) }{ signal(severity, &(text + ".")) }{ link }</> },
+            );
+        }
+    }
+    lines
+}
+
+fn closed(store: &Store) -> Option<Html> {
+    let files = store.notices.closed.clone();
+    let what = match files[..] {
+        [] => return None,
+        [file] => name(store, store.desk.workspace.closed(file)?),
+        _ => counted(files.len(), "file").into(),
+    };
+    let undo = button("link", None, act(store, move || Action::Reopen(files.clone())), "Undo".into());
+    Some(html! { <>{ "Closed " }{ what }{ "." }{ undo }</> })
+}
+
+/// Stands in for a view whose link names something that is not open.
+pub fn gone(store: &Store) -> Option<Html> {
+    let gone = store.desk.gone.as_ref()?;
+    let closed = gone.file.filter(|&file| store.desk.workspace.closed(file).is_some());
+    Some(html! {
+        <p class="card empty">
+            { "This link is to " }<code>{ shown(&gone.name) }</code>
+            { if closed.is_some() { ", which was closed. " } else { ", which is not open. Drop it here to see it." } }
+            if let Some(file) = closed { { button("link", None, act(store, move || Action::Reopen(vec![file])), "Reopen it".into()) } }
+        </p>
+    })
+}
