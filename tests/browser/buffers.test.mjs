@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 import { card, clipped, facts, openTab, paintedCells } from "./diagrams.mjs";
 import { openHost } from "./host.mjs";
-import { drop, fixture, openApp } from "./support.mjs";
+import { drop, fixture, isQuickBuild, openApp } from "./support.mjs";
 
 async function opened(t, shader, tab, options) {
   const page = await openApp(t, options);
@@ -45,6 +45,7 @@ test("the element shows buffers", async (t) => {
   const data = await readFile(fixture("dxil/ps_cbuffer_packoffset.cso"), "base64");
   const { page } = await openHost(t, `<dx-lens view="buffers" data="${data}"></dx-lens>`);
   assert.ok((await paintedCells(card(page, "Legacy"))).includes("middle 32.zw"));
+  if (await isQuickBuild()) return t.skip("the quick build has no lean part that would fetch the structs");
   // Only the full build writes structs.
   await page.getByRole("button", { name: "C++ and Rust structs…" }).first().click();
   assert.match(await page.locator("pre:visible").first().textContent(), /static_assert/);

@@ -1,7 +1,7 @@
 // What browser tests are written with. The server and the browser start on first use and last for the test file.
 
 import assert from "node:assert/strict";
-import { access, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { access, mkdtemp, rm, stat, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { after } from "node:test";
@@ -29,6 +29,12 @@ after(async () => {
 /** The absolute path of a file in tests/fixtures, such as `dxil/forward_ps.cso`. An absolute path stays as it is. */
 export function fixture(path) {
   return resolve(FIXTURES, path);
+}
+
+/** Whether the site has one build under both names, as `--dev` makes it. */
+export async function isQuickBuild() {
+  const [lean, full] = await Promise.all(["core", "full"].map((name) => stat(join(DIST, `dxlens-${name}.wasm`))));
+  return lean.size === full.size;
 }
 
 /**

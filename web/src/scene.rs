@@ -119,6 +119,7 @@ impl Scene {
             selection: self.route.selection,
             pipeline: self.pipeline_shaders(),
             compared: self.compared().map(|pair| pair.map(|side| &*side.file)),
+            pdb_name: self.documents.iter().find(|pdb| self.document.has_pdb(pdb)).map(|pdb| pdb.name.as_str()),
             alone: self.alone,
             is_live: true,
             ..compose::Scene::of_file(&self.document, self.route.entry)

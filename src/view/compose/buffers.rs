@@ -61,5 +61,7 @@ fn more<'a>(scene: &Scene<'a>, section: &Section) -> Figure<'a> {
         Figure::fold(&differences.title.clone(), !scene.alone, Figure::table(differences))
     };
     let fields = Figure::fold("Fields as a table", false, Figure::table(section.table()));
-    Figure::Stack(vec![fields, against_c, Figure::Pane(Pane::Structs(section.index))])
+    // The page leads with the answer. In print, the fields come straight under the buffer's heading.
+    let (first, second) = if scene.is_live { (against_c, fields) } else { (fields, against_c) };
+    Figure::Stack(vec![first, second, Figure::Pane(Pane::Structs(section.index))])
 }

@@ -44,6 +44,6 @@ pub fn view<'a>(scene: &Scene<'a>, view: View) -> Figure<'a> {
         View::Source => source::view(scene),
         View::Container => container::view(scene),
         View::Compare => compare::view(scene),
-        _ => Vec::from_iter(diagram(scene, view)),
+        _ => return diagram(scene, view).unwrap_or(Figure::Stack(Vec::new())),
     })
 }

@@ -12,6 +12,8 @@ pub struct Scene<'a> {
     pub shader: &'a Shader,
     /// The shader's file. Without it there is no code to show.
     pub file: Option<&'a ShaderFile>,
+    /// What the reader calls the PDB that is attached to it.
+    pub pdb_name: Option<&'a str>,
     /// A position among the shader's entries.
     pub entry: usize,
     pub selection: Option<Target>,
@@ -31,6 +33,7 @@ impl<'a> Scene<'a> {
         Self {
             shader,
             file: None,
+            pdb_name: None,
             entry,
             selection: None,
             pipeline: vec![shader],

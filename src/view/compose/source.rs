@@ -17,8 +17,9 @@ pub fn view<'a>(scene: &Scene<'a>) -> Vec<Figure<'a>> {
         Some(Target::SourceLine(file, line)) if file < files.len() => (file, line),
         _ => (0, 0),
     };
-    let from = if scene.file.is_some_and(|file| file.pdb().is_some()) { "from its PDB" } else { "" };
-    let mut figures = vec![Figure::card("Compiled with", from, vec![Figure::Facts(source::facts(scene.shader))])];
+    let pdb = scene.file.and_then(|file| file.pdb());
+    let from = pdb.map(|_| format!("from {}", scene.pdb_name.unwrap_or("its PDB"))).unwrap_or_default();
+    let mut figures = vec![Figure::card("Compiled with", &from, vec![Figure::Facts(source::facts(scene.shader))])];
     let choice = |(index, file): (usize, &SourceFile)| Choice {
         label: file.name.clone(),
         target: Target::SourceLine(index, 0),
