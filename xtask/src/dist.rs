@@ -22,12 +22,7 @@ pub const NATIVE: &str = "--workspace --exclude xtask --exclude dxlens-fuzz --al
 /// The whole product. Each build has its own profile, and so its own folder.
 const FULL: Build = Build { name: "dxlens-full", package: "dxlens-web", profile: "web-full", feature_flags: "" };
 /// The diagram views alone, for `<dx-lens>`.
-const LEAN: Build = Build {
-    name: "dxlens-core",
-    profile: "web-core",
-    feature_flags: "--no-default-features",
-    ..FULL
-};
+const LEAN: Build = Build { name: "dxlens-core", profile: "web-core", feature_flags: "--no-default-features", ..FULL };
 const QUICK: Build = Build { profile: "quick", ..FULL };
 
 /// wasm-opt's `-Oz` gives a shorter file, but one that is 2% longer once gzipped.
