@@ -143,12 +143,15 @@ impl Desk {
 
     /// What the view is composed from.
     pub fn scene(&self) -> Option<Scene<'_>> {
+        let current = self.current().filter(|_| self.gone.is_none())?;
+        let pdb = self.workspace.files().map(|file| &file.current).find(|pdb| current.has_pdb(pdb));
         Some(Scene {
+            pdb_name: pdb.map(|pdb| self.workspace.label(pdb)),
             selection: self.route.selection,
             pipeline: self.shaders(),
             compared: self.compared().map(|pair| pair.map(|side| &*side.file)),
             is_live: true,
-            ..Scene::of_file(self.current().filter(|_| self.gone.is_none())?, self.route.entry)
+            ..Scene::of_file(current, self.route.entry)
         })
     }
 }
