@@ -11,7 +11,7 @@ test("a link restores the file, the view and the selection, and Back works", asy
   const page = await openApp(t, { query: `${BOTH}#view=signatures&file=1&select=input.3` });
   assert.equal(await selected(page), "NORMAL, index 0");
   await openTab(page, "Bindings");
-  await page.waitForURL(/#view=bindings&file=1/);
+  await page.waitForURL(/#view=bindings&shader=\/fixtures\/dxil\/forward_ps.cso/);
   await page.goBack();
   await page.getByRole("tab", { name: "Signatures", selected: true }).waitFor();
   assert.equal(await selected(page), "NORMAL, index 0");

@@ -86,8 +86,6 @@ fn read(folder: &str) -> Crate {
         }
     }
     assert!(files.len() > 1, "{folder} holds no crate");
-    // TEMPORARY: the next line passes over the app, until it is rebuilt.
-    files.retain(|_| folder != "web/src");
     Crate::parse(&files)
 }
 

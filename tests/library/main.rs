@@ -28,3 +28,7 @@ mod sm4;
 mod source;
 mod structs;
 mod support;
+#[cfg(feature = "stored-workspace")]
+mod workspace;
+#[cfg(feature = "stored-workspace")]
+mod workspace_random;

@@ -51,8 +51,10 @@ impl Desk {
         Self { workspace, ..Self::default() }
     }
 
+    /// A route that names no file leads to the first.
     pub fn go(&mut self, route: Route) {
-        (self.route, self.gone) = (route, None);
+        let file = route.file.or_else(|| self.workspace.files().next().map(|file| file.current.id));
+        (self.route, self.gone) = (Route { file, ..route }, None);
     }
 
     pub fn step(&mut self, step: Step) {

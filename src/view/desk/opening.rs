@@ -50,9 +50,10 @@ impl Desk {
             Opening::Compare | Opening::Quiet => on_screen,
         };
         // The names in the link are looked for in the new builds.
+        let was_gone = self.gone.is_some();
         self.follow(&link);
-        if self.gone.is_some() && self.route.sides.is_none() && self.current().is_some() {
-            // The build that was compared has made room for the new one.
+        if !was_gone {
+            // Even if a build that was compared has made room for a new one.
             self.gone = None;
         }
         match opening {
