@@ -58,7 +58,7 @@ pub fn check(shaders: &[&Shader]) -> Check {
     if members.is_empty() && !shaders.iter().any(|shader| pipeline::is_library(shader)) {
         check.skip("bindings", "there is no stage to check");
     }
-    check.faults.sort_by_cached_key(|fault| fault.severity);
+    check.faults.sort_by_cached_key(|fault| fault.severity as u64);
     check
 }
 

@@ -54,7 +54,8 @@ pub(crate) fn members<'a>(shaders: &[&'a Shader]) -> Vec<Member<'a>> {
     let member =
         |(position, &shader): (usize, &&'a Shader)| Some(Member { position, shader, entry: only_entry(shader)? });
     let mut members: Vec<_> = shaders.iter().enumerate().filter_map(member).collect();
-    members.sort_by_cached_key(|member| MESH.iter().take(2).chain(&CLASSIC).position(|&stage| stage == member.stage()));
+    let order = || MESH.iter().take(2).chain(&CLASSIC).zip(1u64..);
+    members.sort_by_cached_key(|member| order().find(|row| *row.0 == member.stage()).map_or(0, |row| row.1));
     members
 }
 
@@ -66,7 +67,9 @@ pub fn companions(shaders: &[&Shader], current: usize) -> Vec<usize> {
     };
     let mut candidates: Vec<_> = shaders.iter().copied().enumerate().collect();
     candidates.retain(|&(position, shader)| position == current || shader.form != Form::Pdb);
-    candidates.sort_unstable_by_key(|&(position, _)| (position.abs_diff(current), position < current));
+    // Of two that are as near, the later comes first.
+    candidates.reverse();
+    candidates.sort_by_cached_key(|&(position, _)| position.abs_diff(current) as u64);
     let mut chosen: Vec<(usize, &Shader)> = Vec::new();
     for candidate in candidates {
         if chosen.iter().all(|other| fit(other.1, candidate.1)) {

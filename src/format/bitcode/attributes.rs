@@ -33,7 +33,7 @@ impl Module {
             self.attribute_groups.push(AttributeGroup { id: narrow(id), slot: narrow(slot), attributes });
             Ok(())
         })?;
-        self.attribute_groups.sort_unstable_by_key(|group| group.id);
+        self.attribute_groups.sort_by_cached_key(|group| u64::from(group.id));
         Ok(())
     }
 

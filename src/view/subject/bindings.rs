@@ -94,10 +94,15 @@ pub fn table(shader: &Shader, entry: Option<&Entry>, pipeline: &[&Shader]) -> Ta
 /// One strip for each class and space: the registers taken, and the gaps between them.
 pub fn register_map(shader: &Shader) -> Vec<Strip> {
     let mut bindings: Vec<(usize, &Binding)> = shader.bindings.iter().enumerate().collect();
-    let group =
-        |binding: &Binding| (binding.register.is_none(), binding.resource.class, binding.register.and(binding.space));
-    bindings.sort_by_key(|(_, binding)| (group(binding), binding.register));
-    bindings.chunk_by(|a, b| group(a.1) == group(b.1)).filter_map(strip).collect()
+    let group = |binding: &Binding| (binding.resource.class, binding.register.and(binding.space));
+    bindings.sort_by_cached_key(|(_, binding)| (binding.resource.class, group(binding).1, binding.register));
+    let mut strips = Vec::new();
+    for is_assigned in [true, false] {
+        let mut bindings = bindings.clone();
+        bindings.retain(|(_, binding)| binding.register.is_some() == is_assigned);
+        strips.extend(bindings.chunk_by(|a, b| group(a.1) == group(b.1)).filter_map(strip));
+    }
+    strips
 }
 
 fn strip(bindings: &[(usize, &Binding)]) -> Option<Strip> {

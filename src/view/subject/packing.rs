@@ -27,7 +27,7 @@ pub fn sections(entry: &Entry) -> Vec<Section<'_>> {
     let mut sections = Vec::new();
     for kind in SignatureKind::ALL {
         let mut streams: Vec<u32> = entry.signature(kind).iter().map(|element| element.stream).collect();
-        streams.sort_by_key(|&item| item);
+        streams.sort_unstable();
         streams.dedup();
         let several = streams.iter().any(|&stream| stream != 0);
         sections.extend(streams.into_iter().map(|stream| Section { entry, kind, stream: several.then_some(stream) }));
@@ -178,7 +178,7 @@ impl<'a> Section<'a> {
             grid.cells
                 .extend((0..4).filter(|column| taken >> column & 1 == 0).map(|column| Cell::free(number, column)));
         }
-        grid.cells.sort_by_key(|cell| (cell.row, cell.column));
+        grid.cells.sort_by_cached_key(|cell| u64::from(cell.row) * 4 + u64::from(cell.column));
 
         let targets = self.elements().filter(|(_, element)| element.system_value == SystemValue::TARGET);
         let filled: u32 = taken.iter().map(|row| row.count_ones()).sum();

@@ -1,7 +1,5 @@
 //! A root signature: its budget, its parameters, its tables and its static samplers.
 
-use std::collections::BTreeMap;
-
 use super::{bindings::class_hue, served::applying};
 use crate::{
     analysis::serving_slot,
@@ -18,8 +16,8 @@ const ROW_DWORDS: u32 = 16;
 pub struct Section<'a> {
     pub title: String,
     pub root: &'a RootSignature,
-    /// The names of the bindings that each place serves. `None` if no stage is open.
-    users: Option<BTreeMap<(bool, usize, usize), Vec<String>>>,
+    /// The names of the bindings that each place serves, in the order of [`key`]. `None` if no stage is open.
+    users: Option<Vec<(Place, Vec<String>)>>,
 }
 
 fn key(place: Place) -> (bool, usize, usize) {
@@ -72,12 +70,14 @@ fn kind(parameter: &Parameter) -> String {
 
 impl<'a> Section<'a> {
     pub fn new(title: String, root: &'a RootSignature, pipeline: &[&Shader]) -> Self {
-        let (slots, mut users) = (root.slots(), BTreeMap::<_, Vec<String>>::new());
+        let slots = root.slots();
+        let mut users: Vec<_> = slots.iter().map(|slot| (slot.place, Vec::new())).collect();
         let stages = pipeline.iter().filter_map(|shader| Some((shader, shader.model?.kind)));
         for (shader, stage) in stages.clone() {
             for binding in &shader.bindings {
                 let Some(slot) = serving_slot(&slots, binding, stage) else { continue };
-                let (names, name) = (users.entry(key(slot.place)).or_default(), binding.label());
+                let position = users.partition_point(|row| key(row.0) < key(slot.place));
+                let (Some((_, names)), name) = (users.get_mut(position), binding.label()) else { continue };
                 if names.len() < 64 && !names.contains(&name) {
                     names.push(name);
                 }
@@ -88,9 +88,10 @@ impl<'a> Section<'a> {
 
     /// The bindings that a parameter's ranges, or a sampler, serve. `None` if that is not known.
     fn users(&self, is_sampler: bool, number: usize, ranges: std::ops::RangeInclusive<usize>) -> Option<String> {
-        let found =
-            self.users.as_ref()?.range((is_sampler, number, *ranges.start())..=(is_sampler, number, *ranges.end()));
-        Some(found.flat_map(|row| row.1).take(64).cloned().collect::<Vec<_>>().join(", "))
+        let users = self.users.as_ref()?;
+        let start = users.partition_point(|row| key(row.0) < (is_sampler, number, *ranges.start()));
+        let found = users.iter().skip(start).take_while(|row| key(row.0) <= (is_sampler, number, *ranges.end()));
+        Some(found.flat_map(|row| &row.1).take(64).cloned().collect::<Vec<_>>().join(", "))
     }
 
     fn usage(users: Option<String>) -> String {
@@ -182,7 +183,7 @@ impl<'a> Section<'a> {
     pub fn tables(&self) -> Vec<Strip> {
         let strip = |(number, table): (usize, &Parameter)| {
             let mut ranges: Vec<_> = table.ranges.iter().zip(table.range_offsets()).enumerate().collect();
-            ranges.sort_by_key(|(_, (_, offset))| offset.unwrap_or(u64::MAX));
+            ranges.sort_by_cached_key(|(_, (_, offset))| offset.unwrap_or(u64::MAX));
             let span = |start: u64, count: Option<u64>| match count {
                 Some(0 | 1) => format!("at {start}"),
                 Some(count) => format!("at {start}…{}", start + count - 1),

@@ -137,7 +137,7 @@ impl Section<'_> {
         walk.members(0, self.members.len(), "", 0);
         let Walk { mut runs, steps, .. } = walk;
         runs.retain(|run| run.start < run.end);
-        runs.sort_by_key(|run| run.start);
+        runs.sort_by_cached_key(|run| run.start);
 
         let size = u64::from(self.buffer.size);
         let halves = runs.iter().any(|run| (run.start | run.end) % 4 != 0);
