@@ -70,6 +70,7 @@ pub(crate) struct Reader<'a> {
     data: &'a [u8],
     position: usize,
     base: usize,
+    #[cfg(not(dxlens_lean))]
     trace: Option<&'a Trace>,
 }
 
@@ -79,7 +80,7 @@ macro_rules! integer_reads {
         pub fn $type(&mut self, name: &'static str) -> Result<$type> {
             let start = self.offset();
             let value = $type::from_le_bytes(self.array(name)?);
-            if let Some(trace) = self.trace {
+            if let Some(trace) = self.trace() {
                 trace.push(name.into(), start..self.offset(), Some(value.into()));
             }
             Ok(value)
@@ -90,11 +91,32 @@ macro_rules! integer_reads {
 impl<'a> Reader<'a> {
     /// Reads `data`, which lies `base` bytes into the shader.
     pub fn new(data: &'a [u8], base: usize) -> Self {
-        Self { data, position: 0, base, trace: None }
+        Self {
+            data,
+            position: 0,
+            base,
+            #[cfg(not(dxlens_lean))]
+            trace: None,
+        }
     }
 
     pub fn traced(self, trace: Option<&'a Trace>) -> Self {
-        Self { trace, ..self }
+        #[cfg(dxlens_lean)]
+        let _ = trace;
+        Self {
+            #[cfg(not(dxlens_lean))]
+            trace,
+            ..self
+        }
+    }
+
+    /// The lean build never shows stored fields, so it links nothing that describes them.
+    #[inline]
+    fn trace(&self) -> Option<&'a Trace> {
+        cfg_select! {
+            dxlens_lean => None,
+            _ => self.trace,
+        }
     }
 
     /// The position, from the shader's first byte.
@@ -147,7 +169,7 @@ impl<'a> Reader<'a> {
     /// Records `meaning` beside the field just read, and hands it back.
     #[inline]
     pub fn explained<T: Display>(&self, meaning: T) -> T {
-        if let Some(trace) = self.trace {
+        if let Some(trace) = self.trace() {
             trace.explain(&meaning);
         }
         meaning
@@ -155,7 +177,7 @@ impl<'a> Reader<'a> {
 
     /// Records `meaning` beside the group that is being read.
     pub fn name_group(&self, meaning: impl Display) {
-        if let Some(trace) = self.trace {
+        if let Some(trace) = self.trace() {
             let (fields, depth) = &mut *trace.0.borrow_mut();
             fields
                 .iter_mut()
@@ -169,7 +191,7 @@ impl<'a> Reader<'a> {
     pub fn take(&mut self, name: &'static str, length: u64) -> Result<Self> {
         let data = usize::try_from(length).ok().and_then(|length| self.rest().get(..length));
         let data = data.ok_or_else(|| self.truncated(name, length))?;
-        let taken = Self { data, position: 0, base: self.offset(), trace: self.trace };
+        let taken = Self { data, position: 0, base: self.offset(), ..*self };
         self.position += data.len();
         Ok(taken)
     }
@@ -177,7 +199,7 @@ impl<'a> Reader<'a> {
     /// The next `length` bytes, as one field.
     pub fn bytes(&mut self, name: &'static str, length: u64) -> Result<&'a [u8]> {
         let taken = self.take(name, length)?;
-        if let Some(trace) = self.trace.filter(|_| length > 0) {
+        if let Some(trace) = self.trace().filter(|_| length > 0) {
             trace.push(name.into(), taken.base..self.offset(), None);
             trace.explain(&format_args!("{length} bytes"));
         }
@@ -226,7 +248,7 @@ impl<'a> Reader<'a> {
         number: Option<usize>,
         read: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        let group = self.trace.map(|trace| (trace, trace.open(name, number, self.offset())));
+        let group = self.trace().map(|trace| (trace, trace.open(name, number, self.offset())));
         let result = read(self);
         if let Some((trace, group)) = group {
             trace.close(group, self.offset());
@@ -260,7 +282,7 @@ impl<'a> Reader<'a> {
     /// `count` 32-bit words.
     pub fn words(&mut self, name: &'static str, count: u32) -> Result<Vec<u32>> {
         let words: Vec<u32> = words(self.bytes(name, u64::from(count) * 4)?).collect();
-        if self.trace.is_some() && (1..=64).contains(&count) {
+        if self.trace().is_some() && (1..=64).contains(&count) {
             self.explained(format_args!("{words:?}"));
         }
         Ok(words)
@@ -288,7 +310,7 @@ impl<'a> Strings<'a> {
         let mut table = reader.take("strings", length.into())?;
         let strings = Self::new(table.rest());
         table.group("strings", |table| {
-            while table.trace.is_some() && !table.is_empty() {
+            while table.trace().is_some() && !table.is_empty() {
                 let zeros = table.rest().iter().take_while(|&&byte| byte == 0).count();
                 table.bytes("zeros", zeros as u64)?;
                 if !table.is_empty() {

@@ -14,7 +14,7 @@ impl Shader {
     /// This fails only if the header or the part directory is unreadable. Other damage is listed under `diagnostics`.
     pub fn read(bytes: &[u8]) -> Result<Self> {
         let mut shader = Self::read_without_source(bytes)?;
-        if shader.format == Format::Dxil {
+        if shader.format == Format::Dxil && !cfg!(dxlens_lean) {
             debug::join_source(&mut shader, &directory(bytes)?);
         }
         Ok(shader)

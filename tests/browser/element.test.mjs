@@ -42,6 +42,12 @@ test("twenty share the small build, and each keeps its own selection", async (t)
   assert.deepEqual(wasmOf(requests), ["dxlens-core.wasm"]);
 });
 
+test("a Direct3D 9 shader is shown, though the small build does not read it", async (t) => {
+  const { page } = await openHost(t, lens(`src="/fixtures/d3d9/skinning_vs30.cso" loading="eager"`));
+  assert.deepEqual(await events(page, 1), ["load"]);
+  await page.getByText("vs_3_0").first().waitFor();
+});
+
 test("nothing is fetched until an element nears the viewport", async (t) => {
   const { page, requests } = await openHost(t, "<br>".repeat(300) + lens(`src="${PS}"`));
   await page.evaluate(() => new Promise((done) => new IntersectionObserver(done).observe(document.querySelector("dx-lens"))));

@@ -20,9 +20,18 @@ pub const FOLDER: &str = "dist";
 pub const NATIVE: &str = "--workspace --exclude xtask --exclude dxlens-fuzz --all-features";
 
 /// The whole product. Each build has its own profile, and so its own folder.
-const FULL: Build = Build { name: "dxlens-full", package: "dxlens-web", profile: "web-full", feature_flags: "" };
+const FULL: Build =
+    Build { name: "dxlens-full", package: "dxlens-web", profile: "web-full", feature_flags: "", rust_flags: "" };
 /// The diagram views alone, for `<dx-lens>`.
-const LEAN: Build = Build { name: "dxlens-core", profile: "web-core", feature_flags: "--no-default-features", ..FULL };
+const LEAN: Build = Build {
+    name: "dxlens-core",
+    profile: "web-core",
+    feature_flags: "--no-default-features",
+    // These names say what a generic function was copied for, so sorting by name brings like code together for gzip.
+    // The data follows the stack, and addresses under 1 MiB are a byte shorter.
+    rust_flags: "--cfg dxlens_lean -Csymbol-mangling-version=v0 -Clink-arg=-zstack-size=917504",
+    ..FULL
+};
 const QUICK: Build = Build { profile: "quick", ..FULL };
 
 /// wasm-opt's `-Oz` gives a shorter file, but one that is 2% longer once gzipped.

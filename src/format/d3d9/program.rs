@@ -14,7 +14,8 @@ const END: u32 = 0xffff;
 
 /// Whether bytes start with the version token of a Direct3D 9 shader.
 pub fn is_program(start: &[u8]) -> bool {
-    words(start).next().and_then(Profile::from_token).is_some()
+    // The lean build takes it for a file of unknown form, which it leaves to the full one.
+    !cfg!(dxlens_lean) && words(start).next().and_then(Profile::from_token).is_some()
 }
 
 /// The size of the shader that starts these bytes, if it decodes cleanly up to its end token and does something.

@@ -79,7 +79,9 @@ pub(super) fn join(shader: &mut Shader, container: &Container<'_>, scope: Scope)
         // A debug module has the source, and it may not have been needed so far.
         let debug = parts.find(|part| part.name == PartName::ILDB).and_then(|part| Source::read(shader, part));
         let last = debug.as_ref().unwrap_or(named);
-        shader.source = shader.salvage(&last.part, source(&last.module)).flatten();
+        if !cfg!(dxlens_lean) {
+            shader.source = shader.salvage(&last.part, source(&last.module)).flatten();
+        }
     }
     true
 }
