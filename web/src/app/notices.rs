@@ -122,13 +122,25 @@ fn Rebuild(Props { store, pair }: &Props) -> Html {
         element("p", "change", vec![shown(&format!("{}: {before} → {after}", change.path))])
     };
     let route = store.desk.route.comparing([Side::earlier(before), Side::current(id)]);
+    let earlier = store.desk.workspace.file(id).map_or(&[][..], |file| &file.earlier);
+    let same = earlier
+        .iter()
+        .rfind(|build| build.bytes() == after.bytes())
+        .map(|build| format!(", the same as build {}", build.number));
+    let is_on_screen = store.desk.compared() == Some([before, after]);
+    let more = changes.len().saturating_sub(MOST_CHANGES);
     html! {
         <>
-            { name(store, after) }{ format!(" has a new build, {}. ", after.number) }{ verdict }
-            { button("link", None, go(store, route), "See what changed".into()) }
-            // Only of a loose file is the folder unknown.
-            if !after.path.contains('/') { { button("link", None, act(store, move || Action::Split(id)), "It is another file".into()) } }
-            { for changes.iter().take(MOST_CHANGES).map(change) }
+            { name(store, after) }{ format!(" has a new build, {}{}. ", after.number, same.unwrap_or_default()) }{ verdict }
+            if !is_on_screen {
+                { for changes.iter().take(MOST_CHANGES).map(change) }
+                <p class="actions">
+                    if more > 0 { <span class="quiet">{ format!("and {more} more") }</span> }
+                    { button("link", None, go(store, route), "See what changed".into()) }
+                    // Only of a loose file is the folder unknown.
+                    if !after.path.contains('/') { { button("link", None, act(store, move || Action::Split(id)), "It is another file".into()) } }
+                </p>
+            }
         </>
     }
 }
