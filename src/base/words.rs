@@ -11,6 +11,15 @@ pub fn counted(count: usize, noun: &str) -> String {
     }
 }
 
+/// The shortest text that reads back as `value`, such as `64`, `0.1` or `1e-7`.
+///
+/// The views use this rather than `Display`, whose code is 3% of the lean build.
+pub fn float(value: f32) -> String {
+    let mut buffer = ryu::Buffer::new();
+    let text = buffer.format(value);
+    text.strip_suffix(".0").unwrap_or(text).to_owned()
+}
+
 /// A name from a report as the start of a sentence: `closest-hit` gives `Closest hit`.
 pub fn capitalized(name: &str) -> String {
     let mut text = name.replace('-', " ");
@@ -38,6 +47,12 @@ pub fn natural_order(left: &str, right: &str) -> Ordering {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_float_is_as_short_as_it_can_be() {
+        let texts = [64.0, -0.0, 0.1, 1e-7, 100.0, f32::MAX, f32::INFINITY, f32::NAN].map(float);
+        assert_eq!(texts, ["64", "-0", "0.1", "1e-7", "100", "3.4028235e38", "inf", "NaN"]);
+    }
 
     #[test]
     fn numbers_in_text_sort_by_value() {

@@ -19,3 +19,8 @@ mod viewer;
 mod widgets;
 #[cfg(feature = "full")]
 pub mod worker;
+
+/// A quarter of the size of the default allocator.
+#[cfg(dxlens_lean)]
+#[global_allocator]
+static ALLOCATOR: rlsf::SmallGlobalTlsf = rlsf::SmallGlobalTlsf::new();

@@ -2,7 +2,10 @@
 
 use std::fmt;
 
-use crate::base::macros::{apply, model};
+use crate::base::{
+    macros::{apply, model},
+    words,
+};
 
 /// One tag of an entry, an element or a resource, known or not.
 #[apply(model)]
@@ -33,7 +36,8 @@ impl fmt::Display for PropertyValue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Null => f.write_str("null"),
-            Self::Number(number) => number.fmt(f),
+            Self::Number(number) if *number == *number as i64 as f64 => (*number as i64).fmt(f),
+            Self::Number(number) => f.pad(&words::float(*number as f32)),
             Self::Text(text) => f.write_str(text),
             Self::List(items) => write!(f, "({})", items.iter().map(Self::to_string).collect::<Vec<_>>().join(", ")),
         }

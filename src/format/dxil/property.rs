@@ -5,7 +5,7 @@ use crate::{
     base::{
         Result,
         d3d::{Property, PropertyValue},
-        limits,
+        limits, words,
     },
     format::bitcode::{Constant, Type, ValueKind},
 };
@@ -50,7 +50,7 @@ fn value(node: Node<'_>, depth: u32) -> Result<PropertyValue> {
         }
         _ => match constant.float(module) {
             Some(float) if float.is_finite() => PropertyValue::Number(float),
-            Some(float) => PropertyValue::Text((float as f32).to_string()),
+            Some(float) => PropertyValue::Text(words::float(float as f32)),
             None => node.symbol()?.map_or(PropertyValue::Null, PropertyValue::Text),
         },
     })

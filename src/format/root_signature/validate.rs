@@ -9,6 +9,7 @@ use super::{
 use crate::base::{
     Fault,
     fault::{Rule, rules},
+    words::float,
 };
 
 rules! {
@@ -170,7 +171,11 @@ fn check_sampler(at: &mut At<'_>, sampler: &StaticSampler) {
         "comparison function",
         comparison.0,
     );
-    at.unless((-16.0..=15.99).contains(&bias), SAMPLER, format_args!("has a LOD bias of {bias}, outside -16 to 15.99"));
+    at.unless(
+        (-16.0..=15.99).contains(&bias),
+        SAMPLER,
+        format_args!("has a LOD bias of {}, outside -16 to 15.99", float(bias)),
+    );
     at.unless(
         sampler.max_anisotropy <= 16,
         SAMPLER,

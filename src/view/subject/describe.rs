@@ -5,7 +5,7 @@ use crate::{
         Severity,
         d3d::{NodeState, Property, ShaderKind, StageState, WaveSize, component_letters},
         macros::set_bits,
-        words::{capitalized, counted},
+        words::{capitalized, counted, float},
     },
     format::container::{DigestState, PartName},
     model::{Entry, Form, Format, HullPhase, HullPhaseKind, Shader},
@@ -181,7 +181,7 @@ fn add_state(facts: &mut Facts, entry: &Entry) {
         facts.add("Domain", hull.domain);
         facts.add("Partitioning", hull.partitioning);
         facts.add("Emits", hull.output_primitive);
-        facts.add("Largest factor", hull.max_factor);
+        facts.add("Largest factor", float(hull.max_factor));
         facts.maybe("Patch constants from", hull.patch_constant_function.as_ref());
     }
     if let Some(domain) = domain {

@@ -6,7 +6,10 @@ use super::{
 };
 use crate::{
     analysis::serving_slot,
-    base::{d3d, words::counted},
+    base::{
+        d3d,
+        words::{counted, float},
+    },
     format::root_signature::{MOST_DWORDS, Parameter, ParameterKind, Place, RootFlags, RootSignature, StaticSampler},
     model::{Entry, Shader},
     view::shape::{Cell, CellKind, Facts, Grid, Row, Strip, Style, Table, TableRow, Target},
@@ -248,13 +251,13 @@ impl<'a> Section<'a> {
 
     pub fn samplers(&self) -> Table {
         let row = |(number, sampler): (usize, &StaticSampler)| {
-            let lod = |value: f32| if value > 3.4e38 { "∞".into() } else { value.to_string() };
+            let lod = |value: f32| if value > 3.4e38 { "∞".into() } else { float(value) };
             let [u, v, w] = sampler.address;
             let cells = vec![
                 d3d::registers(d3d::ResourceClass::Sampler, sampler.space, sampler.register, Some(1)),
                 sampler.filter.to_string(),
                 if u == v && v == w { u.to_string() } else { format!("{u}, {v}, {w}") },
-                format!("{} to {}, bias {}", lod(sampler.min_lod), lod(sampler.max_lod), sampler.mip_lod_bias),
+                format!("{} to {}, bias {}", lod(sampler.min_lod), lod(sampler.max_lod), lod(sampler.mip_lod_bias)),
                 format!(
                     "anisotropy {}, compares {}, border {}",
                     sampler.max_anisotropy, sampler.comparison, sampler.border_color

@@ -5,7 +5,10 @@ mod grid;
 
 use crate::{
     analysis::layout::{ROW, bit_fields, declared_type, title},
-    base::{d3d::ComponentType, words::counted},
+    base::{
+        d3d::ComponentType,
+        words::{counted, float},
+    },
     model::{Buffer, BufferKind, Field, MatrixOrder, Shader, Shape},
     view::shape::{Facts, Style, Table, TableRow, Target},
 };
@@ -178,7 +181,7 @@ impl<'a> Section<'a> {
 /// The first words of an initial value, padding included.
 fn default_value(field: &Field, words: &[u32]) -> String {
     let word = |&word: &u32| match field.shape.map(|shape| shape.component_type) {
-        Some(ComponentType::F32 | ComponentType::F16) => f32::from_bits(word).to_string(),
+        Some(ComponentType::F32 | ComponentType::F16) => float(f32::from_bits(word)),
         Some(ComponentType::I32 | ComponentType::I16) => (word as i32).to_string(),
         Some(ComponentType::U32 | ComponentType::U16) => word.to_string(),
         Some(ComponentType::BOOL) => (word != 0).to_string(),
