@@ -31,7 +31,7 @@ test("a broken pipeline is marked on its cells, and a file can be left out", asy
   await drop(page, "pipelines/link_reordered/ps.cso", "pipelines/link_reordered/vs.cso");
   await openTab(page, "Pipeline");
   await verdict(page, "would refuse it");
-  assert.match(await page.locator(".faults").first().textContent(), /NORMAL0 in register.*message 660/);
+  assert.match(await page.locator(".faults").first().textContent(), /The vertex shader writes NORMAL0 in register 1, but .* register 2\. .*message 660/);
   assert.deepEqual((await page.locator(".cell.faulty b").allTextContents()).sort(), ["NORMAL0", "NORMAL0", "TEXCOORD0", "TEXCOORD0"]);
   await page.getByRole("group", { name: "Files in the pipeline" }).getByRole("button", { name: "vs.cso" }).click();
   await verdict(page, "in what could be checked");

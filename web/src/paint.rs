@@ -3,6 +3,7 @@
 use dxlens::view::{
     compose,
     shape::{Choice, Details, Figure, Message, Split},
+    words::capitalized,
 };
 use yew::prelude::*;
 
@@ -88,7 +89,9 @@ fn messages(scene: &Scene, all: &[Message]) -> Html {
     let item = |Message { severity, text, advice, reference, link }: &Message| {
         let Some(severity) = *severity else { return quiet(text) };
         let link = link.as_ref().map(|link| scene.link(link)).unwrap_or_default();
-        let mut body = vec![element("p", "", vec![shown(text), " ".into(), link])];
+        // A fault is a sentence, like the advice under it.
+        let text = if advice.is_empty() { shown(text) } else { shown(&(capitalized(text) + ".")) };
+        let mut body = vec![element("p", "", vec![text, " ".into(), link])];
         if !advice.is_empty() {
             body.push(element(
                 "p",
