@@ -1,6 +1,7 @@
 //! The library and the command line, checked against what the compilers themselves say about each fixture.
 
 mod bad_input;
+mod binding_search;
 mod bindings;
 mod buffer_diagrams;
 mod buffers;

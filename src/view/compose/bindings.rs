@@ -19,7 +19,7 @@ pub fn view<'a>(scene: &Scene<'a>) -> Vec<Figure<'a>> {
 
 pub fn card<'a>(scene: &Scene<'a>, has_filter: bool) -> Figure<'a> {
     let shader = scene.shader;
-    let table = bindings::table(shader, scene.entry(), &scene.pipeline);
+    let table = bindings::table(shader, scene.entry(), &scene.pipeline, has_filter && scene.is_live);
     let note = counted(shader.bindings.len(), "binding") + if shader.reflection { "" } else { " · names stripped" };
     Figure::card("Bindings", &note, vec![Figure::Table { table, has_filter, details: details(scene) }])
 }

@@ -68,6 +68,9 @@ pub struct Grid {
 }
 
 impl Grid {
+    /// What a legend starts with if a cell is hatched.
+    pub const HATCHED: &str = "hatched: declared, never used";
+
     pub fn headings(&self) -> [&'static str; 4] {
         self.axis.unwrap_or(["x", "y", "z", "w"])
     }
@@ -81,7 +84,7 @@ impl Grid {
     pub fn legend(&self) -> String {
         let any = |test: fn(&Cell) -> bool| self.cells.iter().chain(&self.beside).any(test);
         let marks = [
-            (any(|cell| cell.unused != 0), "hatched: declared, never used"),
+            (any(|cell| cell.unused != 0), Self::HATCHED),
             (any(|cell| cell.dynamic != 0), "↕ indexed at run time"),
             (any(|cell| cell.kind == CellKind::SystemValue), "thick edge: system value"),
             (any(|cell| cell.kind == CellKind::Free), "dashed: free"),
@@ -114,6 +117,17 @@ pub enum Style {
     Badge,
     /// As the link that selects its row.
     Name,
+    /// As code. It sorts by the rows' [`Registers`].
+    Space,
+}
+
+/// The registers that a row stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Registers {
+    pub space: u32,
+    pub letter: char,
+    pub first: u32,
+    pub last: u32,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -129,6 +143,8 @@ pub struct Table {
     pub rows: Vec<TableRow>,
     /// For each row, the hue of its badge.
     pub hues: Vec<u32>,
+    /// For each row of a table of bindings, its registers, unless it has none yet.
+    pub registers: Vec<Option<Registers>>,
 }
 
 impl Table {
@@ -141,7 +157,7 @@ impl Table {
             row.cells.retain(|_| keep.next() == Some(&true));
         }
         let columns = columns.iter().zip(keep).filter(|pair| pair.1).map(|pair| *pair.0).collect();
-        Self { title: title.into(), columns, rows, hues: Vec::new() }
+        Self { title: title.into(), columns, rows, ..Self::default() }
     }
 }
 

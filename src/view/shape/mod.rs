@@ -4,6 +4,7 @@ mod figure;
 mod graph;
 mod kind;
 mod layout;
+mod search;
 mod target;
 
 pub use figure::*;

@@ -2,9 +2,9 @@
 
 use super::{describe, served};
 use crate::{
-    base::d3d::{Features, ResourceClass, ShaderKind},
+    base::d3d::{Features, ResourceClass, ShaderKind, registers},
     model::{Binding, Entry, Shader},
-    view::shape::{Cell, CellKind, Facts, Strip, Style, Table, TableRow, Target},
+    view::shape::{Cell, CellKind, Facts, Registers, Strip, Style, Table, TableRow, Target},
 };
 
 /// Why a shader has no binding to show.
@@ -57,8 +57,11 @@ fn traits(binding: &Binding) -> String {
 
 /// One row for each binding. In a library, it says which of them `entry` uses.
 ///
-/// `pipeline` is the files of the shader's pipeline, one of which may have its root signature.
-pub fn table(shader: &Shader, entry: Option<&Entry>, pipeline: &[&Shader]) -> Table {
+/// `pipeline` is the files of the shader's pipeline, one of which may have its root signature. Where `is_sorted`
+/// by the reader, spaces other than 0 have a column of their own.
+pub fn table(shader: &Shader, entry: Option<&Entry>, pipeline: &[&Shader], is_sorted: bool) -> Table {
+    let has_spaces = is_sorted && shader.bindings.iter().filter_map(taken).any(|own| own.space > 0);
+    let apart = |binding: &Binding| taken(binding).filter(|_| has_spaces);
     let counting = served::Counting::new(shader, entry, pipeline);
     let place = counting.places(entry.map_or(ShaderKind::LIBRARY, |entry| entry.stage));
     let used = entry.and_then(|entry| entry.bindings.as_ref());
@@ -67,7 +70,11 @@ pub fn table(shader: &Shader, entry: Option<&Entry>, pipeline: &[&Shader]) -> Ta
         cells: vec![
             binding.resource.class.name().into(),
             binding.label(),
-            binding.registers(),
+            apart(binding).map_or_else(
+                || binding.registers(),
+                |own| registers(binding.resource.class, 0, own.first, binding.count),
+            ),
+            apart(binding).map(|own| format!("space{}", own.space)).unwrap_or_default(),
             declared_type(binding),
             traits(binding),
             if used.is_none_or(|used| used.binary_search(&index).is_ok()) { place(binding) } else { String::new() },
@@ -78,13 +85,21 @@ pub fn table(shader: &Shader, entry: Option<&Entry>, pipeline: &[&Shader]) -> Ta
         ("Class", Style::Badge),
         ("Name", Style::Name),
         ("Register", Style::Code),
+        ("Space", Style::Space),
         ("Type", Style::Code),
         ("Details", Style::Text),
         ("Root parameter", Style::Text),
         ("This entry", Style::Text),
     ];
     let hues = shader.bindings.iter().map(|binding| class_hue(binding.resource.class)).collect();
-    Table { hues, ..Table::new("Bindings", &columns, shader.bindings.iter().enumerate().map(row).collect()) }
+    let table = Table::new("Bindings", &columns, shader.bindings.iter().enumerate().map(row).collect());
+    Table { hues, registers: shader.bindings.iter().map(taken).collect(), ..table }
+}
+
+fn taken(binding: &Binding) -> Option<Registers> {
+    let first = binding.register?;
+    let last = binding.count.map_or(u32::MAX, |count| first.saturating_add(count.saturating_sub(1)));
+    Some(Registers { space: binding.space.unwrap_or(0), letter: binding.resource.class.letter(), first, last })
 }
 
 /// One strip for each class and space: the registers taken, and the gaps between them.

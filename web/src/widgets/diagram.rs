@@ -11,6 +11,9 @@ use super::{Selection, element, group, shown};
 /// More cells than this in one strip are left to the table beside it.
 const MOST_STRIP_CELLS: usize = 300;
 
+/// A longer word may break anywhere.
+pub const LONGEST_WORD: usize = 24;
+
 pub fn grid(grid: &Grid, selection: &Selection) -> Html {
     let parts = grid.subdivisions;
     // The first line holds the headings, and the first column the rows' labels.
@@ -21,26 +24,35 @@ pub fn grid(grid: &Grid, selection: &Selection) -> Html {
         |class: &'static str, text: &str, css: String| html! { <span {class} data-css={css}>{ shown(text) }</span> };
     let headings =
         (0..).zip(grid.headings()).map(|(index, name)| text("axis", name, area(0, 1 + index * parts, 1, parts)));
+    // The pixels that a column needs for no word to break, in the smallest type.
+    let mut least = 0;
     let mut cells = grid.cells.iter().peekable();
     let mut items: Vec<Html> = headings.collect();
     for (number, row) in (0..).zip(&grid.rows) {
         items.push(text("row-label", &row.label, area(number + 1, 0, 1, 1)));
         while let Some(found) = cells.next_if(|found| found.row == number) {
+            let word = breakable(&found.label).1.max(breakable(&found.detail).1) as u32;
+            least = least.max((word * 6 + 7).div_ceil(found.columns.max(1)));
             items.push(cell(found, area(number + 1, found.column + 1, found.rows, found.columns), selection));
         }
         if !row.note.is_empty() {
             items.push(text("row-note", &row.note, area(number + 1, 1 + 4 * parts, 1, 1)));
         }
     }
+    let legend = grid.legend();
+    // The element can turn the hatching off, and that part of the legend with it.
+    let rest = legend.strip_prefix(Grid::HATCHED).map_or(&*legend, |rest| rest.strip_prefix(" · ").unwrap_or(rest));
+    let hatched = &legend[..legend.len() - rest.len()];
+    let legend = vec![element("span", "hatched", vec![hatched.into()]), rest.into()];
     html! {
         <>
             if !grid.rows.is_empty() {
-                <div class="grid" role="group" aria-label={grid.title.clone()} data-css={format!("--columns:{}", 4 * parts)}>{ for items }</div>
+                <div class="grid" role="group" aria-label={grid.title.clone()} data-css={format!("--columns:{};--least:{least}px", 4 * parts)}>{ for items }</div>
             }
             if !grid.beside.is_empty() {
                 { strip(grid.beside_label(), &grid.beside, selection) }
             }
-            { element("p", "legend", vec![grid.legend().into()]) }
+            if hatched.len() + rest.len() > 0 { { element("p", "legend", legend) } }
         </>
     }
 }
@@ -107,10 +119,11 @@ fn cell(cell: &Cell, place: String, selection: &Selection) -> Html {
     if cell.unused | cell.dynamic != 0 {
         body.push(element("span", "lanes", (0..cell.columns.min(8)).map(lane).collect()));
     }
-    body.push(element("b", "", breakable(&printable(&cell.label))));
-    body.push(element("small", "", vec![shown(&cell.detail)]));
+    let (label, detail) = (breakable(&cell.label), breakable(&cell.detail));
+    body.push(element("b", "", label.0));
+    body.push(element("small", "", detail.0));
     body.extend(cell.fault.iter().map(|fault| element("small", "fault", vec!["✕ ".into(), shown(fault)])));
-    let css = format!("{place};--hue:{}", cell.hue);
+    let css = format!("{place};--hue:{};--word:{}", cell.hue, label.1.max(detail.1));
     match cell.target {
         Some(target) => html! {
             <button type="button" {class} data-css={css} aria-pressed={(selection.current == Some(target)).to_string()} onclick={selection.on_click(target)}>
@@ -121,17 +134,19 @@ fn cell(cell: &Cell, place: String, selection: &Selection) -> Html {
     }
 }
 
-/// Lets a name wrap between its words before it wraps anywhere.
-fn breakable(name: &str) -> Vec<Html> {
-    let mut pieces = Vec::new();
-    let (mut start, mut previous) = (0, ' ');
+/// Lets a name wrap between its words. Gives the length of the longest too, from 1 to [`LONGEST_WORD`].
+pub fn breakable(name: &str) -> (Vec<Html>, usize) {
+    let (name, mut pieces) = (printable(name), Vec::new());
+    let (mut start, mut previous, mut word, mut longest) = (0, ' ', 0, 1);
     for (index, character) in name.char_indices().take(256) {
-        if matches!(previous, '_' | '.') || character == '[' || (previous.is_lowercase() && character.is_uppercase()) {
+        let is_hump = previous.is_lowercase() && character.is_uppercase();
+        if matches!(previous, '_' | '.' | '<' | '…') || character == '[' || is_hump {
             pieces.extend([name[start..index].into(), element("wbr", "", Vec::new())]);
-            start = index;
+            (start, word) = (index, 0);
         }
-        previous = character;
+        word = if character == ' ' { 0 } else { word + 1 };
+        (previous, longest) = (character, longest.max(word));
     }
     pieces.push(name[start..].into());
-    pieces
+    (pieces, longest.min(LONGEST_WORD))
 }

@@ -1,13 +1,14 @@
 //! A table that sorts, filters and selects.
 
-use dxlens::view::{
-    shape::{Style, Table, TableRow},
-    words::natural_order,
-};
+use dxlens::view::shape::{Style, Table, TableRow};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::{Selection, button, element, shown};
+use super::{
+    Selection, button,
+    diagram::{LONGEST_WORD, breakable},
+    element, shown,
+};
 
 /// Rows are drawn this many at a time.
 const PAGE: usize = 200;
@@ -31,28 +32,6 @@ struct Arrangement {
     order: Option<(&'static str, bool)>,
     query: String,
     more_pages: usize,
-}
-
-impl Arrangement {
-    /// The positions of the rows that are shown, in their order.
-    fn rows(&self, table: &Table) -> Vec<usize> {
-        let query = self.query.to_ascii_lowercase();
-        let matches = |&row: &usize| {
-            query
-                .split_ascii_whitespace()
-                .all(|word| table.rows[row].cells.iter().any(|cell| cell.to_ascii_lowercase().contains(word)))
-        };
-        let mut rows: Vec<usize> = (0..table.rows.len()).filter(matches).collect();
-        if let Some((name, descending)) = self.order
-            && let Some(column) = table.columns.iter().position(|column| column.0 == name)
-        {
-            rows.sort_unstable_by(|&a, &b| {
-                let order = natural_order(&table.rows[a].cells[column], &table.rows[b].cells[column]);
-                if descending { order.reverse() } else { order }.then(a.cmp(&b))
-            });
-        }
-        rows
-    }
 }
 
 #[component]
@@ -81,7 +60,7 @@ fn SortedTable(props: &Props) -> Html {
             state.set(Arrangement { query, ..(*state).clone() });
         }
     };
-    let rows = arrangement.rows(table);
+    let rows = table.arranged(&arrangement.query, arrangement.order);
     let most = PAGE * (arrangement.more_pages + 1);
     let row = |&position: &usize| {
         let (row, hue) = (&table.rows[position], table.hues.get(position).copied().unwrap_or(0));
@@ -117,6 +96,9 @@ fn SortedTable(props: &Props) -> Html {
 }
 
 fn cell(text: &str, (name, style): (&'static str, Style), (row, hue): (&TableRow, u32), selection: &Selection) -> Html {
+    // A column is as wide as its longest word, unless that could push the others out of sight.
+    let is_long = text.split_ascii_whitespace().any(|word| word.len() > LONGEST_WORD);
+    let shown = |text| if is_long { element("span", "long", breakable(text).0) } else { shown(text) };
     let (class, content) = match (style, row.target) {
         (Style::Badge, _) if !text.is_empty() => {
             ("tag", html! { <span class="badge" data-css={format!("--hue:{hue}")}>{ shown(text) }</span> })
@@ -124,7 +106,7 @@ fn cell(text: &str, (name, style): (&'static str, Style), (row, hue): (&TableRow
         (Style::Name, Some(target)) => {
             ("name", button("link", Some(selection.current == Some(target)), selection.on_click(target), shown(text)))
         }
-        (Style::Code, _) => ("code", shown(text)),
+        (Style::Code | Style::Space, _) => ("code", shown(text)),
         _ => ("text", shown(text)),
     };
     html! { <td {class} data-label={(!text.is_empty()).then_some(name)}>{ content }</td> }
