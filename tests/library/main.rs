@@ -29,6 +29,8 @@ mod sm4;
 mod source;
 mod structs;
 mod support;
+#[cfg(feature = "cli")]
+mod watch;
 #[cfg(feature = "stored-workspace")]
 mod workspace;
 #[cfg(feature = "stored-workspace")]

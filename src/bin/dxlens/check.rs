@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use dxlens::{ShaderFile, analysis, view::compose};
 
-use crate::{Outcome, Result, io};
+use crate::{Outcome, Result, io, watch};
 
 /// List every fault for which Direct3D 12 would refuse a pipeline
 #[derive(clap::Args)]
@@ -18,11 +18,20 @@ pub struct Arguments {
     /// Which shader to take of a file with several, from 0; repeatable [default: all]
     #[arg(long)]
     index: Vec<usize>,
+    /// Check again whenever one of the files changes, until Ctrl+C
+    #[arg(long)]
+    watch: bool,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let files = io::open_all(&arguments.files, &arguments.index, None)?;
+    if arguments.watch {
+        return watch::run(&arguments.files, &arguments.index, arguments.json, |files| report(files, arguments.json));
+    }
+    report(&io::open_all(&arguments.files, &arguments.index, None)?, arguments.json)
+}
+
+fn report(files: &[ShaderFile], is_json: bool) -> Result<Outcome> {
     let check = analysis::check(&files.iter().map(ShaderFile::shader).collect::<Vec<_>>());
-    if arguments.json { io::print_json(&check) } else { io::paint(&compose::check_report(&check)) }?;
+    if is_json { io::print_json(&check) } else { io::paint(&compose::check_report(&check)) }?;
     Ok(if check.has_errors() { Outcome::Faults } else { Outcome::Fine })
 }

@@ -10,6 +10,7 @@ mod inspect;
 mod io;
 mod rootsig;
 mod scan;
+mod watch;
 
 use std::process::ExitCode;
 

@@ -1,0 +1,117 @@
+//! `dxlens check --watch`
+
+use std::{
+    fs,
+    io::{Write, stderr, stdout},
+    path::{Path, PathBuf},
+    slice, thread,
+    time::{Duration, SystemTime},
+};
+
+use dxlens::{
+    ShaderFile, analysis,
+    listing::printable,
+    view::{compose, paint::text, shape::Figure},
+};
+
+use crate::{Outcome, Result, io};
+
+/// How often the files are looked at, and how long they must have rested before they are read.
+const PAUSE: Duration = Duration::from_millis(150);
+
+/// What tells one state of a file from the next, without reading it.
+#[derive(PartialEq)]
+struct Stamp {
+    size: u64,
+    modified: Option<SystemTime>,
+    /// A file that is renamed into place may bring the old size and time with it.
+    identity: Option<(u64, i64, i64)>,
+}
+
+/// `None` while there is no such file.
+fn stamp(path: &Path) -> Option<Stamp> {
+    let found = fs::metadata(path).ok()?;
+    #[cfg(unix)]
+    let identity = {
+        use std::os::unix::fs::MetadataExt;
+        Some((found.ino(), found.ctime(), found.ctime_nsec()))
+    };
+    #[cfg(not(unix))]
+    let identity = None;
+    Some(Stamp { size: found.len(), modified: found.modified().ok(), identity })
+}
+
+fn stamps(paths: &[PathBuf]) -> Vec<Option<Stamp>> {
+    paths.iter().map(|path| stamp(path)).collect()
+}
+
+/// Waits until the files differ from `known` and are no longer being written.
+fn next_change(paths: &[PathBuf], known: &[Option<Stamp>]) -> Vec<Option<Stamp>> {
+    let mut last = stamps(paths);
+    loop {
+        thread::sleep(PAUSE);
+        let now = stamps(paths);
+        if now == last && now != known {
+            return now;
+        }
+        last = now;
+    }
+}
+
+/// How the shaders of a file differ from its last whole build, which they replace if they are whole too.
+fn changes(last: &mut Vec<ShaderFile>, now: &[ShaderFile]) -> String {
+    if now.iter().any(|file| file.shader().has_errors()) {
+        return String::new();
+    }
+    let before = std::mem::replace(last, now.to_vec());
+    let pairs = before.iter().zip(now).filter(|_| before.len() == now.len());
+    let changed = pairs.filter(|(before, after)| now.len() == 1 || before.bytes() != after.bytes());
+    let diffs = changed.filter_map(|(before, after)| analysis::diff_files([before, after]).ok());
+    diffs.map(|diff| text::document(&Figure::Stack(compose::changes(&diff)))).collect()
+}
+
+/// Calls `report` now and after every change, until the process is ended or nobody reads its output.
+/// With `is_json`, standard output gets only the reports.
+pub fn run(
+    paths: &[PathBuf],
+    indices: &[usize],
+    is_json: bool,
+    report: impl Fn(&[ShaderFile]) -> Result<Outcome>,
+) -> Result<Outcome> {
+    let is_no_file = |path: &&PathBuf| path.as_os_str() == "-" || fs::metadata(path).is_ok_and(|it| !it.is_file());
+    if let Some(path) = paths.iter().find(is_no_file) {
+        return Err(format!("{}: --watch needs a file, and this is a pipe, a device or a folder", path.display()));
+    }
+    let say = |text: &str| {
+        let _ = if is_json { stderr().write_all(text.as_bytes()) } else { stdout().write_all(text.as_bytes()) };
+    };
+    let mut builds = vec![Vec::new(); paths.len()];
+    let (mut known, mut now) = (Vec::new(), stamps(paths));
+    loop {
+        let opened: Vec<_> = paths.iter().map(|path| io::open_all(slice::from_ref(path), indices, None)).collect();
+        for (at, path) in paths.iter().enumerate() {
+            let event = match (known.get(at), &now[at]) {
+                (None, _) => None,
+                (Some(before), after) if before == after => continue,
+                (_, None) => Some("is gone"),
+                (Some(None), _) => Some("has appeared"),
+                _ => Some("has changed"),
+            };
+            event.inspect(|event| say(&format!("{} {event}.\n", printable(&path.to_string_lossy()))));
+            let difference = opened[at].as_ref().map(|files| changes(&mut builds[at], files)).unwrap_or_default();
+            if !difference.is_empty() {
+                say(&(difference + "\n"));
+            }
+        }
+        match opened.into_iter().collect::<Result<Vec<_>>>() {
+            Ok(files) => drop(report(&files.concat())?),
+            Err(message) => say(&format!("Not checked: {}\n", printable(&message))),
+        }
+        say("Watching for changes. Ctrl+C stops.\n");
+        if writeln!(stdout()).is_err() {
+            return Ok(Outcome::Fine);
+        }
+        known = now;
+        now = next_change(paths, &known);
+    }
+}
