@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { card, facts, listedCells, openTab, paintedCells, tableRows } from "./diagrams.mjs";
 import { events, openHost } from "./host.mjs";
 import { startServer } from "./support-server.mjs";
-import { fixture } from "./support.mjs";
+import { fixture, isQuickBuild } from "./support.mjs";
 
 const PS = "/fixtures/dxil/forward_ps.cso";
 const lens = (attributes, children = "") => `<dx-lens ${attributes}>${children}</dx-lens>`;
@@ -15,7 +15,7 @@ test("one view has no chrome, replaces the children, and sizes to its content", 
   assert.deepEqual(await paintedCells(card(page, "Inputs")), await listedCells("dxil/forward_ps", "Input"));
   assert.equal(await page.getByRole("tab").count(), 0);
   assert.equal(await page.locator("#old").isVisible(), false);
-  const [outer, inner] = await Promise.all(["dx-lens", ".stack"].map((part) => page.locator(part).boundingBox()));
+  const [outer, inner] = await Promise.all(["dx-lens", ".stack"].map((part) => page.locator(part).first().boundingBox()));
   assert.deepEqual(outer, inner);
   assert.deepEqual(await events(page, 1), ["load"]);
 });
@@ -43,9 +43,72 @@ test("twenty share the small build, and each keeps its own selection", async (t)
 });
 
 test("a Direct3D 9 shader is shown, though the small build does not read it", async (t) => {
-  const { page } = await openHost(t, lens(`src="/fixtures/d3d9/skinning_vs30.cso" loading="eager"`));
+  const { page, requests } = await openHost(t, lens(`src="/fixtures/d3d9/skinning_vs30.cso" loading="eager"`));
   assert.deepEqual(await events(page, 1), ["load"]);
   await page.getByText("vs_3_0").first().waitFor();
+  assert.deepEqual(wasmOf(requests), (await isQuickBuild()) ? ["dxlens-core.wasm"] : ["dxlens-core.wasm", "dxlens-full.wasm"]);
+});
+
+test("it shows one side, and selects by a bare name on that side", async (t) => {
+  const { page } = await openHost(t, lens(`src="${PS}" view="signatures" show="inputs" select="FOG"`));
+  const titles = () => page.locator(".card:has(.grid)").evaluateAll((cards) => cards.map((found) => found.dataset.title));
+  assert.equal((await facts(page.locator(".details"))).Semantic, "FOG, index 0");
+  assert.deepEqual(await titles(), ["Inputs"]);
+  const set = (attributes) => page.locator("dx-lens").evaluate((found, attributes) => void Object.assign(found, attributes), attributes);
+  await set({ src: "/fixtures/dxil/forward_vs.cso", show: "outputs", select: "normal" });
+  await card(page, "Outputs").locator(".cell[aria-pressed=true]", { hasText: "NORMAL0" }).waitFor();
+  assert.deepEqual(await titles(), ["Outputs"]);
+  await set({ show: "patch-constants" });
+  await page.getByText("no patch-constant signature").waitFor();
+  await set({ src: PS, show: null, view: "bindings", select: "PerObject" });
+  assert.equal((await facts(page.locator(".details"))).Register, "b1");
+});
+
+test("the hatching can be turned off, and its legend with it", async (t) => {
+  const { page } = await openHost(t, lens(`src="${PS}" view="signatures"`));
+  const hatched = () => page.locator(".lanes, .lanes i").evaluateAll((all) => all.filter((lane) => getComputedStyle(lane).backgroundImage !== "none").length);
+  await page.getByText("hatched").waitFor();
+  assert.ok((await hatched()) > 0);
+  await page.locator("dx-lens").evaluate((found) => (found.hatching = "off"));
+  await page.getByText("hatched").waitFor({ state: "hidden" });
+  assert.equal(await hatched(), 0);
+});
+
+/** In the page: the words that are painted on more than one line, and those with no background behind them. */
+function illegible(element) {
+  const found = { broken: [], bare: [] };
+  const walker = document.createTreeWalker(element.shadowRoot, NodeFilter.SHOW_TEXT);
+  for (let node; (node = walker.nextNode()); ) {
+    if (!node.data.trim() || !node.parentElement.checkVisibility()) continue;
+    let box = node.parentElement;
+    while (box && getComputedStyle(box).backgroundColor === "rgba(0, 0, 0, 0)") box = box.parentElement;
+    if (!box) found.bare.push(node.data);
+    for (const { 0: word, index } of node.data.matchAll(/[A-Z]?[a-z\d]+|[A-Z\d]+/g)) {
+      const range = new Range();
+      range.setStart(node, index);
+      range.setEnd(node, index + word.length);
+      if (range.getClientRects().length > 1) found.broken.push(word);
+    }
+  }
+  return found;
+}
+
+test("in a narrow, dark element on a white page, every label has a background and whole words", async (t) => {
+  const tags = [
+    ...["overview", "signatures", "bindings", "buffers", "root-signature"].map((view) => `view="${view}" src="${PS}"`),
+    `view="pipeline" src="/fixtures/dxil/forward_vs.cso ${PS}"`,
+    `view="signatures" src="/fixtures/dxil/hs_quad.cso /fixtures/dxil/ps_packing.cso"`,
+    `view="compare" src="/fixtures/versions/base.cso /fixtures/versions/packing.cso"`,
+  ];
+  const { page } = await openHost(t, tags.map((tag) => lens(`${tag} theme="dark" loading="eager"`)).join(""));
+  await events(page, tags.length);
+  await card(page, "Changes").waitFor();
+  for (const width of [360, 560, 760]) {
+    await page.setViewportSize({ width, height: 800 });
+    for (const [at, tag] of tags.entries()) {
+      assert.deepEqual({ width, tag, ...(await page.locator("dx-lens").nth(at).evaluate(illegible)) }, { width, tag, broken: [], bare: [] });
+    }
+  }
 });
 
 test("nothing is fetched until an element nears the viewport", async (t) => {
@@ -120,6 +183,7 @@ for (const [cause, attributes, message] of [
   ["a 404", 'src="/fixtures/none.cso"', /none\.cso gave HTTP status 404/],
   ["an HTML page", 'src="/tools/dxlens/index.html"', /index\.html: this is an HTML page/],
   ["an unknown view", `src="${PS}" view="nothing"`, /there is no view "nothing"/],
+  ["an unknown side", `src="${PS}" show="left"`, /show is inputs, outputs.*not "left"/],
   ["an unknown entry", `src="${PS}" entry="main"`, /there is no entry "main"; the file has ForwardPS/],
   ["data that is not base64", 'data="*"', /not base64/],
 ]) {

@@ -60,8 +60,8 @@ export function define(load) {
   sheet.replaceSync(":host{display:block}:host([hidden]),[hidden]{display:none}");
 
   const SOURCES = ["src", "data"];
-  const ROUTE = ["view", "entry", "select", "index"];
-  const ATTRIBUTES = [...SOURCES, ...ROUTE, "theme", "loading"];
+  const ROUTE = ["view", "entry", "select", "show", "index"];
+  const ATTRIBUTES = [...SOURCES, ...ROUTE, "theme", "hatching", "loading"];
 
   class DxLens extends HTMLElement {
     static observedAttributes = ATTRIBUTES;
@@ -162,7 +162,7 @@ export function define(load) {
      */
     attributeChangedCallback(name, before, after) {
       if (before === after) return;
-      if (name === "theme") return this.#follow();
+      if (name === "theme" || name === "hatching") return this.#follow();
       if (SOURCES.includes(name)) this.#sources = undefined;
       [this.#link, this.#failures] = ["", 0];
       this.#update();

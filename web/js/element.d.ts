@@ -13,8 +13,12 @@ export interface DxLensElement extends HTMLElement {
   index: string | null;
   /** A library's entry point, by name or position. */
   entry: string | null;
-  /** What is selected at first, as in the app's links. */
+  /** What is selected at first: a name such as `FOG` or `output:FOG0`, or a position as in the app's links. */
   select: string | null;
+  /** The one signature to show. Without it, all are shown. */
+  show: "inputs" | "outputs" | "patch-constants" | "primitives" | "all" | null;
+  /** `off` leaves what is declared and never used unmarked. */
+  hatching: "on" | "off" | null;
   /** Without it, the element follows the page. */
   theme: "light" | "dark" | null;
   /** Without `eager`, nothing is fetched until the element nears the viewport. */

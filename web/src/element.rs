@@ -3,9 +3,11 @@
 use std::rc::Rc;
 
 use dxlens::{
-    ShaderFile, intake,
+    ShaderFile,
+    d3d::SignatureKind,
+    intake,
     view::{
-        desk::{Desk, Opening, Route, Step},
+        desk::{Desk, Opening, Route, Step, link},
         shape::View,
     },
     workspace::Arrival,
@@ -32,6 +34,8 @@ extern "C" {
     #[wasm_bindgen(method, getter)]
     fn select(this: &Settings) -> Option<String>;
     #[wasm_bindgen(method, getter)]
+    fn show(this: &Settings) -> Option<String>;
+    #[wasm_bindgen(method, getter)]
     fn index(this: &Settings) -> Option<String>;
     /// Where the reader has gone since the attributes were set. Empty if nowhere.
     #[wasm_bindgen(method, getter)]
@@ -42,6 +46,9 @@ extern "C" {
     fn name(this: &Source) -> String;
     #[wasm_bindgen(method, getter)]
     fn bytes(this: &Source) -> Uint8Array;
+
+    #[wasm_bindgen(js_namespace = console)]
+    fn warn(message: &str, name: &str);
 }
 
 impl Settings {
@@ -50,12 +57,21 @@ impl Settings {
         self.view().filter(|name| !name.is_empty() && name != "all").map(|name| name.parse()).transpose()
     }
 
+    /// The one signature to show. `None` means all.
+    fn only_signature(&self) -> Result<Option<SignatureKind>, String> {
+        let Some(name) = self.show().filter(|name| !name.is_empty() && name != "all") else { return Ok(None) };
+        let wanted = name.trim_ascii().to_ascii_lowercase();
+        let kind =
+            SignatureKind::ALL.into_iter().find(|kind| wanted.strip_suffix('s').unwrap_or(&wanted) == kind.name());
+        kind.map(Some).ok_or_else(|| format!("show is inputs, outputs, patch-constants or primitives, not \"{name}\""))
+    }
+
     /// The shaders of the sources. An entry of an archive that does not open is passed over, unless none does.
     fn arrivals(&self) -> Result<Vec<Arrival>, String> {
         let index = self.index().and_then(|index| index.trim_ascii().parse().ok());
-        let mut arrivals = Vec::new();
+        let mut arrivals: Vec<Arrival> = Vec::new();
         for source in self.sources() {
-            let (path, bytes) = (source.name(), source.bytes().to_vec());
+            let (path, bytes) = (link::decoded(&source.name()), source.bytes().to_vec());
             let opened = if cfg!(feature = "full") {
                 Arrival::all(&path, None, &bytes, index, MOST_EMBEDDED)
             } else {
@@ -65,13 +81,20 @@ impl Settings {
                 let name = failure.path.strip_prefix(path.trim_end_matches(|character| character != '/'));
                 return Err(format!("{}: {}", name.unwrap_or(&failure.path), failure.message));
             }
-            arrivals.extend(opened.into_iter().flatten());
+            for mut arrival in opened.into_iter().flatten() {
+                // Each source is a file of its own, even if only its host or its query tells it from another.
+                if arrivals.iter().any(|other| other.path == arrival.path) {
+                    arrival.path += &format!(" ({})", arrivals.len() + 1);
+                }
+                arrivals.push(arrival);
+            }
         }
         Ok(arrivals)
     }
 
     fn desk(&self) -> Result<Desk, String> {
         let mut desk = Desk::default();
+        desk.signature = self.only_signature()?;
         let files = desk.open(self.arrivals()?, Opening::Quiet, 0).files.into_iter().map(|found| found.0).collect();
         // Several files in one tag are a pipeline, whether or not they fit.
         let shaders = desk.workspace.files().map(|file| &file.current).filter(|build| !build.is_pdb());
@@ -86,7 +109,13 @@ impl Settings {
         if let (Some(name), Some(build)) = (self.entry().filter(|name| !name.is_empty()), desk.current()) {
             desk.route.entry = build.shader().find_entry(&name).map_err(|error| error.to_string())?;
         }
-        desk.route.selection = self.select().and_then(|text| desk.names()?.read(text.trim_ascii(), desk.route.view));
+        if let Some(text) = self.select().filter(|text| !text.is_empty()) {
+            desk.route.selection = desk.names().and_then(|names| names.read(text.trim_ascii(), desk.route.view));
+            // A rebuild that drops a name must not take the whole picture from a page.
+            if desk.route.selection.is_none() {
+                warn("dxlens: nothing to select is called", &text);
+            }
+        }
         Ok(desk)
     }
 }

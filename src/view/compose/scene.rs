@@ -1,6 +1,7 @@
 //! What a view is of.
 
 use crate::{
+    base::d3d::SignatureKind,
     file::ShaderFile,
     model::{Entry, Shader},
     view::shape::{Link, Target, View},
@@ -17,6 +18,8 @@ pub struct Scene<'a> {
     /// A position among the shader's entries.
     pub entry: usize,
     pub selection: Option<Target>,
+    /// The one signature to show. Without it, all are.
+    pub signature: Option<SignatureKind>,
     /// The stages and the root signature of the pipeline.
     pub pipeline: Vec<&'a Shader>,
     /// What Compare compares: before and after.
@@ -36,6 +39,7 @@ impl<'a> Scene<'a> {
             pdb_name: None,
             entry,
             selection: None,
+            signature: None,
             pipeline: vec![shader],
             compared: None,
             alone: false,

@@ -10,13 +10,16 @@ use crate::view::{
 const ROW_BYTES: usize = 24;
 
 fn sections<'a>(scene: &Scene<'a>) -> Vec<Section<'a>> {
-    scene.entry().map(packing::sections).unwrap_or_default()
+    let mut sections = scene.entry().map(packing::sections).unwrap_or_default();
+    sections.retain(|section| scene.signature.is_none_or(|kind| kind == section.kind));
+    sections
 }
 
 pub fn view<'a>(scene: &Scene<'a>) -> Vec<Figure<'a>> {
     let cards = cards(scene, scene.alone);
     if cards.is_empty() {
-        return vec![Figure::Empty(packing::why_empty(scene.entry()).into())];
+        let lacking = scene.signature.map(|kind| ["This entry has no ", kind.name(), " signature."].concat());
+        return vec![Figure::Empty(lacking.unwrap_or_else(|| packing::why_empty(scene.entry()).into()))];
     }
     let mut figures = vec![lit(scene, Figure::Columns(Split::Free, cards))];
     for section in sections(scene).iter().filter(|_| !scene.alone) {

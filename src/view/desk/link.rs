@@ -12,13 +12,19 @@ use crate::{
     workspace::{Build, FileId, SAMPLE, ends_with},
 };
 
-const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b':').remove(b'-').remove(b'_');
+pub(super) const ESCAPED: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b':').remove(b'-').remove(b'_');
 const SIDES: [[&str; 2]; 2] = [["before", "before-build"], ["after", "after-build"]];
 
 /// The values of a key in a fragment. A view's bare name is a value of `view`.
 pub fn values<'a>(link: &'a str, key: &'a str) -> impl Iterator<Item = String> + 'a {
     let pairs = link.trim_start_matches('#').split('&').map(|piece| piece.split_once('=').unwrap_or(("view", piece)));
-    pairs.filter(move |pair| pair.0 == key).map(|pair| percent_decode_str(pair.1).decode_utf8_lossy().into())
+    pairs.filter(move |pair| pair.0 == key).map(|pair| decoded(pair.1))
+}
+
+/// Text without its percent signs' escapes.
+pub fn decoded(text: &str) -> String {
+    percent_decode_str(text).decode_utf8_lossy().into()
 }
 
 /// The paths of all the files that a fragment names.
@@ -112,8 +118,10 @@ impl Desk {
 
     /// The files that the bits of `pipeline=` name, or else those that go with `file`.
     fn implied_members(&self, link: &str, file: FileId) -> Vec<FileId> {
-        let builds: Vec<&Build> = self.linked.iter().filter_map(|&id| self.workspace.current(id)).collect();
-        let chosen = match number(link, "pipeline") {
+        let mask = number(link, "pipeline");
+        let files = if mask.is_some() { self.numbered(&self.linked) } else { self.linked.clone() };
+        let builds: Vec<&Build> = files.iter().filter_map(|&id| self.workspace.current(id)).collect();
+        let chosen = match mask {
             Some(mask) => (0..64).filter(|bit| mask >> bit & 1 != 0).collect(),
             None => {
                 let shaders: Vec<_> = builds.iter().map(|build| build.shader()).collect();
@@ -132,8 +140,20 @@ impl Desk {
         found.map(|build| build.id).ok_or_else(|| (path.into(), Some(FileId::of(path))))
     }
 
+    /// The files that have a position. Version 0.1.0 gave none to one with the name and the bytes of an earlier one.
+    fn numbered(&self, files: &[FileId]) -> Vec<FileId> {
+        let key = |id| self.workspace.current(id).map(|build| (build.name(), build.bytes()));
+        let mut numbered = Vec::new();
+        for &id in files {
+            if key(id).is_none_or(|own| numbered.iter().all(|&other| key(other) != Some(own))) {
+                numbered.push(id);
+            }
+        }
+        numbered
+    }
+
     fn at(&self, position: u64) -> Result<FileId, Missing> {
-        let id = usize::try_from(position).ok().and_then(|position| self.opened.get(position).copied());
+        let id = usize::try_from(position).ok().and_then(|at| self.numbered(&self.opened).get(at).copied());
         id.filter(|&id| self.workspace.file(id).is_some()).ok_or_else(|| {
             match id.and_then(|id| self.workspace.closed(id)) {
                 Some(closed) => (closed.path.to_string(), id),

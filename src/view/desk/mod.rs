@@ -13,6 +13,7 @@ use super::{compose::Scene, shape::View};
 use crate::{
     model::Shader,
     workspace::{Build, FileId, Pipeline, Workspace},
+    base::d3d::SignatureKind,
 };
 
 #[derive(Clone, Default, PartialEq)]
@@ -23,6 +24,8 @@ pub struct Desk {
     pub gone: Option<Gone>,
     /// The files that this visit has opened, in their order, closed ones too.
     opened: Vec<FileId>,
+    /// The one signature that an embedded view shows.
+    pub signature: Option<SignatureKind>,
     /// Those of them that the address opens.
     linked: Vec<FileId>,
 }
@@ -108,7 +111,7 @@ impl Desk {
     }
 
     pub fn names(&self) -> Option<Names> {
-        Some(Names::new(self.current()?.shader(), self.route.entry, &self.shaders()))
+        Some(Names::new(self.current()?.shader(), self.route.entry, &self.shaders(), self.signature))
     }
 
     pub fn build(&self, side: Side) -> Option<&Build> {
@@ -152,6 +155,7 @@ impl Desk {
             selection: self.route.selection,
             pipeline: self.shaders(),
             compared: self.compared().map(|pair| pair.map(|side| &*side.file)),
+            signature: self.signature,
             is_live: true,
             ..Scene::of_file(current, self.route.entry)
         })

@@ -9,14 +9,16 @@ use crate::{
     },
 };
 
-/// The things that can be selected in a shader's entry and its pipeline, each as `KIND:NAME`.
+/// The things that can be selected in a shader's entry and its pipeline, each as `KIND:NAME`. Of the names
+/// of one thing, the first is the one to write.
 pub struct Names(Vec<(Target, String)>);
 
 impl Names {
-    pub fn new(shader: &Shader, entry: usize, pipeline: &[&Shader]) -> Self {
+    /// With `signature`, the shader's other signatures are left out.
+    pub fn new(shader: &Shader, entry: usize, pipeline: &[&Shader], signature: Option<SignatureKind>) -> Self {
         let mut names = Self(Vec::new());
         if let Some(entry) = shader.entries.get(entry) {
-            names.add_elements(entry, "", &Target::Element);
+            names.add_elements(entry, "", signature, &Target::Element);
         }
         for (position, binding) in shader.bindings.iter().enumerate() {
             names.0.push((Target::Binding(position), format!("binding:{}", binding.label())));
@@ -25,21 +27,38 @@ impl Names {
             let buffer = &section.buffer.name;
             names.0.push((Target::Buffer(section.index), format!("buffer:{buffer}")));
             for (position, member) in section.members.iter().enumerate() {
-                names.0.push((Target::Field(section.index, position), format!("field:{buffer}.{}", member.path)));
+                let target = Target::Field(section.index, position);
+                names.0.push((target, format!("field:{buffer}.{}", member.path)));
+                names.0.push((target, format!("field:{}", member.path)));
             }
         }
         for (position, member) in pipeline.iter().enumerate() {
             let Some(entry) = member.entries.first() else { continue };
             let prefix = format!("{}-", entry.stage);
-            names.add_elements(entry, &prefix, &|kind, element| Target::StageElement(position, kind, element));
+            names.add_elements(entry, &prefix, None, &|kind, element| Target::StageElement(position, kind, element));
         }
         names
     }
 
-    fn add_elements(&mut self, entry: &Entry, prefix: &str, target: &dyn Fn(SignatureKind, usize) -> Target) {
-        for kind in SignatureKind::ALL {
+    fn add_elements(
+        &mut self,
+        entry: &Entry,
+        prefix: &str,
+        only: Option<SignatureKind>,
+        target: &dyn Fn(SignatureKind, usize) -> Target,
+    ) {
+        for kind in SignatureKind::ALL.into_iter().filter(|&kind| only.is_none_or(|only| only == kind)) {
             for (position, element) in entry.signature(kind).iter().enumerate() {
-                self.0.push((target(kind, position), format!("{prefix}{}:{}", kind.name(), element.label())));
+                let mut add =
+                    |name: &str| self.0.push((target(kind, position), format!("{prefix}{}:{name}", kind.name())));
+                add(&element.label());
+                // As in HLSL, a semantic without an index has index 0.
+                for index in &element.indices {
+                    add(&format!("{}{index}", element.semantic));
+                    if *index == 0 {
+                        add(&element.semantic);
+                    }
+                }
             }
         }
     }
@@ -54,26 +73,20 @@ impl Names {
         self.0.iter().find(|found| found.1 == name).map(|found| found.0)
     }
 
-    /// Reads `input.3` or `input:FOG0`, or a bare `FOG` in any letter case. Of several, that is the first that `view`
-    /// shows.
+    /// Reads `input.3`, or `input:FOG0`, or a bare `FOG`. Of several, that is the first that `view` shows, and another
+    /// letter case comes last.
     pub fn read(&self, text: &str, view: View) -> Option<Target> {
-        let (kind, wanted) = text.split_once(':').unwrap_or(("", text));
-        let is_named = |(_, full): &&(Target, String)| {
-            let (own_kind, name) = full.split_once(':').unwrap_or_default();
-            let shorter = [name.strip_suffix('0'), name.split_once('.').map(|pieces| pieces.1)];
-            let is_element = !matches!(own_kind, "binding" | "buffer" | "field");
-            let short = if is_element { shorter[0] } else { shorter[1].filter(|_| own_kind == "field") };
-            (kind.is_empty() || kind == own_kind)
-                && [Some(name), short].iter().flatten().any(|name| name.eq_ignore_ascii_case(wanted))
+        let rank = |(target, full): &(Target, String)| {
+            let bare = full.split_once(':')?.1;
+            let name = [bare, full].into_iter().find(|name| name.eq_ignore_ascii_case(text))?;
+            let home = match target {
+                Target::Element(..) => View::Signatures,
+                Target::Binding(_) => View::Bindings,
+                Target::StageElement(..) => View::Pipeline,
+                _ => View::Buffers,
+            };
+            Some((2 * u8::from(home != view) + u8::from(name != text), *target))
         };
-        let is_shown = |found: &&(Target, String)| match found.0 {
-            Target::Element(..) => view == View::Signatures,
-            Target::Binding(_) => view == View::Bindings,
-            Target::StageElement(..) => view == View::Pipeline,
-            _ => view == View::Buffers,
-        };
-        let mut named = self.0.iter().filter(is_named);
-        let loosely = || named.clone().find(is_shown).or_else(|| named.next()).map(|found| found.0);
-        text.parse().ok().or_else(|| self.exact(text)).or_else(loosely)
+        text.parse().ok().or_else(|| Some(self.0.iter().filter_map(rank).min_by_key(|found| found.0)?.1))
     }
 }
