@@ -16,8 +16,10 @@ async function bundle(entry, options) {
   return outputFiles[0].text;
 }
 
-async function singleFile() {
+/** @param {Record<string, string>} texts The files that Embed's zip needs beside the WebAssembly and the worker. */
+async function singleFile(texts) {
   const define = {
+    SITE_TEXTS: JSON.stringify(texts),
     WASM_BASE64: JSON.stringify(await readFile(path("dxlens-full.wasm"), "base64")),
     WORKER_SCRIPT: JSON.stringify(await bundle("worker.js", { format: "iife" })),
   };
@@ -28,13 +30,18 @@ async function singleFile() {
 }
 
 const glue = ["./dxlens-core.js", "./dxlens-full.js"];
-const files = {
-  "dxlens.html": await singleFile(),
+const texts = {
+  "index.html": await readFile(path("index.html"), "utf8"),
+  "favicon.svg": await readFile(path("favicon.svg"), "utf8"),
   "app.js": await bundle("app.js", { external: glue }),
-  "element.js": await bundle("element.js", { external: glue }),
   "dx-lens.js": await bundle("classic.js", { format: "iife" }),
-  "dxlens-core.js": await bundle("dxlens-core.js"),
   "dxlens-full.js": await bundle("dxlens-full.js"),
+};
+const files = {
+  ...texts,
+  "dxlens.html": await singleFile(texts),
+  "element.js": await bundle("element.js", { external: glue }),
+  "dxlens-core.js": await bundle("dxlens-core.js"),
 };
 for (const [name, text] of Object.entries(files)) await writeFile(path(name), text);
 for (const name of ["classic.js", "define.js", "drops.js", "launch.js", "single.js", "storage.js"]) await rm(path(name));

@@ -27,22 +27,22 @@ const TYPES = {
   ".xml": "text/xml",
 };
 
-function locate(url) {
+function locate(url, mounts) {
   const path = decodeURIComponent(url.split("?")[0]).replace(/\/$/, "/index.html");
-  for (const [prefix, folder] of MOUNTS) {
+  for (const [prefix, folder] of mounts) {
     const file = join(folder, path.slice(prefix.length));
     if (path.startsWith(prefix) && file.startsWith(folder + sep)) return file;
   }
   throw new Error(`${path} is not served`);
 }
 
-/** Listens on a free port, and gives `{ origin, close }`. */
-export async function startServer() {
+/** Listens on a free port, and gives `{ origin, close }`. Each of `mounts` is a prefix and its folder. */
+export async function startServer(mounts = MOUNTS) {
   const server = createServer(async (request, response) => {
     // The documentation tools' own pages have inline scripts.
     if (!request.url.startsWith("/sites/")) response.setHeader("Content-Security-Policy", POLICY);
     try {
-      const file = locate(request.url);
+      const file = locate(request.url, mounts);
       const body = await readFile(file);
       response.writeHead(200, { "Content-Type": TYPES[extname(file)] ?? "application/octet-stream" }).end(body);
     } catch {

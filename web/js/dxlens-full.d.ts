@@ -33,7 +33,13 @@ export interface Dropped {
   inputs: Promise<Input | null>[];
 }
 
+export interface Site {
+  files: [name: string, bytes: ArrayBuffer | Uint8Array][];
+  hasLeanBuild: boolean;
+}
+
 export interface Host {
+  site(): Promise<Site>;
   restored?: Uint8Array;
   failure?: string;
   keep(workspace: Uint8Array): Promise<void>;
@@ -60,8 +66,8 @@ export interface News {
 }
 
 declare global {
-  /** The bundler defines these two in the single file. */
-  const WASM_BASE64: string, WORKER_SCRIPT: string;
+  /** The bundler defines these in the single file. */
+  const WASM_BASE64: string, WORKER_SCRIPT: string, SITE_TEXTS: Record<string, string>;
 
   interface DataTransferItem {
     /** Only Chromium has it. */

@@ -15,7 +15,7 @@ function freshRoot() {
 }
 
 /**
- * @param {{ instantiate: typeof import("./dxlens-full.js").instantiate, module: WebAssembly.Module, spawn: () => Worker }} pieces
+ * @param {{ instantiate: typeof import("./dxlens-full.js").instantiate, module: WebAssembly.Module, spawn: () => Worker, site: import("./dxlens-full.js").Host["site"] }} pieces
  * @param {Uint8Array | undefined} restored The stored workspace, or the one that was open when the last instance failed.
  * @param {string} [failure] Why that did.
  */
@@ -36,6 +36,7 @@ async function start(pieces, restored, failure) {
     clearStorage: storage.clear,
     leaveStored: storage.newTab,
     onDrop,
+    site: pieces.site,
     listen: (name, listener) => addEventListener(name, listener, { signal: life.signal }),
     indexer(tell) {
       const indexer = new Indexer(spawn, module, tell);
@@ -71,11 +72,12 @@ function giveUp(error) {
 /**
  * @param {() => Promise<[typeof import("./dxlens-full.js"), BufferSource]>} load Gives the glue and the WebAssembly.
  * @param {() => Worker} spawn
+ * @param {import("./dxlens-full.js").Host["site"]} site Gives the files for Embed's zip.
  */
-export async function launch(load, spawn) {
+export async function launch(load, spawn, site) {
   try {
     const [[{ instantiate }, wasm], stored] = await Promise.all([load(), isEmbedded ? undefined : storage.load()]);
-    await start({ instantiate, module: await WebAssembly.compile(wasm), spawn }, stored);
+    await start({ instantiate, module: await WebAssembly.compile(wasm), spawn, site }, stored);
   } catch (error) {
     giveUp(error);
   }

@@ -8,7 +8,7 @@ use dxlens::{
     view::{
         compose,
         desk::{Desk, Route, Step},
-        shape::{Link, Target, View},
+        shape::{Link, Target},
     },
     workspace::Build,
 };
@@ -40,18 +40,6 @@ impl Scene {
     /// What tells a file from the other open ones.
     pub fn label<'a>(&self, build: &'a Build) -> &'a str {
         self.desk.workspace.label(build)
-    }
-
-    /// The files that the current view shows.
-    pub fn shown(&self) -> Vec<&Build> {
-        match (self.route.view, self.desk.compared()) {
-            (View::Pipeline, _) => self.desk.members(),
-            (_, Some(pair)) => pair.into(),
-            _ => {
-                let files = self.desk.workspace.files().map(|file| &file.current);
-                [&self.document].into_iter().chain(files.filter(|pdb| self.document.has_pdb(pdb))).collect()
-            }
-        }
     }
 
     pub fn shader(&self) -> &Shader {

@@ -1,19 +1,21 @@
 //! A workspace, and the reader's place in it. The app and the element both keep one, and only paint it.
 
+mod embedding;
 pub mod link;
 mod names;
 mod opening;
 mod route;
 
+pub use embedding::{Embedding, SITE_FOLDER};
 pub use names::Names;
 pub use opening::{Opening, Outcome};
 pub use route::{Route, Side};
 
 use super::{compose::Scene, shape::View};
 use crate::{
+    base::d3d::SignatureKind,
     model::Shader,
     workspace::{Build, FileId, Pipeline, Workspace},
-    base::d3d::SignatureKind,
 };
 
 #[derive(Clone, Default, PartialEq)]
@@ -22,10 +24,10 @@ pub struct Desk {
     pub route: Route,
     /// Set while the link that was followed names something that is not open. Nothing else is shown in its place.
     pub gone: Option<Gone>,
-    /// The files that this visit has opened, in their order, closed ones too.
-    opened: Vec<FileId>,
     /// The one signature that an embedded view shows.
     pub signature: Option<SignatureKind>,
+    /// The files that this visit has opened, in their order, closed ones too.
+    opened: Vec<FileId>,
     /// Those of them that the address opens.
     linked: Vec<FileId>,
 }
@@ -153,9 +155,9 @@ impl Desk {
         Some(Scene {
             pdb_name: pdb.map(|pdb| self.workspace.label(pdb)),
             selection: self.route.selection,
+            signature: self.signature,
             pipeline: self.shaders(),
             compared: self.compared().map(|pair| pair.map(|side| &*side.file)),
-            signature: self.signature,
             is_live: true,
             ..Scene::of_file(current, self.route.entry)
         })

@@ -15,6 +15,6 @@ pub mod library;
 pub mod packing;
 pub mod pipeline;
 pub mod root_signature;
-mod served;
+pub(super) mod served;
 pub mod source;
 pub mod work_graph;

@@ -1,90 +1,64 @@
-//! The Embed menu: the tag, or the iframe, for what is on screen.
+//! The Embed menu: the tag, or the iframe, for what is on screen, and a zip of the files that they name.
 
-use base64::{Engine, prelude::BASE64_STANDARD};
-use dxlens::{listing::printable, view::words::capitalized};
+use dxlens::view::desk::{Embedding, SITE_FOLDER};
+use js_sys::{Array, Uint8Array};
+use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
-use super::address;
-use crate::{scene::Scene, widgets::CopyButton};
+use super::host::host;
+use crate::{
+    scene::Scene,
+    widgets::{self, CopyButton, shown},
+};
 
-/// The largest shader that is offered inline.
-const MOST_INLINE_BYTES: usize = 64 << 10;
-
-fn attribute(name: &str, value: &str) -> String {
-    format!(" {name}=\"{}\"", printable(value).replace('&', "&amp;").replace('"', "&quot;").replace('<', "&lt;"))
+/// dxlens's own files, and whether the lean build is among them.
+async fn site_files() -> Result<(Vec<(String, Vec<u8>)>, bool), String> {
+    let site = host().site().await.map_err(|error| String::from(error.unchecked_into::<js_sys::Error>().message()))?;
+    let file = |pair: Array| (pair.get(0).as_string().unwrap_or_default(), Uint8Array::new(&pair.get(1)).to_vec());
+    Ok((site.files().into_iter().map(file).collect(), site.has_lean_build()))
 }
 
-fn encoded(text: &str) -> String {
-    js_sys::encode_uri_component(text).into()
-}
-
-/// The address of one of the app's files. The single-file app has none, so its user supplies the folder.
-fn hosted(file: &str) -> String {
-    address::web_url(file).map_or_else(|| format!("dxlens/{file}"), |url| url.href())
-}
-
-/// Where the shaders on screen are, or else the names under which the user would host them.
-fn urls(scene: &Scene) -> Vec<String> {
-    let mut urls: Vec<_> = scene
-        .shown()
-        .iter()
-        .map(|document| document.url.as_deref().map_or_else(|| encoded(document.name()), Into::into))
-        .collect();
-    urls.dedup();
-    urls
-}
-
-/// Which shader of its file is on screen, unless that file is the bare shader.
-fn index(scene: &Scene) -> Option<usize> {
-    let origin = &scene.shader().origin;
-    origin.index.filter(|&index| {
-        scene.shown().len() == 1 && scene.document.url.is_some() && (index > 0 || !origin.label().is_empty())
-    })
-}
-
-fn selection(scene: &Scene) -> Option<String> {
-    Some(scene.desk.names()?.write(scene.route.selection?))
-}
-
-fn tag(scene: &Scene, inline: bool) -> String {
-    let mut attributes = attribute("view", scene.route.view.name());
-    attributes.extend(scene.desk.entry_name().map(|name| attribute("entry", &name)));
-    attributes.extend(selection(scene).map(|name| attribute("select", &name)));
-    attributes.extend(index(scene).filter(|_| !inline).map(|index| attribute("index", &index.to_string())));
-    let source = if inline {
-        attribute("data", &BASE64_STANDARD.encode(scene.document.bytes()))
-    } else {
-        attribute("src", &urls(scene).join(" "))
+/// Saves the zip, and says what it lacks.
+async fn save(embedding: &Embedding, name: &str) -> String {
+    let (site, remark) = match site_files().await {
+        Ok((site, true)) => (site, String::new()),
+        Ok((site, false)) => (
+            site,
+            format!(
+                " This one-file app holds only the full build. For a lighter page, copy dxlens-core.js and \
+                 dxlens-core.wasm from the package's dist/ over those in {SITE_FOLDER}/."
+            ),
+        ),
+        Err(cause) => (
+            Vec::new(),
+            format!(" It holds only the shaders ({cause}). Copy the package's dist/ beside them, as {SITE_FOLDER}/."),
+        ),
     };
-    format!(
-        "<script{} defer></script>\n<dx-lens{attributes}{source}></dx-lens>",
-        attribute("src", &hosted("dx-lens.js"))
-    )
-}
-
-fn iframe(scene: &Scene) -> String {
-    let query: String = urls(scene)
-        .iter()
-        .map(|url| format!("src={}&", encoded(url)))
-        .chain(index(scene).map(|index| format!("index={index}&")))
-        .collect();
-    let mut url = format!("{}?{query}embed#view={}", hosted("index.html"), scene.route.view.name());
-    url.extend(scene.desk.entry_name().map(|name| format!("&entry={}", encoded(&name))));
-    url.extend(selection(scene).map(|name| format!("&select={}", encoded(&name))));
-    let title = format!("{} of {}", capitalized(scene.route.view.name()), scene.document.name());
-    format!(
-        "<iframe{}{} width=\"100%\" height=\"560\" loading=\"lazy\"></iframe>",
-        attribute("src", &url),
-        attribute("title", &title)
-    )
+    match embedding.zip(&site) {
+        Ok(bytes) => {
+            widgets::save(name, "application/zip", &bytes);
+            format!("Saved {name}.{remark}")
+        }
+        Err(cause) => format!("The zip could not be written: {cause}."),
+    }
 }
 
 #[component]
 pub fn EmbedPanel(scene: &Scene) -> Html {
-    let chosen = use_state_eq(|| None);
-    let is_hosted = scene.shown().iter().all(|document| document.url.is_some());
-    let can_inline = matches!(scene.shown().as_slice(), [only] if only.bytes().len() <= MOST_INLINE_BYTES);
-    let inline = can_inline && chosen.unwrap_or(!is_hosted);
+    let wants_inline = use_state_eq(|| None);
+    // What became of the last zip, and the tag that it was for.
+    let saved = use_state_eq(<(String, String)>::default);
+    let Some(embedding) = scene.desk.embedding() else { return Html::default() };
+    let (can_inline, tag) = (embedding.can_inline(), embedding.tag(false));
+    let inline = can_inline && wants_inline.unwrap_or(scene.document.url.is_none());
+    let status = if saved.1 == tag { saved.0.clone() } else { String::new() };
+    let (desk, name) = (scene.desk.clone(), format!("{}-embed.zip", scene.document.stem()));
+    let onclick = move |_| {
+        let (embedding, name, saved, tag) = (desk.embedding(), name.clone(), saved.setter(), tag.clone());
+        let Some(embedding) = embedding else { return };
+        saved.set(("Writing the zip…".into(), tag.clone()));
+        wasm_bindgen_futures::spawn_local(async move { saved.set((save(&embedding, &name).await, tag)) });
+    };
     let snippet = |title: &'static str, text: String| {
         html! {
             <>
@@ -93,17 +67,22 @@ pub fn EmbedPanel(scene: &Scene) -> Html {
             </>
         }
     };
+    let names: Vec<&str> = embedding.unique().map(|file| scene.label(&file.1)).collect();
+    let has_source = embedding.files.iter().any(|file| file.1.is_pdb() || file.1.shader().part("ILDB").is_some());
     html! {
         <div class="snippets">
-            { snippet("Element", tag(scene, inline)) }
+            <p><button type="button" class="chip" {onclick}>{ "Save the files as a zip" }</button></p>
+            <p class="quiet">
+                { "Unpack it beside your page, and paste either snippet. It holds dxlens and " }{ shown(&names.join(", ")) }{ "." }
+                if has_source { { " Whoever reads the page can download the debug information, with any source in it." } }
+            </p>
+            <p role="status">{ status }</p>
+            { snippet("Element", embedding.tag(inline)) }
             <label>
-                <input type="checkbox" checked={inline} disabled={!can_inline} onchange={move |_| chosen.set(Some(!inline))} />
-                { if can_inline { " Put the shader in the tag" } else { " Only one shader of up to 64 KiB fits in a tag" } }
+                <input type="checkbox" checked={inline} disabled={!can_inline} onchange={move |_| wants_inline.set(Some(!inline))} />
+                { if can_inline { " Put the shader in the tag" } else { " Only one file of up to 64 KiB fits in a tag" } }
             </label>
-            { snippet("Iframe", iframe(scene)) }
-            if !is_hosted {
-                <p class="quiet">{ "This file is on your machine. Where a snippet names it, host it and give its address." }</p>
-            }
+            { snippet("Iframe", embedding.iframe()) }
         </div>
     }
 }

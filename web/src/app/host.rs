@@ -33,6 +33,17 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn indexer(this: &Host, tell: JsValue) -> Indexer;
 
+    /// The files that a page with an embedded view needs.
+    #[wasm_bindgen(method, catch)]
+    pub async fn site(this: &Host) -> Result<Site, JsValue>;
+
+    pub type Site;
+    /// Each is a name and its bytes.
+    #[wasm_bindgen(method, getter)]
+    pub fn files(this: &Site) -> Vec<Array>;
+    #[wasm_bindgen(method, getter, js_name = hasLeanBuild)]
+    pub fn has_lean_build(this: &Site) -> bool;
+
     pub type Dropped;
     /// The files, if no folder is among them.
     #[wasm_bindgen(method, getter)]
