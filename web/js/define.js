@@ -192,7 +192,8 @@ export function define(load) {
       this.#message.hidden = !this.#failures;
     }
 
-    async #update() {
+    /** @param {boolean} clicked Whether it answers the reader's click, and so may scroll the page. */
+    async #update(clicked = false) {
       const turn = ++this.#turn;
       const current = () => turn === this.#turn && this.isConnected;
       // Attributes that are set together make one update.
@@ -201,7 +202,7 @@ export function define(load) {
       if (!this.#bytes && !SOURCES.some((name) => this.getAttribute(name)?.trim())) return this.#replace();
       try {
         const [sources, small] = await Promise.all([(this.#sources ??= this.#read()), builds.full ?? start("core")]);
-        const settings = { sources, link: this.#link, ...Object.fromEntries(ROUTE.map((name) => [name, this.getAttribute(name)])) };
+        const settings = { sources, clicked, link: this.#link, ...Object.fromEntries(ROUTE.map((name) => [name, this.getAttribute(name)])) };
         const wasm = small.needsFullBuild(settings) ? await start("full") : small;
         if (!current()) return;
         const root = /** @type {HTMLDivElement} */ (this.#root.cloneNode());
@@ -212,7 +213,7 @@ export function define(load) {
         this.#replace(
           new wasm.Lens(root, settings, (link, needsFullBuild) => {
             this.#link = link;
-            if (needsFullBuild) this.#update();
+            if (needsFullBuild) this.#update(true);
           }),
         );
         // The view is drawn in a microtask.

@@ -16,7 +16,12 @@ use js_sys::{Function, Uint8Array};
 use wasm_bindgen::prelude::*;
 use yew::{AppHandle, prelude::*};
 
-use crate::{scene::Scene, style::Styling, viewer};
+use crate::{
+    reveal::{self, Reach},
+    scene::Scene,
+    style::Styling,
+    viewer,
+};
 
 /// An embedded view has no table of shaders. It shows this many of a file's.
 pub const MOST_EMBEDDED: usize = 64;
@@ -40,6 +45,9 @@ extern "C" {
     /// Where the reader has gone since the attributes were set. Empty if nowhere.
     #[wasm_bindgen(method, getter)]
     fn link(this: &Settings) -> String;
+    /// Whether the reader has just gone there, with a click that the lean build could not answer.
+    #[wasm_bindgen(method, getter)]
+    fn clicked(this: &Settings) -> bool;
 
     type Source;
     #[wasm_bindgen(method, getter)]
@@ -159,7 +167,7 @@ impl Lens {
             let _ = on_route.call2(&JsValue::NULL, &desk.link().into(), &(!is_built_in(desk.route)).into());
         });
         let styling = Styling::attach(&root, include_str!("../css/element.css"))?;
-        let props = Props { desk, tabs, on_change };
+        let props = Props { desk, tabs, on_change, root: root.clone(), is_clicked: settings.clicked() };
         Ok(Self { app: Some(yew::Renderer::with_root_and_props(root, props).render()), _styling: styling })
     }
 }
@@ -178,6 +186,8 @@ struct Props {
     desk: Rc<Desk>,
     tabs: bool,
     on_change: Callback<Rc<Desk>>,
+    root: web_sys::Element,
+    is_clicked: bool,
 }
 
 #[component]
@@ -190,5 +200,18 @@ fn Embedded(props: &Props) -> Html {
         state.set(next.clone());
         on_change.emit(next);
     });
-    Scene::new(&desk, step).map(|scene| viewer::embedded(scene, props.tabs)).unwrap_or_default()
+    // The host page moves only for the reader's own click.
+    let (root, is_clicked) = (props.root.clone(), props.is_clicked || !Rc::ptr_eq(&desk, &props.desk));
+    use_effect_with(desk.route, move |route| {
+        if is_clicked && route.selection.is_some() {
+            reveal::answer(root, Reach::Everything);
+        }
+    });
+    let scene = Scene::new(&desk, step);
+    #[cfg(feature = "full")]
+    let scene = {
+        let kept = use_memo((), |()| crate::panes::Kept::default());
+        scene.map(|scene| Scene { kept: (*kept).clone(), ..scene })
+    };
+    scene.map(|scene| viewer::embedded(scene, props.tabs)).unwrap_or_default()
 }

@@ -11,6 +11,7 @@ mod paint;
 #[cfg(feature = "full")]
 mod panes;
 mod pipeline_bar;
+mod reveal;
 mod scene;
 #[cfg(feature = "full")]
 mod sides;

@@ -27,6 +27,8 @@ pub struct Scene {
     pub navigate: Callback<Route>,
     /// Whether this view is shown alone, so that nothing may link to another.
     pub alone: bool,
+    #[cfg(feature = "full")]
+    pub kept: crate::panes::Kept,
 }
 
 impl Scene {
@@ -34,7 +36,16 @@ impl Scene {
     pub fn new(desk: &Rc<Desk>, step: Callback<Step>) -> Option<Self> {
         let document = desk.current().filter(|_| desk.gone.is_none())?.clone();
         let navigate = step.reform(Step::Go);
-        Some(Self { desk: desk.clone(), document, route: desk.route, step, navigate, alone: false })
+        Some(Self {
+            desk: desk.clone(),
+            document,
+            route: desk.route,
+            step,
+            navigate,
+            alone: false,
+            #[cfg(feature = "full")]
+            kept: Default::default(),
+        })
     }
 
     /// What tells a file from the other open ones.
@@ -60,12 +71,37 @@ impl Scene {
         self.take(Step::Go(route))
     }
 
+    /// A click that asks for what `route` selects.
+    pub fn follow(&self, route: Route) -> Callback<MouseEvent> {
+        #[cfg(feature = "full")]
+        if let (View::Code, Some(file), kept) = (route.view, route.file, self.kept.clone()) {
+            return self.go(route).reform(move |event| {
+                kept.end_search(file);
+                event
+            });
+        }
+        self.go(route)
+    }
+
+    /// A click on a view's tab.
+    pub fn visit(&self, view: View) -> Callback<MouseEvent> {
+        let route = Route { view, ..self.route };
+        #[cfg(feature = "full")]
+        if let (View::Code, file, kept) = (view, self.document.id, self.kept.clone()) {
+            return self.go(route).reform(move |event| {
+                kept.return_by_tab(file, route.selection);
+                event
+            });
+        }
+        self.go(route)
+    }
+
     /// A button that follows a link.
     pub fn link(&self, link: &Link) -> Html {
         let member = link.member.and_then(|member| Some(self.desk.members().get(member)?.id));
         let from = member.filter(|&id| id != self.document.id).map_or(self.route, |id| self.desk.route_to(id));
         let route = Route { view: link.view, selection: Some(link.target), ..from };
-        widgets::button("link", None, self.go(route), widgets::shown(&link.label))
+        widgets::button("link", None, self.follow(route), widgets::shown(&link.label))
     }
 
     /// Selecting things within the current view.
@@ -81,6 +117,8 @@ impl Scene {
     /// What the library composes a view from.
     pub fn subject(&self) -> compose::Scene<'_> {
         let scene = self.desk.scene().unwrap_or_else(|| compose::Scene::of_file(&self.document, 0));
-        compose::Scene { alone: self.alone, ..scene }
+        // The lean build opens no PDB.
+        let pairing = if cfg!(feature = "full") { self.desk.pairing() } else { None };
+        compose::Scene { alone: self.alone, pairing, ..scene }
     }
 }

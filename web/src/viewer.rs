@@ -103,7 +103,7 @@ fn tabs(scene: &Scene) -> Html {
                 role="tab"
                 aria-selected={current.to_string()}
                 tabindex={if current { "0" } else { "-1" }}
-                onclick={scene.go(Route { view, ..scene.route })}
+                onclick={scene.visit(view)}
             >
                 { capitalized(view.name()) }
             </button>

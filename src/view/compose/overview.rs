@@ -3,6 +3,7 @@
 use super::{bindings, buffers, messages, scene::Scene, signatures};
 use crate::{
     base::words::counted,
+    model::Form,
     view::{
         shape::{Figure, Split, Target},
         subject::{buffers::small_cbuffer, describe, library, work_graph},
@@ -11,7 +12,9 @@ use crate::{
 
 pub fn view<'a>(scene: &Scene<'a>) -> Vec<Figure<'a>> {
     let state = Figure::Facts(describe::state(scene.shader, scene.entry()));
-    let body = vec![verdict(scene), messages::diagnostics(scene, true), state];
+    let is_pdb = scene.shader.form == Form::Pdb && !scene.shader.has_errors();
+    let answer = scene.pairing().filter(|_| is_pdb).unwrap_or_else(|| verdict(scene));
+    let body = vec![answer, messages::diagnostics(scene, true), state];
     let mut figures = vec![Figure::Status { label: "Status", body }];
     figures.extend(entries(scene));
     figures.extend(ports(scene));

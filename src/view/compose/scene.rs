@@ -4,7 +4,10 @@ use crate::{
     base::d3d::SignatureKind,
     file::ShaderFile,
     model::{Entry, Shader},
-    view::shape::{Link, Target, View},
+    view::{
+        shape::{Figure, Link, Target, View},
+        subject::describe::Verdict,
+    },
 };
 
 /// All that decides what a view holds.
@@ -15,6 +18,10 @@ pub struct Scene<'a> {
     pub file: Option<&'a ShaderFile>,
     /// What the reader calls the PDB that is attached to it.
     pub pdb_name: Option<&'a str>,
+    /// Whose this PDB is, or why the PDB that is named for this shader is not attached.
+    pub pairing: Option<Verdict>,
+    /// Whether the code is the shader's own, although its PDB has that with source lines.
+    pub own_listing: bool,
     /// A position among the shader's entries.
     pub entry: usize,
     pub selection: Option<Target>,
@@ -37,6 +44,8 @@ impl<'a> Scene<'a> {
             shader,
             file: None,
             pdb_name: None,
+            pairing: None,
+            own_listing: false,
             entry,
             selection: None,
             signature: None,
@@ -54,6 +63,12 @@ impl<'a> Scene<'a> {
 
     pub fn entry(&self) -> Option<&'a Entry> {
         self.shader.entries.get(self.entry)
+    }
+
+    /// What there is to say about the PDB.
+    pub(super) fn pairing(&self) -> Option<Figure<'a>> {
+        let Verdict { severity, headline, reason } = self.pairing.clone()?;
+        Some(Figure::Verdict { severity, headline: [headline, "."].concat(), reason })
     }
 
     /// A link to another view. A view that stands alone has none.

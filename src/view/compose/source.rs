@@ -10,8 +10,11 @@ use crate::{
 };
 
 pub fn view<'a>(scene: &Scene<'a>) -> Vec<Figure<'a>> {
+    let mut figures = Vec::from_iter(scene.pairing().map(|note| Figure::Status { label: "PDB", body: vec![note] }));
     let Some(files) = scene.shader.source.as_ref().map(|source| &source.files) else {
-        return vec![Figure::Empty(source::why_empty(scene.shader))];
+        let has_pdb = scene.file.is_some_and(|file| file.pdb().is_some());
+        figures.push(Figure::Empty(source::why_empty(scene.shader, has_pdb)));
+        return figures;
     };
     let (chosen, line) = match scene.selection {
         Some(Target::SourceLine(file, line)) if file < files.len() => (file, line),
@@ -19,7 +22,11 @@ pub fn view<'a>(scene: &Scene<'a>) -> Vec<Figure<'a>> {
     };
     let pdb = scene.file.and_then(|file| file.pdb());
     let from = pdb.map(|_| format!("from {}", scene.pdb_name.unwrap_or("its PDB"))).unwrap_or_default();
-    let mut figures = vec![Figure::card("Compiled with", &from, vec![Figure::Facts(source::facts(scene.shader))])];
+    let mut body = vec![Figure::Facts(source::facts(scene.shader))];
+    body.extend(
+        scene.file.filter(|_| scene.is_live).and_then(source::why_no_lines).map(|why| Figure::Note(why.into())),
+    );
+    figures.push(Figure::card("Compiled with", &from, body));
     let choice = |(index, file): (usize, &SourceFile)| Choice {
         label: file.name.clone(),
         target: Target::SourceLine(index, 0),

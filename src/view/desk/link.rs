@@ -45,7 +45,7 @@ impl Route {
     pub fn from_link(link: &str) -> Self {
         let view = values(link, "view").filter_map(|name| name.parse().ok()).last().unwrap_or_default();
         let (set, structs) = (value(link, "set").is_some(), value(link, "structs").is_some());
-        Self { view, set, structs, ..Self::default() }
+        Self { view, set, structs, own_listing: value(link, "own").is_some(), ..Self::default() }
     }
 }
 
@@ -75,7 +75,8 @@ impl Desk {
             add(key, self.workspace.current(side.file).map_or("", |build| &build.path));
             side.build.into_iter().for_each(|build| add(build_key, &build.to_string()));
         }
-        for (key, _) in [("set", self.route.set), ("structs", self.route.structs)].into_iter().filter(|flag| flag.1) {
+        let flags = [("set", self.route.set), ("structs", self.route.structs), ("own", self.route.own_listing)];
+        for (key, _) in flags.into_iter().filter(|flag| flag.1) {
             add(key, "1");
         }
         if let Some((target, names)) = self.route.selection.and_then(|target| Some((target, self.names()?))) {

@@ -4,6 +4,7 @@ mod embedding;
 pub mod link;
 mod names;
 mod opening;
+mod pairing;
 mod route;
 
 pub use embedding::{Embedding, SITE_FOLDER};
@@ -158,6 +159,7 @@ impl Desk {
             signature: self.signature,
             pipeline: self.shaders(),
             compared: self.compared().map(|pair| pair.map(|side| &*side.file)),
+            own_listing: self.route.own_listing,
             is_live: true,
             ..Scene::of_file(current, self.route.entry)
         })

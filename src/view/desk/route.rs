@@ -21,6 +21,8 @@ pub struct Route {
     pub set: bool,
     /// Whether the buffers' C++ structs are unfolded.
     pub structs: bool,
+    /// Whether Code lists the shader's own code, although its PDB has that with source lines.
+    pub own_listing: bool,
 }
 
 /// One side of a comparison.

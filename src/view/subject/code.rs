@@ -1,7 +1,9 @@
 //! A program in words and tables: its size, its instruction mix, and what it does with what it declares.
 
 use crate::{
-    base::words::counted,
+    base::{Result, words::counted},
+    file::ShaderFile,
+    front::Code,
     model::{
         Shader,
         program::{ControlFlow, Declared, Function, HeapAccess, Program, SamplerPair, Use},
@@ -11,6 +13,16 @@ use crate::{
 
 /// A longer list of names is cut.
 const MOST_NAMES: usize = 40;
+
+/// Whether the code that is listed is that of the file's PDB.
+pub fn is_from_pdb(file: &ShaderFile, wants_own: bool) -> bool {
+    !wants_own && file.debug_pdb().is_some() && file.debug_code().is_ok()
+}
+
+/// The code that is listed.
+pub fn listed(file: &ShaderFile, wants_own: bool) -> Result<&Code> {
+    if is_from_pdb(file, wants_own) { file.debug_code() } else { file.code() }
+}
 
 /// What a selection names, if the code can use that.
 pub fn declared(target: Target, entry: usize) -> Option<Declared> {

@@ -38,6 +38,11 @@ pub fn verdict(shader: &Shader) -> Verdict {
         _ if shader.has_errors() => {
             (Some(Error), "Damaged: it will not load", "Some of its bytes cannot be read. The rest is shown.")
         }
+        _ if super::source::is_slim(shader) => (
+            Some(Note),
+            "A PDB",
+            "It is slim (-Zs): it holds a shader's source, but no code. Open the shader beside it, and the two are matched by hash.",
+        ),
         _ if shader.form == Form::Pdb => (
             Some(Note),
             "A PDB",

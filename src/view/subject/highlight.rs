@@ -1,6 +1,6 @@
 //! The lines of a listing that a selection or a search lights up.
 
-use std::ops::Range;
+use std::{collections::BTreeMap, ops::Range};
 
 use super::code;
 use crate::{
@@ -47,6 +47,22 @@ pub fn embedded_file(shader: &Shader, program: &Program, file: usize) -> Option<
     shader.source.as_ref()?.files.iter().position(|found| pieces(&found.name) == name)
 }
 
+/// The line of an embedded file that an instruction comes from, if it does.
+fn line_in(shader: &Shader, program: &Program, file: usize) -> impl Fn(&Instruction) -> Option<usize> + use<> {
+    let same: Vec<bool> =
+        (0..program.files.len()).map(|named| embedded_file(shader, program, named) == Some(file)).collect();
+    move |found| found.source.filter(|place| same.get(place.file) == Some(&true)).map(|place| place.line as usize)
+}
+
+/// How many instructions come from each line of an embedded file. These lines count from 1.
+pub fn instructions_by_line(shader: &Shader, program: &Program, file: usize) -> BTreeMap<usize, usize> {
+    let mut counts = BTreeMap::new();
+    for line in program.instructions.iter().filter_map(line_in(shader, program, file)) {
+        *counts.entry(line).or_default() += 1;
+    }
+    counts
+}
+
 /// The lines that hold some text, in any letter case, in the listing or in the real names.
 pub fn search(code: &Code, query: &str) -> Highlight {
     let (text, query) = (code.listing.text().to_ascii_lowercase(), query.to_ascii_lowercase());
@@ -75,12 +91,11 @@ pub fn selection(shader: &Shader, code: &Code, entry: usize, target: Target) -> 
                 .nth(span.wrapping_sub(1))
                 .map_or_else(plain, |(kind, text)| word(code, line, kind, text))
         }
+        // A file alone is no place in the code.
+        Target::SourceLine(_, 0) => Highlight::default(),
         Target::SourceLine(file, line) => {
-            let same: Vec<bool> =
-                (0..program.files.len()).map(|named| embedded_file(shader, program, named) == Some(file)).collect();
-            let is_from = |found: &&Instruction| {
-                found.source.is_some_and(|place| place.line as usize == line && same.get(place.file) == Some(&true))
-            };
+            let source_line = line_in(shader, program, file);
+            let is_from = |found: &&Instruction| source_line(found) == Some(line);
             let lines: Vec<usize> = program.instructions.iter().filter(is_from).map(line_of).collect();
             Highlight {
                 title: format!("Source line {line}"),

@@ -1,20 +1,50 @@
 //! The embedded source: how it was compiled, and its lines in colour.
 
 use crate::{
+    file::ShaderFile,
     format::container::{PartName, SourceFile},
-    model::Shader,
+    model::{Form, Format, Shader},
     view::shape::{Facts, Style, Table, TableRow, Target},
 };
 
-/// Why a shader has no source to show.
-pub fn why_empty(shader: &Shader) -> String {
-    match &shader.debug_name {
-        Some(name) => format!("The source is in this shader's PDB, {name}. Open that beside the shader."),
-        None if shader.find_part(PartName::SPDB).or(shader.find_part(PartName::SDBG)).is_some() => {
+pub const SLIM: &str = "The PDB is slim (-Zs): it holds the source and the command line, but no code or line numbers. \
+    Compile with -Zi to go between lines and instructions.";
+
+/// Whether it is a PDB without a debug module.
+pub fn is_slim(shader: &Shader) -> bool {
+    shader.form == Form::Pdb && !shader.has_errors() && shader.find_part(PartName::ILDB).is_none()
+}
+
+/// Why the lines of a file's source do not lead to instructions, if its PDB is the cause.
+pub fn why_no_lines(file: &ShaderFile) -> Option<&'static str> {
+    let pdb = file.pdb().map_or(file, |pdb| pdb);
+    (is_slim(pdb.shader()) && file.shader().find_part(PartName::ILDB).is_none()).then_some(SLIM)
+}
+
+/// Why there is no source, for what DXC did not compile.
+pub fn why_not_dxil(shader: &Shader) -> Option<String> {
+    Some(match (shader.format, &shader.debug_name) {
+        (Format::Dxil, _) => return None,
+        (Format::RootSignature, _) => "A root signature keeps no source. Its own view writes it as HLSL.".into(),
+        (Format::D3d9, _) => "dxlens shows no source for Direct3D 9 shaders. If this one has debug information, that is \
+            a DBUG comment among its bytes in the Container view."
+            .into(),
+        _ if shader.find_part(PartName::SPDB).or(shader.find_part(PartName::SDBG)).is_some() => {
             "This shader has FXC's debug information, which dxlens does not decode. The Container view saves it.".into()
         }
+        (_, Some(name)) => format!("This shader's debug information is in {name}, a PDB of FXC's, which dxlens does not decode."),
+        _ => "No source is embedded. dxlens shows source only for Shader Model 6: it does not decode what FXC's /Zi adds."
+            .into(),
+    })
+}
+
+/// Why a shader has no source to show.
+pub fn why_empty(shader: &Shader, has_pdb: bool) -> String {
+    why_not_dxil(shader).unwrap_or_else(|| match &shader.debug_name {
+        _ if has_pdb || shader.form == Form::Pdb => "The PDB holds no source.".into(),
+        Some(name) => format!("The source is in this shader's PDB, {name}. Open that beside the shader."),
         None => "No source is embedded. Compile with dxc -Zi -Qembed_debug, or open the shader's PDB beside it.".into(),
-    }
+    })
 }
 
 /// The compiler's version, command line and defines.

@@ -28,6 +28,8 @@ use self::{
     state::{Action, Store, act, now},
 };
 use crate::{
+    panes::Kept,
+    reveal::{self, Reach},
     scene::Scene,
     style::Styling,
     viewer::{self, viewer},
@@ -68,7 +70,18 @@ fn App() -> Html {
     let step = Callback::from(move |step| dispatcher.dispatch(Action::Step(step)));
     let is_empty = store.desk.workspace.files().next().is_none();
     let shows_set = store.has_set && (store.desk.route.set || is_empty && store.desk.gone.is_none());
-    let scene = Scene::new(&store.desk, step).filter(|_| !shows_set);
+    let kept = use_memo((), |()| Kept::default());
+    let scene =
+        Scene::new(&store.desk, step).filter(|_| !shows_set).map(|scene| Scene { kept: (*kept).clone(), ..scene });
+    let main = use_node_ref();
+    // An iframe moves its host only for the reader's own click.
+    let reach = if embedded && !store.is_step { Reach::OwnWindow } else { Reach::Everything };
+    let root = main.clone();
+    use_effect_with(scene.as_ref().map(|scene| scene.route), move |route| {
+        if let Some(root) = root.cast().filter(|_| route.is_some_and(|route| route.selection.is_some())) {
+            reveal::answer(root, reach);
+        }
+    });
     let content = match scene.clone() {
         _ if shows_set => html! { <SetView set={intake.set.clone()} store={store.clone()} /> },
         Some(scene) if embedded => viewer::embedded(scene, tabs),
@@ -79,13 +92,13 @@ fn App() -> Html {
         None => html! { <>{ notices::gone(&store) }{ welcome(&store) }</> },
     };
     if embedded {
-        return html! { <main class="embedded">{ notices(&store) }{ content }</main> };
+        return html! { <main ref={main} class="embedded">{ notices(&store) }{ content }</main> };
     }
     html! {
         <div class={classes!("app", dragging.then_some("dragging"))}>
             { bar(&store, &intake, scene.as_ref()) }
             if !is_empty || store.has_set { { sidebar(&store, &intake.set, shows_set, refusal.as_deref()) } }
-            <main>{ notices(&store) }{ content }</main>
+            <main ref={main}>{ notices(&store) }{ content }</main>
         </div>
     }
 }

@@ -7,6 +7,7 @@ mod root_text;
 mod source;
 mod structs;
 
+pub use code::Kept;
 use dxlens::view::shape::Pane;
 use yew::prelude::*;
 
@@ -14,9 +15,7 @@ use crate::{scene::Scene, widgets::Selection};
 
 pub fn pane(scene: &Scene, selection: &Selection, pane: &Pane<'_>) -> Html {
     match *pane {
-        Pane::Listing(code) => {
-            html! { <><code::CodePane key={std::ptr::from_ref(code) as usize} ..scene.clone() /></> }
-        }
+        Pane::Listing(_) => html! { <><code::CodePane key={format!("{:?}", scene.document.id)} ..scene.clone() /></> },
         Pane::CodeDiff(_) => scene
             .desk
             .compared()

@@ -8,6 +8,8 @@ mod pan_zoom;
 mod save;
 mod table;
 #[cfg(feature = "full")]
+mod text;
+#[cfg(feature = "full")]
 mod virtual_list;
 
 use dxlens::{
@@ -27,6 +29,8 @@ pub use pan_zoom::PanZoom;
 #[cfg(feature = "full")]
 pub use save::save;
 pub use table::table;
+#[cfg(feature = "full")]
+pub use text::{Text, is_selecting};
 #[cfg(feature = "full")]
 pub use virtual_list::VirtualList;
 

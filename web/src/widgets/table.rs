@@ -84,6 +84,8 @@ fn SortedTable(props: &Props) -> Html {
                     <span class="quiet" role="status">{ format!("{} of {} shown", rows.len().min(most), table.rows.len()) }</span>
                 </p>
             }
+            // The filter or the page can leave the selected row out.
+            if !rows.iter().take(most).any(|&row| table.rows[row].target == selection.current) { { props.details.clone() } }
             <table aria-label={table.title.clone()}>
                 { element("thead", "", vec![element("tr", "", table.columns.iter().map(heading).collect())]) }
                 { element("tbody", "", rows.iter().take(most).map(row).collect()) }

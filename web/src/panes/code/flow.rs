@@ -4,28 +4,27 @@ use dxlens::view::{
     shape::Target,
     subject::{flow, highlight},
 };
-use dxlens::workspace::Build;
 use yew::prelude::*;
 
-use super::code_of;
+use super::Listed;
 use crate::widgets::{self, PanZoom, Selection, card};
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub document: Build,
+    pub listed: Listed,
     pub line: usize,
     pub select: Callback<Target>,
 }
 
 #[component]
-pub fn FlowPane(Props { document, line, select }: &Props) -> Html {
-    let program = &code_of(document).program;
+pub fn FlowPane(Props { listed, line, select }: &Props) -> Html {
+    let program = &listed.code().program;
     let instruction = highlight::instruction_from(program, *line).min(program.instructions.len().saturating_sub(1));
     let (position, block) = program.block_of(instruction).unwrap_or_default();
     let function = program.functions.get(position);
     let (fits, wants_part) = (function.is_some_and(flow::fits), use_state_eq(|| false));
     let centre = if fits { Some(0) } else { wants_part.then_some(block) };
-    let graph = use_memo((position, centre), |_| Some(flow::graph(program, function?, centre?)));
+    let graph = use_memo((listed.clone(), position, centre), |_| Some(flow::graph(program, function?, centre?)));
     let Some(function) = function else { return widgets::empty("No function has a body, so there is no flow graph.") };
     let too_large = format!("Its {} blocks are too many to draw. ", function.blocks.len());
     let Some(graph) = &*graph else {

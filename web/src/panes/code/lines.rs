@@ -1,6 +1,5 @@
 //! The rows of the listing.
 
-use dxlens::workspace::Build;
 use dxlens::{
     analysis::program::Code,
     listing::SpanKind,
@@ -11,55 +10,60 @@ use dxlens::{
 };
 use yew::prelude::*;
 
-use super::{Shared, code_of};
-use crate::widgets::{VirtualList, shown};
+use super::Listed;
+use crate::widgets::{Text, VirtualList, is_selecting, shown};
 
-/// The rest of a longer line, such as one that holds a whole source file, is left to the saved text.
-const MOST_SPANS: usize = 400;
-const LONGEST_SPAN: usize = 1000;
+/// What is marked in the listing.
+pub struct Marks {
+    pub lit: std::rc::Rc<Highlight>,
+    pub query: String,
+    pub current: Option<usize>,
+    pub has_names: bool,
+}
 
-/// `current` is the line to mark, and `reveal` the one to scroll to.
-pub fn list(
-    document: &Build,
-    lit: Shared<Highlight>,
-    (current, reveal): (Option<usize>, Option<usize>),
-    has_names: bool,
-    select: &Callback<Target>,
-) -> Html {
-    let (rows, document, select) = (code_of(document).listing.line_count(), document.clone(), select.clone());
+/// `reveal` is the line to scroll to.
+pub fn list(listed: &Listed, text: &Text, marks: Marks, reveal: Option<usize>, select: &Callback<Target>) -> Html {
+    let cause = format!("{}\n{}", marks.query, marks.lit.title);
+    let (listed, own_text, select) = (listed.clone(), text.clone(), select.clone());
     let row = move |line: usize| {
-        let (Code { listing, program, .. }, lit) = (code_of(&document), &*lit.0);
-        let (is_lit, is_current) = (lit.lines.binary_search(&line).is_ok(), current == Some(line));
-        let go = |span: usize| select.reform(move |_: MouseEvent| Target::Line(line + 1, span));
-        let span = |((kind, text), number): ((SpanKind, &str), usize)| {
+        let (Code { listing, program, .. }, Marks { lit, query, current, has_names }) = (listed.code(), &marks);
+        let (is_lit, is_current) = (lit.lines.binary_search(&line).is_ok(), *current == Some(line));
+        let go = |span: usize| {
+            let select = select.clone();
+            move |event: MouseEvent| {
+                if !is_selecting(&event) {
+                    select.emit(Target::Line(line + 1, span));
+                }
+            }
+        };
+        let span = |(kind, text, number): (SpanKind, &str, usize), content: Html| {
             let is_marked = is_lit && lit.word.as_deref() == Some(kind.name_in(text));
             let class = classes!(color(kind), is_marked.then_some("marked"));
-            let text = if text.len() > LONGEST_SPAN {
-                format!("{}…", &text[..text.floor_char_boundary(LONGEST_SPAN)])
-            } else {
-                text.into()
-            };
             match kind {
                 // The keyboard reaches a line by its number, and then the words in it.
                 SpanKind::Value | SpanKind::Label | SpanKind::Global => {
-                    html! { <button type="button" {class} tabindex={(!is_current).then_some("-1")} onclick={go(number)}>{ text }</button> }
+                    html! { <button type="button" {class} tabindex={(!is_current).then_some("-1")} onclick={go(number)}>{ content }</button> }
                 }
-                _ => html! { <span {class}>{ text }</span> },
+                _ => html! { <span {class}>{ content }</span> },
             }
         };
+        let spans = listing.spans(line).zip(1..).map(|((kind, text), number)| ((kind, text, number), text));
+        // A search shows the names that it has found.
+        let is_found =
+            |name: &String| !query.is_empty() && name.to_ascii_lowercase().contains(&query.to_ascii_lowercase());
         let names = highlight::instruction_at(program, line)
             .map(|found| &found.names)
-            .filter(|names| has_names && !names.is_empty());
+            .filter(|names| *has_names && !names.is_empty() || names.iter().any(is_found));
         let is_definition = lit.definitions.binary_search(&line).is_ok();
         html! {
             <div class={classes!(is_lit.then_some("lit"), is_definition.then_some("definition"), is_current.then_some("current"))}>
                 <button type="button" class="gutter" onclick={go(0)}>{ line + 1 }</button>
-                <code>{ for listing.spans(line).zip(1..=MOST_SPANS).map(span) }{ listing.spans(line).nth(MOST_SPANS).map(|_| "…") }</code>
-                if let Some(names) = names { <span class="names">{ shown(&names.join(" · ")) }</span> }
+                { own_text.draw(line, spans, if is_lit { query } else { "" }, span) }
+                if let Some(names) = names { <span class="aside names">{ shown(&names.join(" · ")) }</span> }
             </div>
         }
     };
-    html! { <VirtualList {rows} {row} {reveal} label="Listing" /> }
+    html! { <VirtualList rows={text.rows()} text={text.clone()} {row} {reveal} {cause} label="Listing" /> }
 }
 
 fn color(kind: SpanKind) -> Option<&'static str> {

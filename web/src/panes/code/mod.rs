@@ -1,14 +1,13 @@
 //! The listing, with its uses, its flow graph and its source beside it.
 
 mod flow;
+mod kept;
 mod lines;
 
-use std::rc::Rc;
-
-use dxlens::view::desk::Route;
 use dxlens::{
     analysis::program::{Code, Declared},
     view::{
+        desk::Route,
         shape::{Link, Target, View},
         subject::{
             code,
@@ -16,68 +15,61 @@ use dxlens::{
         },
         words::{capitalized, counted},
     },
+    workspace::Build,
 };
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
+pub use self::kept::Kept;
+use self::kept::{Beside, Settings};
 use super::source::SourcePane;
 use crate::{
+    reveal::{self, Reach},
     scene::Scene,
-    widgets::{self, CopyButton, card},
+    widgets::{self, CopyButton, Text, card},
 };
 
 /// Of the things that one instruction uses, this many get a link.
 const MOST_LINKS: usize = 8;
 
-/// The code of a file for which a listing was composed.
-fn code_of(file: &dxlens::ShaderFile) -> &Code {
-    file.debug_code().expect("a listing is composed only for code that decodes")
+/// A build for which a listing was composed, and whose code that is.
+#[derive(Clone, PartialEq)]
+pub struct Listed {
+    build: Build,
+    is_from_pdb: bool,
 }
 
-/// Compares by identity.
-pub struct Shared<T>(pub Rc<T>);
-
-impl<T> Clone for Shared<T> {
-    fn clone(&self) -> Self {
-        Self(self.0.clone())
+impl Listed {
+    fn code(&self) -> &Code {
+        code::listed(&self.build, !self.is_from_pdb).expect("a listing is composed only for code that decodes")
     }
 }
 
-impl<T> PartialEq for Shared<T> {
-    fn eq(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-/// What stands beside the listing.
-#[derive(Clone, Copy, PartialEq)]
-enum Pane {
-    Flow,
-    Source,
-}
+/// A change to the settings.
+type Change = Box<dyn FnOnce(&mut Settings)>;
 
 #[component]
 pub fn CodePane(scene: &Scene) -> Html {
-    let code = code_of(&scene.document);
-    let (shader, route, Code { listing, program, .. }) = (scene.shader(), scene.route, code);
+    let (shader, route, build) = (scene.shader(), scene.route, &scene.document);
+    let listed = Listed { build: build.clone(), is_from_pdb: code::is_from_pdb(build, route.own_listing) };
+    let code = listed.code();
+    let program = &code.program;
     let has_source = (0..program.files.len()).any(|file| highlight::embedded_file(shader, program, file).is_some());
-    let (query, names, pane) =
-        (use_state_eq(String::new), use_state_eq(|| false), use_state_eq(|| has_source.then_some(Pane::Source)));
-    let lit = use_memo(((*query).clone(), route.selection, route.entry), |(query, selection, entry)| match selection {
-        _ if !query.is_empty() => highlight::search(code, query),
-        Some(target) => highlight::selection(shader, code, *entry, *target),
-        None => Highlight::default(),
-    });
-    // How far the reader has stepped through the lit lines. It holds only for those that it was set for.
-    let stepped = use_state(|| (Shared(lit.clone()), 0));
-    let position = (lit.first + if stepped.0 == Shared(lit.clone()) { stepped.1 } else { 0 }) % lit.lines.len().max(1);
-    let step = {
-        let (stepped, lit) = (stepped.setter(), lit.clone());
-        let count = lit.lines.len().max(1);
-        Callback::from(move |forward: bool| {
-            stepped.set((Shared(lit.clone()), position + 2 * count - lit.first + usize::from(forward) * 2 - 1))
+    let Settings { query, steps, has_names, beside, .. } = scene.kept.arrive(build.id, build.number, route.selection);
+    let change = {
+        let (kept, file, redraw) = (scene.kept.clone(), build.id, use_force_update());
+        Callback::from(move |change: Change| {
+            kept.change(file, change);
+            redraw.force_update();
         })
     };
+    let selection = route.selection.filter(|_| query.is_empty());
+    let lit = use_memo((listed.clone(), query.clone(), selection, route.entry), |_| match selection {
+        Some(target) => highlight::selection(shader, code, route.entry, target),
+        None if query.is_empty() => Highlight::default(),
+        None => highlight::search(code, &query),
+    });
+    let position = (lit.first as isize + steps).rem_euclid(lit.lines.len().max(1) as isize) as usize;
     let current = lit.lines.get(position).copied();
     let start = program
         .functions
@@ -85,67 +77,101 @@ pub fn CodePane(scene: &Scene) -> Html {
         .find(|function| function.entry == Some(route.entry))
         .map_or(0, |function| function.instructions.start);
     let shown = current.or(program.instructions.get(start).map(|first| first.line - 1));
+
+    // The page follows the reader's own searching and stepping, and not a search that is only restored.
+    let (root, has_moved) = (use_node_ref(), use_mut_ref(|| false));
+    let seek = {
+        let has_moved = has_moved.clone();
+        change.reform(move |change: Change| {
+            has_moved.replace(true);
+            change
+        })
+    };
+    {
+        let root = root.clone();
+        use_effect(move || {
+            if let Some(root) = root.cast().filter(|_| has_moved.take()) {
+                reveal::answer(root, Reach::Everything);
+            }
+        });
+    }
+    let step =
+        seek.reform(|forward: bool| -> Change { Box::new(move |own| own.steps += if forward { 1 } else { -1 }) });
     let select = {
-        let query = query.setter();
+        let seek = seek.clone();
         scene.navigate.reform(move |target| {
-            query.set(String::new());
+            seek.emit(Box::new(|own| own.search(String::new())));
             Route { selection: Some(target), ..route }
         })
     };
-
-    {
-        let query = query.setter();
-        use_effect_with(route.selection, move |_| query.set(String::new()));
-    }
-    let oninput = {
-        let query = query.setter();
-        move |event: InputEvent| query.set(event.target_unchecked_into::<HtmlInputElement>().value())
-    };
+    let oninput = seek.reform(|event: InputEvent| -> Change {
+        let query = event.target_unchecked_into::<HtmlInputElement>().value();
+        Box::new(|own| own.search(query))
+    });
     let onkeydown = step.filter_reform(|event: KeyboardEvent| (event.key() == "Enter").then(|| !event.shift_key()));
     let onkeydown = move |event| onkeydown.emit(event).unwrap_or_default();
-    let pane_chip = |which: Pane, label: &'static str| {
-        let (is_open, pane) = (*pane == Some(which), pane.setter());
-        html! { <button type="button" class="chip" aria-pressed={is_open.to_string()} onclick={move |_| pane.set((!is_open).then_some(which))}>{ label }</button> }
+    let onchange = change.reform(|_| -> Change { Box::new(|own| own.has_names ^= true) });
+    let pane_chip = |which: Beside, label: &'static str| {
+        let next = if beside == which { Beside::Nothing } else { which };
+        let onclick = change.reform(move |_| -> Change { Box::new(move |own| own.beside = next) });
+        widgets::button("chip", Some(beside == which), onclick, label.into())
     };
-    let text = use_memo((), |()| AttrValue::from(Rc::<str>::from(listing.text())));
+    let text = use_memo(listed.clone(), |_| Text::new(code.listing.text()));
     let save = {
-        let (text, name) = (text.clone(), format!("{}.txt", scene.document.stem()));
+        let (text, name) =
+            (text.whole(), format!("{}{}.txt", build.stem(), if listed.is_from_pdb { ".pdb" } else { "" }));
         move |_| widgets::save(&name, "text/plain", text.as_bytes())
     };
-    let (has_names, toggle) = (*names, names.setter());
-    let from = if scene.document.debug_pdb().is_some() { " · from its PDB" } else { "" };
+    let from = if listed.is_from_pdb { " · from its PDB" } else { "" };
+    let marks = lines::Marks { lit: lit.clone(), query: query.clone(), current, has_names };
     let body = html! {
         <>
             <p class="toolbar">
-                <input type="search" placeholder="Search" aria-label="Search the code" value={(*query).clone()} {oninput} {onkeydown} />
-                <label><input type="checkbox" role="switch" checked={has_names} onchange={move |_| toggle.set(!has_names)} />{ " Real names" }</label>
-                { pane_chip(Pane::Flow, "Flow graph") }
-                if has_source { { pane_chip(Pane::Source, "Source") } }
+                <input type="search" placeholder="Search" aria-label="Search the code" value={query} {oninput} {onkeydown} />
+                <label><input type="checkbox" role="switch" checked={has_names} {onchange} />{ " Real names" }</label>
+                { pane_chip(Beside::Flow, "Flow graph") }
+                if has_source { { pane_chip(Beside::Source, "Source") } }
+                if build.debug_pdb().is_some() { { own_listing_chip(scene) } }
                 <button type="button" class="link" onclick={save}>{ "Save" }</button>
-                <CopyButton text={(*text).clone()} what="the listing" />
+                <CopyButton text={text.whole()} what="the listing" />
             </p>
-            { status(scene, code, &lit, position, &step) }
-            { lines::list(&scene.document, Shared(lit.clone()), (current, shown), has_names, &select) }
+            { status(scene, &listed, selection, (&lit, position), &step) }
+            { lines::list(&listed, &text, marks, shown, &select) }
         </>
     };
     html! {
-        <div class="columns panes">
-            { card("Listing", &(counted(listing.line_count(), "line") + from), body) }
-            { match *pane {
-                Some(Pane::Flow) => html! { <flow::FlowPane document={scene.document.clone()} line={shown.unwrap_or(0)} select={select.clone()} /> },
-                Some(Pane::Source) => source_pane(scene, code, shown, &select),
-                None => Html::default(),
+        <div ref={root} class="columns panes">
+            { card("Listing", &(counted(text.rows(), "line") + from), body) }
+            { match beside {
+                Beside::Flow => html! { <flow::FlowPane listed={listed.clone()} line={shown.unwrap_or(0)} select={select.clone()} /> },
+                Beside::Source if has_source => source_pane(scene, code, selection, shown, &select),
+                _ => Html::default(),
             } }
         </div>
     }
 }
 
+/// Goes between the PDB's listing and the shader's own. A line of the one is no place in the other.
+fn own_listing_chip(scene: &Scene) -> Html {
+    let route = scene.route;
+    let selection = route.selection.filter(|target| !matches!(target, Target::Line(..) | Target::SourceLine(..)));
+    let onclick = scene.go(Route { own_listing: !route.own_listing, selection, ..route });
+    widgets::button("chip", Some(route.own_listing), onclick, "Without the PDB".into())
+}
+
 /// What is lit, buttons that step through it, and links to what the current instruction uses.
-fn status(scene: &Scene, Code { program, .. }: &Code, lit: &Highlight, position: usize, step: &Callback<bool>) -> Html {
+fn status(
+    scene: &Scene,
+    listed: &Listed,
+    selection: Option<Target>,
+    (lit, position): (&Highlight, usize),
+    step: &Callback<bool>,
+) -> Html {
+    let program = &listed.code().program;
     let line = lit.lines.get(position).copied();
     let instruction = line
         .and_then(|line| Some((highlight::instruction_from(program, line), highlight::instruction_at(program, line)?)));
-    let selected = scene.route.selection.and_then(|target| code::declared(target, scene.route.entry));
+    let selected = selection.and_then(|target| code::declared(target, scene.route.entry));
     let used = program.uses.iter().filter(|found| {
         Some(found.subject) == selected
             || instruction.is_some_and(|(at, _)| found.instructions.binary_search(&at).is_ok())
@@ -173,7 +199,7 @@ fn status(scene: &Scene, Code { program, .. }: &Code, lit: &Highlight, position:
                 </span>
             }
             if !scene.alone { { for used.take(MOST_LINKS).map(link) } }
-            if let Some((_, found)) = instruction.filter(|_| !scene.alone && scene.document.debug_pdb().is_none()) {
+            if let Some((_, found)) = instruction.filter(|_| !scene.alone && !listed.is_from_pdb) {
                 { scene.link(&Link { label: "Its bytes".into(), view: View::Container, target: Target::Bytes(found.offset, 1), member: None }) }
             }
             if *lit == Highlight::default() { <span class="quiet">{ "Click a value, a register or a label to see its definition and uses." }</span> }
@@ -181,10 +207,16 @@ fn status(scene: &Scene, Code { program, .. }: &Code, lit: &Highlight, position:
     }
 }
 
-fn source_pane(scene: &Scene, Code { program, .. }: &Code, line: Option<usize>, select: &Callback<Target>) -> Html {
+fn source_pane(
+    scene: &Scene,
+    Code { program, .. }: &Code,
+    selection: Option<Target>,
+    line: Option<usize>,
+    select: &Callback<Target>,
+) -> Html {
     let embedded = |file| highlight::embedded_file(scene.shader(), program, file);
     let place = line.and_then(|line| highlight::instruction_at(program, line)?.source);
-    let (file, line) = match scene.route.selection {
+    let (file, line) = match selection {
         Some(Target::SourceLine(file, line)) => (file, line),
         _ => place.and_then(|place| Some((embedded(place.file)?, place.line as usize))).unwrap_or_default(),
     };
