@@ -31,6 +31,7 @@ async function opened(t, tab, ...files) {
 
 /** Waits until both ends of it are in the window, with nothing over them. */
 async function inSight(page, locator) {
+  await frames(page);
   await page.waitForFunction((element) => {
     const { left, right, top, bottom } = element.getBoundingClientRect();
     const [x, y] = [Math.min(12, (right - left) / 2), 3];
@@ -88,7 +89,7 @@ test("a match at the end of a long line is on screen, and so is one past what is
   assert.ok(longest.length > 4000);
   for (const query of ["offset2,compareValue", longest.slice(-90, -50)]) {
     await search(page).fill(query);
-    await page.locator(".toolbar.lit", { hasText: query.trim() }).waitFor();
+    await listing(page).locator(".current", { hasText: query }).waitFor();
     await inSight(page, listing(page).locator(".current mark").first());
   }
 });
@@ -118,6 +119,7 @@ test("an element or an iframe with a selection leaves its host's scroll alone un
   // Ctrl+A is the host's until the focus is in the element.
   assert.match(await copiedWhole(page), /^Text/);
   await search(page).fill("offset2,compareValue");
+  await listing(page).locator(".current", { hasText: "compareValue" }).waitFor();
   await inSight(page, listing(page).locator(".current mark").first());
   await listing(page).focus();
   assert.equal(await copiedWhole(page), await compilers(PS));

@@ -6,8 +6,9 @@ use web_sys::{Element, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition
 /// The pixels kept free around an answer.
 const GAP: f64 = 8.0;
 /// What stands for the selection, the best first.
-const SELECTED: [&str; 4] = [
+const SELECTED: [&str; 5] = [
     ".stack [aria-pressed=true]:focus",
+    "tr.selected:has(+ .expansion)",
     ".cell[aria-pressed=true]",
     "tr.selected",
     ".stack > .toolbar > [aria-pressed=true]",
