@@ -87,7 +87,8 @@ export function define(load) {
         if (!entries.some((entry) => entry.isIntersecting)) return;
         this.#viewport.disconnect();
         this.#near = true;
-        this.#update();
+        // An eager one is drawn already, and keeps what the reader has typed in it.
+        if (this.getAttribute("loading") !== "eager") this.#update();
       },
       { rootMargin: "400px" },
     );
