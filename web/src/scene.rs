@@ -8,7 +8,7 @@ use dxlens::{
     view::{
         compose,
         desk::{Desk, Route, Step},
-        shape::{Link, Target},
+        shape::{Link, Target, View},
     },
     workspace::Build,
 };
