@@ -99,6 +99,9 @@ test("bindings filter and sort, and the map shows the gaps", async (t) => {
   await page.getByRole("button", { name: "Name" }).click();
   const names = (await tableRows(card(page, "Bindings"))).map((row) => row[1]);
   assert.deepEqual(names, ["BrdfLookup", "ShadowCascades", "Textures"]);
+  await page.getByRole("searchbox").fill("t3");
+  await page.getByRole("button", { name: "Space", exact: true }).click();
+  assert.deepEqual((await tableRows(card(page, "Bindings"))).map((row) => row[1]), ["Environment", "Textures"]);
   const strip = page.getByRole("group", { name: "SRV, space 0" });
   assert.deepEqual(await strip.locator("b").allTextContents(), ["t0", "t1", "t2", "t3", "t4"]);
   assert.equal(await strip.locator(".free b").textContent(), "t0");

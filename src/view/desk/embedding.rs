@@ -161,14 +161,16 @@ impl Embedding {
         self.files.iter().enumerate().filter(is_first).map(|found| found.1)
     }
 
-    /// The files under their paths, and those of `site` in [`SITE_FOLDER`].
-    pub fn zip(&self, site: &[(String, Vec<u8>)]) -> Result<Vec<u8>, String> {
+    /// The files under their paths, and those of `site` in [`SITE_FOLDER`]. `time` is in milliseconds since 1970.
+    pub fn zip(&self, site: &[(String, Vec<u8>)], time: u64) -> Result<Vec<u8>, String> {
+        let time = rawzip::time::UtcDateTime::from_unix((time / 1000) as i64);
         let site = site.iter().map(|(name, bytes)| (format!("{SITE_FOLDER}/{name}"), &bytes[..]));
         let files = self.unique().map(|(path, build)| (path.clone(), build.bytes())).chain(site);
         let write = || {
             let mut archive = rawzip::ZipArchiveWriter::new(Vec::new());
             for (path, bytes) in files {
-                let (mut entry, config) = archive.new_file(path.as_str()).unix_permissions(0o100644).start()?;
+                let (mut entry, config) =
+                    archive.new_file(path.as_str()).last_modified(time).unix_permissions(0o100644).start()?;
                 let mut writer = config.wrap(&mut entry);
                 writer.write_all(bytes)?;
                 let (_, descriptor) = writer.finish()?;

@@ -5,7 +5,7 @@ use js_sys::{Array, Uint8Array};
 use wasm_bindgen::prelude::*;
 use yew::prelude::*;
 
-use super::host::host;
+use super::{host::host, state::now};
 use crate::{
     scene::Scene,
     widgets::{self, CopyButton, shown},
@@ -34,7 +34,7 @@ async fn save(embedding: &Embedding, name: &str) -> String {
             format!(" It holds only the shaders ({cause}). Copy the package's dist/ beside them, as {SITE_FOLDER}/."),
         ),
     };
-    match embedding.zip(&site) {
+    match embedding.zip(&site, now()) {
         Ok(bytes) => {
             widgets::save(name, "application/zip", &bytes);
             format!("Saved {name}.{remark}")
