@@ -34,6 +34,8 @@ const texts = {
   "index.html": await readFile(path("index.html"), "utf8"),
   "favicon.svg": await readFile(path("favicon.svg"), "utf8"),
   "app.js": await bundle("app.js", { external: glue }),
+  "worker.js": await bundle("worker.js", { external: glue }),
+  "indexer.js": await bundle("indexer.js"),
   "dx-lens.js": await bundle("classic.js", { format: "iife" }),
   "dxlens-full.js": await bundle("dxlens-full.js"),
 };
@@ -44,4 +46,4 @@ const files = {
   "dxlens-core.js": await bundle("dxlens-core.js"),
 };
 for (const [name, text] of Object.entries(files)) await writeFile(path(name), text);
-for (const name of ["classic.js", "define.js", "drops.js", "launch.js", "single.js", "storage.js"]) await rm(path(name));
+for (const name of ["classic.js", "define.js", "disk.js", "drops.js", "launch.js", "single.js", "storage.js", "watch.js"]) await rm(path(name));

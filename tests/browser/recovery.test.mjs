@@ -37,7 +37,8 @@ test("after a trap the app says so, and has its files again", async (t) => {
 test("files that make it trap each time are closed, and others open", async (t) => {
   const page = await openApp(t, { expected });
   await drop(page, "dxil/forward_ps.cso");
-  await openTab(page, "Source");
+  // It starts again in this view, whose cards make it trap once more.
+  await card(page, "Build").waitFor();
   await sabotage(page, 2);
   await page.getByRole("tab", { name: "Container" }).click();
   await page.locator("main:has(.welcome)").getByText("dxlens failed").waitFor();

@@ -65,8 +65,10 @@ test("a hash from a listing or from Overview finds its shader in a folder", asyn
   const shown = ["Digest", "DXC hash", "PDB name", "vkd3d-proton", "3Dmigoto"].map((label) => build[label].replace("Copy", ""));
   const listed = /shader hash: (\w+)/.exec(await read("dxil/gs_sprites.listing.txt"))[1];
   await drop(page, "dxil");
+  await page.locator(".set .name .link").first().waitFor();
+  await page.getByRole("progressbar").waitFor({ state: "detached", timeout: 60_000 });
   const search = page.getByRole("searchbox", { name: "Search the set" });
-  for (const hash of [listed, ...shown]) {
+  for (const hash of [listed, `; shader hash: ${listed}`, ...shown]) {
     await search.fill("no such word");
     await names(page, 0);
     await search.fill(hash);
@@ -83,6 +85,22 @@ test("a hash from a listing or from Overview finds its shader in a folder", asyn
   await page.getByRole("button", { name: "Save as CSV" }).click();
   const lines = (await readFile(await (await saving).path(), "utf8")).trim().split("\n");
   assert.deepEqual(lines.slice(1).map((line) => line.split(",")[0]), hulls.map((name) => `dxil/${name}`));
+});
+
+test("a field's path and a hash without its zero find a shader, and the CSV keeps that hash as text", async (t) => {
+  const page = await openApp(t);
+  await drop(page, { name: "0e98191024107211", bytes: ps }, "versions");
+  const search = page.getByRole("searchbox", { name: "Search the set" });
+  await names(page, 9);
+  for (const words of ["PerFrame.cameraPosition", "failed to compile 0xe98191024107211."]) {
+    await search.fill("PerObject.cameraPosition");
+    await names(page, 0);
+    await search.fill(words);
+    assert.deepEqual(await names(page, 1), ["0e98191024107211"], words);
+  }
+  const saving = page.waitForEvent("download");
+  await page.getByRole("button", { name: "Save as CSV" }).click();
+  assert.match(await readFile(await (await saving).path(), "utf8"), /\n'0e98191024107211,/);
 });
 
 for (const [how, prepare] of [["its handle", () => {}], ["its entries", () => delete DataTransferItem.prototype.getAsFileSystemHandle]]) {

@@ -2,7 +2,7 @@
 
 use dxlens::{
     analysis::links_with,
-    intake::{Found, Origin},
+    intake::{Found, Origin, extract},
     workspace::catalog::{self, Catalog, Column, Filter, Query, Row},
 };
 
@@ -120,4 +120,119 @@ fn no_cell_of_the_csv_is_a_formula() {
     for cell in records.iter().flatten().flat_map(|cell| cell.split(';')) {
         assert!(!cell.trim_start().starts_with(['=', '+', '-', '@']) && !cell.contains(char::is_control), "{cell:?}");
     }
+}
+
+fn names_found(all: &Catalog, search: &str) -> Vec<String> {
+    shown(all, search, None).iter().map(|row| row.name.clone()).collect()
+}
+
+/// A catalogue of fixtures under other names.
+fn catalog_of(files: &[(&str, &str)]) -> Catalog {
+    let mut all = Catalog::default();
+    files.iter().for_each(|(name, file)| all.add(on_disk(name, file)));
+    all
+}
+
+fn on_disk(name: &str, file: &str) -> Row {
+    Row { file: name.len(), ..row(name, &extract(&bytes(file)).unwrap()) }
+}
+
+#[test]
+fn a_field_is_found_by_its_path() {
+    let all = catalog_of(&[("lit", "dxil/forward_ps.cso"), ("water", "versions/base.cso")]);
+    for (search, expected) in [
+        ("PerFrame.cameraPosition", &["lit"][..]),
+        ("perframe.camera", &["lit"]),
+        ("PerFrame.sun.radiance", &["lit"]),
+        ("sun.radiance", &["lit"]),
+        ("PerFrame.cascadeMatrices[2]", &["lit"]),
+        ("time", &["lit", "water"]),
+        ("Water.time", &["water"]),
+        ("PerObject.cameraPosition", &[]),
+        ("sun.cameraPosition", &[]),
+        ("sun.PerFrame.radiance", &[]),
+    ] {
+        assert_eq!(names_found(&all, search), expected, "{search}");
+    }
+}
+
+#[test]
+fn a_line_of_a_log_finds_the_shader_of_its_hash() {
+    let all = catalog_of(&[("sprites", "dxil/gs_sprites.cso"), ("hull", "dxil/hs_tri.cso")]);
+    let listing = &program("gs_sprites").listing;
+    let line = listing.lines().find(|line| line.contains("shader hash: ")).unwrap();
+    let hash = fnv(14_695_981_039_346_656_037, &bytes("dxil/gs_sprites.cso"));
+    let logged = format!("1712.345:0124:0128:err: Failed to compile shader {hash}, at 0x00007ffe12345678.");
+    for search in [line, &logged, &format!("hash=0x{hash};"), &format!("stage:geometry {line}")] {
+        assert_eq!(names_found(&all, search), ["sprites"], "{search}");
+    }
+    for search in [&format!("stage:hull {line}"), "shader hash: 0123456789abcdef0123456789abcdef"] {
+        assert!(names_found(&all, search).is_empty(), "{search}");
+    }
+}
+
+#[test]
+fn a_hash_is_found_without_its_leading_zeros() {
+    let mut all = catalog_of(&[("other", "versions/code.cso")]);
+    all.add(Row { hashes: "\n\n\n00e8191024107211\n".into(), ..on_disk("it", "versions/base.cso") });
+    for search in ["e8191024107211", "0xE8191024107211", "shader e8191024107211 failed", "e8191024107211-ps.txt"] {
+        assert_eq!(names_found(&all, search), ["it"], "{search}");
+    }
+}
+
+#[test]
+fn no_hash_of_the_csv_is_a_number() {
+    let hashes = ["0e98191024107211", "1234567890123456", "12E4567890123456", "0e9819102410721f", "0000000000000000"];
+    let rows = [Row { hashes: hashes.join("\n"), ..on_disk(hashes[0], "versions/base.cso") }];
+    let text = catalog::csv(&rows, true);
+    let record = csv::Reader::from_reader(&text[..]).into_records().next().unwrap().unwrap();
+    let cells: Vec<_> = record.iter().collect();
+    assert_eq!(cells[0], "'0e98191024107211");
+    assert_eq!(cells[8..], ["'0e98191024107211", "'1234567890123456", "'12E4567890123456", hashes[3], hashes[4]]);
+}
+
+#[test]
+fn rows_that_are_read_again_keep_their_places() {
+    let files = [("d/a", "versions/base.cso"), ("d/sub/b", "versions/code.cso"), ("d/subway", "versions/root.cso")];
+    let mut all = catalog_of(&files);
+    let old = all.rows.clone();
+    let rebuilt = on_disk("d/a", "versions/field.cso");
+    all.replace(&["d/a".into(), "d/sub".into()], vec![on_disk("d/new", "versions/root.cso"), rebuilt.clone()]);
+    assert!(all.rows.iter().map(|row| &row.name).eq(["d/a", "d/subway", "d/new"].iter()));
+    assert_eq!((all.totals.shaders, all.distinct()), (3, 2));
+    assert_eq!([all.successor(&old[0]), all.successor(&old[1])], [Some(&rebuilt), None]);
+}
+
+#[test]
+fn a_shader_is_followed_through_its_pack_but_never_guessed() {
+    let pack = |files: &[&str]| {
+        let (mut all, mut offset) = (Catalog::default(), 16);
+        for (index, file) in files.iter().enumerate() {
+            let (mut origin, bytes) = (Origin::default().within("game.pak"), bytes(file));
+            (origin.index, origin.offset) = (Some(index as _), offset);
+            all.add(Row::read("game.pak".len(), Found::new(origin, Ok(&bytes))));
+            offset += bytes.len() as u64;
+        }
+        all
+    };
+    let [hull, base, code, field] = ["dxil/hs_tri.cso", "versions/base.cso", "versions/code.cso", "versions/field.cso"];
+    let old = &pack(&[base, hull]).rows[0];
+    let place = |files: &[&str]| pack(files).successor(old).and_then(|row| row.origin.index);
+    assert_eq!(place(&[code, hull, base]), Some(2));
+    assert_eq!(place(&[hull, code]), Some(1));
+    assert_eq!(place(&[hull, code, field]), None);
+    assert_eq!(place(&[hull]), None);
+}
+
+#[test]
+fn a_pdb_is_found_by_its_hash_and_not_by_its_name() {
+    let all = catalog_of(&[
+        ("d/ps.cso", "dxil/ps_debug_separate.cso"),
+        ("d/plain.cso", "versions/base.cso"),
+        ("d/ps.pdb", "dxil/ps_debug_slim.pdb"),
+        ("d/symbols/1.pdb", "dxil/ps_debug_separate.pdb"),
+        ("e/1.pdb", "dxil/ps_debug_separate.pdb"),
+    ]);
+    let pdb = |at: usize| all.pdb_of(&all.rows[at]).map(|row| &*row.name);
+    assert_eq!([pdb(0), pdb(1), pdb(3)], [Some("d/symbols/1.pdb"), None, None]);
 }

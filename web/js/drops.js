@@ -1,17 +1,15 @@
 // Catches what is dropped on the window, from before the app has started.
+import { Root } from "./disk.js";
 
 /** @typedef {import("./dxlens-full.js").Dropped} Dropped */
 
-/**
- * A dropped folder's handle, which the worker can list without this thread. Firefox has none, and Chromium gives none
- * for system folders; those are listed through their entries. All must be asked for during the drop.
- * @param {DataTransferItem} item
- * @returns {Promise<import("./dxlens-full.js").Input | null>}
- */
-async function inputOf(item) {
-  const entry = item.webkitGetAsEntry();
-  if (!entry?.isDirectory) return item.getAsFile();
-  return (await (isSecureContext && item.getAsFileSystemHandle?.().catch(() => null))) || entry;
+/** Its handle and its entry must be asked for during the drop. @param {DataTransferItem} item */
+function inputOf(item) {
+  const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+  const handle = isSecureContext ? item.getAsFileSystemHandle?.() : undefined;
+  if (entry?.isDirectory) return [Object.assign(new Root(entry.name, true, handle), { entry })];
+  if (file) Root.of(file, handle);
+  return file ? [file] : [];
 }
 
 /** @type {Dropped[]} */
@@ -25,9 +23,8 @@ for (const type of /** @type {const} */ (["dragenter", "dragover", "drop"])) {
     if (!data?.types.includes("Files")) return;
     event.preventDefault();
     if (type !== "drop") return;
-    const items = [...data.items].filter((item) => item.kind === "file");
-    const hasFolder = items.some((item) => item.webkitGetAsEntry()?.isDirectory);
-    waiting.push(hasFolder ? { inputs: items.map(inputOf) } : { files: [...data.files], inputs: [] });
+    const inputs = [...data.items].filter((item) => item.kind === "file").map(inputOf).flat();
+    waiting.push({ files: inputs.every((input) => input instanceof File) ? inputs : undefined, inputs });
     onDrop(taker);
   });
 }

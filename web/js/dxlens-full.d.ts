@@ -12,7 +12,6 @@ export interface Exports {
   // The lean build has only the above.
   startApp(root: Element, host: Host): void;
   indexFile(
-    number: number,
     path: string,
     size: number,
     read: (start: number, end: number) => Uint8Array,
@@ -25,12 +24,12 @@ export interface Exports {
   scan(bytes: Uint8Array): object[];
 }
 
-export type Input = File | FileSystemEntry | FileSystemDirectoryHandle;
+export type Input = File | import("./disk.js").Root;
 
 /** `web/src/app/host.rs` describes this, `Host` and `News`. */
 export interface Dropped {
   files?: File[];
-  inputs: Promise<Input | null>[];
+  inputs: Input[];
 }
 
 export interface Site {
@@ -48,21 +47,33 @@ export interface Host {
   onDrop(take: (dropped: Dropped) => void): void;
   listen(name: string, listener: (event: Event) => void): void;
   indexer(tell: (news: News) => void): object;
+  watcher(indexer: import("./indexer.js").Indexer): object;
 }
 
-/** Something that was dropped, with its position among those. */
+/** A file or folder for the worker, or why it cannot be read. */
 export interface Job {
-  number: number;
   path: string;
-  source: File | FileSystemFileHandle | FileSystemDirectoryHandle;
+  source: File | FileSystemFileHandle | FileSystemDirectoryHandle | string;
 }
 
-export interface News {
+/** What the worker has done since it last said. */
+export interface Findings {
   rows: Uint8Array<ArrayBuffer>[];
-  failures: { number: number; path: string; message: string }[];
+  failures: { path: string; message: string }[];
+  /** Each file's path and stamp, and how many pieces of it have held no shader so far. */
+  files: [string, string, number][];
+  /** How many jobs, with a fraction. */
+  done: number;
+  isLast: boolean;
+}
+
+export interface News extends Pick<Findings, "rows" | "failures"> {
+  gone: string[];
+  renewed: string[];
   skipped: number;
   progress: number;
-  finished: number;
+  isRunning: boolean;
+  endsDrop: boolean;
 }
 
 declare global {
@@ -71,7 +82,24 @@ declare global {
 
   interface DataTransferItem {
     /** Only Chromium has it. */
-    getAsFileSystemHandle?(): Promise<FileSystemDirectoryHandle | null>;
+    getAsFileSystemHandle?(): Promise<FileSystemFileHandle | FileSystemDirectoryHandle | null>;
+  }
+
+  // And these.
+  function showDirectoryPicker(): Promise<FileSystemDirectoryHandle>;
+  function showOpenFilePicker(options: { multiple: boolean }): Promise<FileSystemFileHandle[]>;
+
+  class FileSystemObserver {
+    constructor(hear: (records: FileSystemChangeRecord[]) => void);
+    observe(handle: FileSystemHandle, options: { recursive: boolean }): Promise<void>;
+    disconnect(): void;
+  }
+
+  interface FileSystemChangeRecord {
+    type: "appeared" | "disappeared" | "errored" | "modified" | "moved" | "unknown";
+    changedHandle: FileSystemHandle | null;
+    relativePathComponents: string[];
+    relativePathMovedFrom: string[] | null;
   }
 
   /** Only workers have it. */

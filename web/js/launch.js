@@ -2,6 +2,7 @@
 import { onDrop } from "./drops.js";
 import { Indexer } from "./indexer.js";
 import * as storage from "./storage.js";
+import { Watcher } from "./watch.js";
 
 /** An iframe shows what its address names, and stores nothing. */
 const isEmbedded = new URLSearchParams(location.search).has("embed");
@@ -43,6 +44,7 @@ async function start(pieces, restored, failure) {
       life.signal.addEventListener("abort", () => indexer.cancel());
       return indexer;
     },
+    watcher: (indexer) => new Watcher(indexer, life.signal, !isEmbedded),
   };
   /** @param {unknown} error */
   const recover = (error) => {

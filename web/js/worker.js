@@ -1,4 +1,5 @@
 // Goes through dropped files, and sends a row for each shader. `cargo xtask dist` also puts this in the single file.
+import { stampOf } from "./disk.js";
 import { instantiate } from "./dxlens-full.js";
 
 /** @typedef {import("./dxlens-full.js").Job} Job */
@@ -13,12 +14,12 @@ let wasm;
 let queue = Promise.resolve();
 let sent = 0;
 let unurged = 0;
-/** @type {import("./dxlens-full.js").News} */
-let news = { rows: [], failures: [], skipped: 0, progress: 0, finished: 0 };
+/** @type {import("./dxlens-full.js").Findings} */
+let news = { rows: [], failures: [], files: [], done: 0, isLast: false };
 
 function flush() {
   postMessage(news, { transfer: news.rows.map((rows) => rows.buffer) });
-  news = { ...news, rows: [], failures: [], skipped: 0, finished: 0 };
+  news = { ...news, rows: [], failures: [], files: [], isLast: false };
   sent = performance.now();
 }
 
@@ -33,14 +34,17 @@ function urgeCollection(bytes) {
   unurged = 0;
 }
 
-/** @type {(job: Job, cause: unknown) => void} */
-const fail = ({ number, path }, cause) => void news.failures.push({ number, path, message: `it could not be read: ${cause}` });
+/** @type {(job: Job, cause: unknown, stamp?: string) => void} */
+function fail({ path }, cause, stamp = String(cause)) {
+  news.failures.push({ path, message: `it could not be read: ${cause}` });
+  news.files.push([path, stamp, 0]);
+}
 
 /** Adds a file to `files`, or every file under a folder. @type {(job: Job, files: Job[]) => Promise<void>} */
 async function list(job, files) {
-  if (!("values" in job.source)) return void files.push(job);
+  if (typeof job.source === "string" || !("values" in job.source)) return void files.push(job);
   try {
-    for await (const source of job.source.values()) await list({ ...job, path: `${job.path}/${source.name}`, source }, files);
+    for await (const source of job.source.values()) await list({ path: `${job.path}/${source.name}`, source }, files);
   } catch (error) {
     fail(job, error);
   }
@@ -48,6 +52,7 @@ async function list(job, files) {
 
 /** @param {Job} job */
 async function readAhead({ source }) {
+  if (typeof source === "string") throw source;
   const file = "getFile" in source ? await source.getFile() : /** @type {File} */ (source);
   return { file, whole: file.size <= SMALL ? await file.arrayBuffer() : undefined };
 }
@@ -59,8 +64,11 @@ async function readAhead({ source }) {
  * @param {(fraction: number) => number} progress
  */
 async function index(module, job, reading, progress) {
+  /** @type {string | undefined} */
+  let stamp;
   try {
     const { file, whole } = await reading;
+    stamp = stampOf(file);
     /** @type {(start: number, end: number) => Uint8Array} */
     const read = (start, end) => {
       urgeCollection(end - start);
@@ -69,20 +77,20 @@ async function index(module, job, reading, progress) {
     // An instance that traps is not used again.
     const instance = wasm ?? (await instantiate(module));
     wasm = undefined;
-    instance.indexFile(job.number, job.path, file.size, read, (rows, skipped, fraction) => {
+    instance.indexFile(job.path, file.size, read, (rows, skipped, fraction) => {
       news.rows.push(rows);
-      news.skipped += skipped;
-      news.progress = progress(fraction);
+      news.files.push([job.path, stampOf(file), skipped]);
+      news.done = progress(fraction);
       if (performance.now() - sent > MILLISECONDS_BETWEEN_MESSAGES) flush();
     });
     wasm = instance;
   } catch (error) {
-    fail(job, error);
+    fail(job, error, stamp);
   }
 }
 
-/** @param {MessageEvent<{ module: WebAssembly.Module, jobs: Job[], finished: number }>} event */
-onmessage = ({ data: { module, jobs, finished } }) => {
+/** @param {MessageEvent<{ module: WebAssembly.Module, jobs: Job[], before: number, isLast: boolean }>} event */
+onmessage = ({ data: { module, jobs, before, isLast } }) => {
   queue = queue.then(async () => {
     /** @type {Job[]} */
     const files = [];
@@ -101,10 +109,10 @@ onmessage = ({ data: { module, jobs, finished } }) => {
         await new Promise((wake) => setTimeout(wake));
         continue;
       }
-      await index(module, ...next, (fraction) => jobs[0].number + (jobs.length * (done + fraction)) / files.length);
+      await index(module, ...next, (fraction) => before + (jobs.length * (done + fraction)) / files.length);
       done++;
     }
-    news.finished = finished;
+    news.isLast = isLast;
     flush();
   });
 };

@@ -33,10 +33,10 @@ impl Source for Slices<'_> {
     }
 }
 
-/// `read` gives the bytes between two offsets. `send` takes rows, a count of files that were something else, and the
+/// `read` gives the bytes between two offsets. `send` takes rows, how many files so far were something else, and the
 /// fraction of the file that is done.
 #[wasm_bindgen(js_name = indexFile)]
-pub fn index_file(number: usize, path: &str, size: f64, read: &Function, send: &Function) {
+pub fn index_file(path: &str, size: f64, read: &Function, send: &Function) {
     let send = |rows: Vec<Row>, skipped: u32, fraction: f64| {
         let bytes = postcard::to_allocvec(&rows).unwrap_or_default();
         let _ = send.call3(&JsValue::NULL, &Uint8Array::from(bytes.as_slice()), &skipped.into(), &fraction.into());
@@ -48,10 +48,10 @@ pub fn index_file(number: usize, path: &str, size: f64, read: &Function, send: &
             skipped += 1;
         } else {
             found.origin = found.origin.within(path);
-            rows.push(Row::read(number, found));
+            rows.push(Row::read(path.len(), found));
         }
         if rows.len() == BATCH {
-            send(std::mem::take(&mut rows), 0, fraction);
+            send(std::mem::take(&mut rows), skipped, fraction);
         }
         ControlFlow::Continue(())
     });

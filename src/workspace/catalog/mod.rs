@@ -1,6 +1,7 @@
 //! A set of many shaders: its rows, its totals, and searching and sorting in steps that keep a page responsive.
 
 mod query;
+mod renewal;
 mod row;
 #[cfg(feature = "csv")]
 mod spreadsheet;
@@ -8,6 +9,7 @@ mod spreadsheet;
 use std::collections::{BTreeMap, HashMap};
 
 pub use query::{Column, Filter, Query};
+pub use renewal::{is_within, without_offset};
 pub use row::Row;
 #[cfg(feature = "csv")]
 pub use spreadsheet::csv;

@@ -56,6 +56,8 @@ pub(super) fn dashed(name: &str) -> String {
 enum Word {
     /// Text in any name or hash, or in the name of one of these features.
     Text(String, u64),
+    /// Any one of these, in a name or a hash.
+    Hashes(Vec<String>),
     Stage(String),
     Model(String),
     Digest(String),
@@ -79,6 +81,40 @@ fn features(test: impl Fn(&str) -> bool) -> u64 {
         .fold(0, |mask, one| mask | one.0)
 }
 
+/// A search has at most this many words, and as many hashes.
+const MOST_WORDS: usize = 32;
+
+/// The hashes in a word. Tools put one in a file's name, as in `0123456789abcdef-ps.txt`, and logs put 0x before it
+/// and leave out its leading zeros. A shorter run of decimal digits is more likely a time.
+fn hashes(word: &str) -> impl Iterator<Item = &str> {
+    word.split(|letter: char| !letter.is_ascii_hexdigit()).filter(|run| match run.len() {
+        ..8 => false,
+        8..12 => word.contains(&format!("0x{run}")),
+        12..15 => word.contains(&format!("0x{run}")) || run.contains(|digit: char| digit.is_ascii_alphabetic()),
+        _ => true,
+    })
+}
+
+/// Whether `path`, such as `perframe.lights[2].col`, leads to a field in a row's terms. Its last name may be cut short.
+fn has_field(terms: &str, path: &str) -> bool {
+    fn bare(name: &str) -> &str {
+        name.split('[').next().unwrap_or_default()
+    }
+    let Some((outer, last)) = path.rsplit_once('.').filter(|pieces| terms.contains(bare(pieces.1))) else {
+        return false;
+    };
+    let mut owners = Vec::new();
+    terms.lines().any(|line| {
+        let name = line.trim_start_matches('\t');
+        owners.truncate(line.len() - name.len());
+        let mut left = owners.iter();
+        let is_found =
+            name.starts_with(bare(last)) && outer.split('.').all(|wanted| left.any(|owner| *owner == bare(wanted)));
+        owners.push(name);
+        is_found
+    })
+}
+
 impl Filter {
     pub fn new(search: &str) -> Self {
         let word = |word: &str| match word.split_once(':') {
@@ -93,14 +129,23 @@ impl Filter {
             Some(("root", hash)) => Word::Root(u64::from_str_radix(hash, 16).ok()),
             Some(("has", "error")) => Word::Broken,
             _ => {
-                // Tools put a hash in a file's name, as in `0123456789abcdef-ps.txt`, and logs put 0x before it.
-                let hash = word.split(|letter: char| !letter.is_ascii_hexdigit()).find(|run| run.len() >= 16);
                 let digits =
                     word.strip_prefix("0x").filter(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()));
-                Word::Text(hash.or(digits).unwrap_or(word).replace('\\', "/"), features(|known| known.contains(word)))
+                Word::Text(digits.unwrap_or(word).replace('\\', "/"), features(|known| known.contains(word)))
             }
         };
-        Self { words: search.to_ascii_lowercase().split_whitespace().take(32).map(word).collect(), interfaces: None }
+        let search = search.to_ascii_lowercase();
+        let all = || search.split_whitespace();
+        let found = all().filter(|word| !word.starts_with("root:")).flat_map(hashes);
+        let found: Vec<String> = found.take(MOST_WORDS).map(Into::into).collect();
+        if found.is_empty() {
+            return Self { words: all().take(MOST_WORDS).map(word).collect(), interfaces: None };
+        }
+        // It may be a whole line of a log, whose other words say nothing about the shader.
+        let keyed = all().filter(|text| text.contains(':') && !text.ends_with(':'));
+        let keyed = keyed.filter(|text| text.starts_with("root:") || hashes(text).next().is_none());
+        let keyed = keyed.take(MOST_WORDS).map(word).filter(|word| !matches!(word, Word::Text(..)));
+        Self { words: keyed.chain([Word::Hashes(found)]).collect(), interfaces: None }
     }
 
     pub fn matches(&self, row: &Row) -> bool {
@@ -109,7 +154,12 @@ impl Filter {
                 row.features & features != 0
                     || [&*row.terms, row.stage(), &row.digest].iter().any(|known| known.contains(text))
                     || [&row.name, &row.hashes].iter().any(|known| known.to_ascii_lowercase().contains(text))
+                    || has_field(&row.terms, text)
             }
+            Word::Hashes(hashes) => [&row.name, &row.hashes, &row.terms].iter().any(|known| {
+                let known = known.to_ascii_lowercase();
+                hashes.iter().any(|hash| known.contains(hash))
+            }),
             Word::Stage(stage) => row.stage() == stage,
             Word::Model(model) => row.model == *model || row.model.split('.').next() == Some(model),
             Word::Digest(state) => row.digest == *state,

@@ -13,7 +13,7 @@ use crate::{
     },
     format::container::PartName,
     intake::{Found, Place},
-    model::{Field, Format, Origin, Shader},
+    model::{Field, Form, Format, Origin, Shader},
 };
 
 /// A shader with more names than fit in this is found by the first of them.
@@ -22,7 +22,7 @@ const MOST_TERMS: usize = 16 << 10;
 /// A worker sends these to the page.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Row {
-    /// The position of its file among those that were dropped, where it lies in that, and how to read it again.
+    /// How much of its origin's path names the file on disk, where it lies in that, and how to read it again.
     pub file: usize,
     pub origin: Origin,
     pub place: Place,
@@ -31,6 +31,7 @@ pub struct Row {
     pub entry: String,
     pub kind: Option<u32>,
     pub is_root_signature: bool,
+    pub is_pdb: bool,
     /// Such as `6.6`.
     pub model: String,
     pub size: usize,
@@ -45,14 +46,15 @@ pub struct Row {
     pub root: Option<(u64, u64)>,
     /// A hash of all that decides which stages it links with.
     pub interface: u64,
-    /// In lower case, with a line feed after each: the names of its entries, bindings, fields and semantics.
+    /// In lower case, with a line feed after each: the names of its entries, bindings, semantics, buffers and fields.
+    /// A field has a tab before it for its buffer, and one for each struct that it is in.
     pub terms: String,
 }
 
-fn add_fields(terms: &mut String, fields: &[Field]) {
+fn add_fields(terms: &mut String, fields: &[Field], depth: usize) {
     for field in fields.iter().take(MOST_TERMS.saturating_sub(terms.len())) {
-        terms.extend([&field.name, "\n"]);
-        add_fields(terms, &field.fields);
+        terms.extend(std::iter::repeat_n("\t", depth).chain([&*field.name, "\n"]));
+        add_fields(terms, &field.fields, depth + 1);
     }
 }
 
@@ -69,7 +71,10 @@ fn terms(shader: &Shader) -> String {
             .iter()
             .for_each(|&index| terms.extend([&element.semantic, itoa::Buffer::new().format(index), "\n"]));
     }
-    shader.buffers.iter().for_each(|buffer| add_fields(&mut terms, &buffer.fields));
+    for buffer in &shader.buffers {
+        terms.extend([&buffer.name, "\n"]);
+        add_fields(&mut terms, &buffer.fields, 1);
+    }
     terms.truncate(terms.floor_char_boundary(MOST_TERMS));
     terms.make_ascii_lowercase();
     terms
@@ -110,16 +115,21 @@ fn interface(shader: &Shader) -> u64 {
 
 impl Row {
     /// A row for a file that could not be gone through at all.
-    pub fn failed(file: usize, name: String, message: String) -> Self {
-        Self { file, name, message, is_broken: true, ..Self::default() }
+    pub fn failed(path: String, message: String) -> Self {
+        Self::unopened(path.len(), Origin::default().within(&path), message)
     }
 
-    /// `found` must have its whole path.
+    fn unopened(file: usize, origin: Origin, message: String) -> Self {
+        let name = origin.label();
+        Self { file, name, origin: Origin { index: None, ..origin }, message, is_broken: true, ..Self::default() }
+    }
+
+    /// `found` must have its whole path, of which the first `file` bytes name the file on disk.
     pub fn read(file: usize, found: Found<'_>) -> Self {
         let (name, origin, place) = (found.origin.label(), found.origin, found.place);
         let (bytes, shader) = match found.bytes.and_then(|bytes| Ok((bytes, Shader::read_summary(bytes, true)?))) {
             Ok(read) => read,
-            Err(error) => return Self::failed(file, name, error.to_string()),
+            Err(error) => return Self::unopened(file, origin, error.to_string()),
         };
         let gravest =
             shader.diagnostics.iter().filter(|found| !found.is_about_digest()).min_by_key(|found| found.severity);
@@ -139,6 +149,7 @@ impl Row {
                 .unwrap_or_default(),
             kind: shader.model.map(|model| model.kind.0),
             is_root_signature: shader.format == Format::RootSignature,
+            is_pdb: shader.form == Form::Pdb,
             model: shader.profile.iter().flat_map(|profile| profile.split('_').skip(1)).collect::<Vec<_>>().join("."),
             size: shader.size,
             features: shader.features.map_or(0, |features| features.0),
@@ -157,6 +168,21 @@ impl Row {
             interface: interface(&shader),
             terms: terms(&shader),
         }
+    }
+
+    /// The path of the file on disk that holds it.
+    pub fn file_path(&self) -> &str {
+        self.origin.path.as_deref().and_then(|path| path.get(..self.file)).unwrap_or_default()
+    }
+
+    /// DXC's hash, and the name of its PDB. Either may be empty.
+    pub fn pdb_keys(&self) -> [&str; 2] {
+        [1, 2].map(|line| self.hashes.split('\n').nth(line).unwrap_or_default())
+    }
+
+    /// Whether these are the bytes that it was made from.
+    pub fn holds(&self, bytes: &[u8]) -> bool {
+        self.hashes.split('\n').nth(3) == Some(&format!("{:016x}", Fnv::of(bytes).0[0]))
     }
 
     pub fn stage(&self) -> &'static str {

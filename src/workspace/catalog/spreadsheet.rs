@@ -15,6 +15,14 @@ fn inert(text: &str) -> String {
     text.split_inclusive(';').flat_map(|piece| [if is_formula(piece) { "'" } else { "" }, piece]).collect()
 }
 
+/// The same for a hash, of which a spreadsheet would round `1234567890123456` and make 0 of `0e98191024107211`. Only
+/// those get the apostrophe. The zeros of an unsigned shader are no hash, and lose nothing.
+fn inert_hash(text: &str) -> String {
+    let is_digits = |piece: &str| !piece.is_empty() && piece.bytes().all(|digit| digit.is_ascii_digit());
+    let is_number = text.splitn(2, ['e', 'E']).all(is_digits) && text.bytes().any(|digit| digit != b'0');
+    if is_number { format!("'{text}") } else { inert(text) }
+}
+
 /// Rows as CSV. `is_start` puts the headings before them.
 pub fn csv<'r>(rows: impl IntoIterator<Item = &'r Row>, is_start: bool) -> Vec<u8> {
     const HEADINGS: &str =
@@ -26,8 +34,10 @@ pub fn csv<'r>(rows: impl IntoIterator<Item = &'r Row>, is_start: bool) -> Vec<u
     }
     for row in rows {
         let (size, features) = (row.size.to_string(), row.feature_names());
-        let cells = [&row.name, &row.entry, row.stage(), &row.model, &size, &features, &row.digest, &row.message];
-        let _ = out.write_record(cells.into_iter().chain(row.hashes.split('\n').chain([""; 5]).take(5)).map(inert));
+        let cells = [&row.entry, row.stage(), &row.model, &size, &features, &row.digest, &row.message].map(inert);
+        let hashes = row.hashes.split('\n').chain([""; 5]).take(5).map(inert_hash);
+        // A dump may be named by its hash alone.
+        let _ = out.write_record([inert_hash(&row.name)].into_iter().chain(cells).chain(hashes));
     }
     out.into_inner().unwrap_or_default()
 }

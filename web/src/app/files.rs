@@ -14,8 +14,9 @@ use yew::prelude::*;
 
 use super::{
     address,
-    host::{self, Dropped, host, window},
+    host::{self, Dropped, Watcher, host, window},
     reading::{fetch, read},
+    rebuilds::Rebuilds,
     set::Set,
     state::{Action, State, now},
 };
@@ -31,6 +32,8 @@ const MOST_BYTES: u64 = 4 << 20;
 pub struct Intake {
     pub dispatcher: UseReducerDispatcher<State>,
     pub set: Set,
+    pub rebuilds: Rebuilds,
+    pub watcher: Watcher,
 }
 
 /// The shaders in a file, or `None` if it is one for the set. An iframe has no set, and a link may name one shader.
@@ -64,13 +67,19 @@ async fn named_in_link(file: &File, url: &str) -> Opened {
 }
 
 impl Intake {
+    pub fn new(dispatcher: UseReducerDispatcher<State>) -> Self {
+        let rebuilds = Rebuilds::new(dispatcher.clone());
+        let set = Set::new(rebuilds.clone());
+        Self { dispatcher, watcher: host().watcher(&set.indexer), set, rebuilds }
+    }
+
     fn index(&self, inputs: &Array) {
         self.dispatcher.dispatch(Action::ShowSet);
         self.set.add(inputs);
     }
 
     /// Opens files, each perhaps with its address. Those that are for the set are returned apart.
-    async fn take(&self, files: Vec<Result<(File, Option<String>), Failure>>) -> (Opened, Array) {
+    pub async fn take(&self, files: Vec<Result<(File, Option<String>), Failure>>) -> (Opened, Array) {
         let (mut opened, for_set) = (Vec::new(), Array::new());
         for file in files {
             let Ok((file, url)) = file.map_err(|failure| opened.push(Err(failure))) else { continue };
@@ -80,7 +89,7 @@ impl Intake {
                     for_set.push(&file);
                     if let Some(url) = url {
                         opened.extend(named_in_link(&file, &url).await);
-                        self.set.note_url(file, url);
+                        self.set.note_url(file.name(), url);
                     }
                 }
                 Err(message) => opened.push(Err(Failure { path: file.name(), message })),
@@ -114,6 +123,7 @@ impl Intake {
         if files.len() > MOST_FILES {
             return self.index(&files.iter().collect());
         }
+        self.watcher.offer(files.clone());
         let intake = self.clone();
         spawn_local(async move {
             let (opened, for_set) = intake.take(files.into_iter().map(|file| Ok((file, None))).collect()).await;
@@ -122,6 +132,13 @@ impl Intake {
                 intake.index(&for_set);
             }
         });
+    }
+
+    pub fn open_dropped(&self, dropped: &Dropped) {
+        match dropped.files() {
+            Some(files) => self.open_files(files),
+            None => self.index(&dropped.inputs()),
+        }
     }
 
     pub fn open_list(&self, list: Option<FileList>) {
@@ -163,10 +180,7 @@ pub fn use_drop(intake: &Intake, is_ready: bool) -> bool {
     });
     // The link comes first, or it would take the reader away from an early drop.
     use_effect_with(is_ready, move |&is_ready| {
-        let take = move |dropped: Dropped| match dropped.files() {
-            Some(files) => intake.open_files(files),
-            None => intake.index(&dropped.inputs()),
-        };
+        let take = move |dropped: Dropped| intake.open_dropped(&dropped);
         if is_ready {
             host().on_drop(Closure::<dyn Fn(Dropped)>::new(take).into_js_value());
         }

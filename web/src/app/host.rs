@@ -1,4 +1,4 @@
-//! What the browser, `js/launch.js` and `js/indexer.js` give the app.
+//! What the browser, `js/launch.js`, `js/indexer.js` and `js/watch.js` give the app.
 
 use std::cell::OnceCell;
 
@@ -32,6 +32,8 @@ extern "C" {
     fn listen_js(this: &Host, name: &str, listener: JsValue);
     #[wasm_bindgen(method)]
     pub fn indexer(this: &Host, tell: JsValue) -> Indexer;
+    #[wasm_bindgen(method)]
+    pub fn watcher(this: &Host, indexer: &Indexer) -> Watcher;
 
     /// The files that a page with an embedded view needs.
     #[wasm_bindgen(method, catch)]
@@ -58,30 +60,76 @@ extern "C" {
     pub fn add(this: &Indexer, inputs: &Array);
     #[wasm_bindgen(method)]
     pub fn cancel(this: &Indexer);
+    #[wasm_bindgen(method)]
+    pub fn clear(this: &Indexer);
+    /// The folders of which the browser may have hidden some files.
     #[wasm_bindgen(method, getter)]
-    pub fn sources(this: &Indexer) -> Array;
-    /// The file of a row.
+    pub fn sifted(this: &Indexer) -> Vec<String>;
+    /// Reads those of these files again that have changed.
+    #[wasm_bindgen(method)]
+    pub async fn refresh(this: &Indexer, paths: Vec<String>);
+    /// A file as it is now, once its rows are too. `is_stale` says that they have proved wrong. The error is a text.
     #[wasm_bindgen(method, catch)]
-    pub async fn file(this: &Indexer, number: usize, path: &str) -> Result<File, JsValue>;
+    pub async fn file(this: &Indexer, path: &str, is_stale: bool) -> Result<File, JsValue>;
 
-    /// What the worker has done since it last said.
+    #[derive(Clone, PartialEq)]
+    pub type Watcher;
+    /// `tell` gets the name of a rebuilt file that is not in the set, or nothing when only the lists have changed.
+    #[wasm_bindgen(method, setter)]
+    pub fn set_tell(this: &Watcher, tell: JsValue);
+    /// Why nothing can be watched.
+    #[wasm_bindgen(method, getter)]
+    pub fn obstacle(this: &Watcher) -> Option<String>;
+    /// What the page had before it was loaded again: `set`, `watch`, or both.
+    #[wasm_bindgen(method, getter)]
+    pub fn lost(this: &Watcher) -> String;
+    #[wasm_bindgen(method, getter)]
+    pub fn watched(this: &Watcher) -> Vec<String>;
+    /// Whether [`Watcher::start`] has something that was dropped to watch.
+    #[wasm_bindgen(method, getter, js_name = hasOffers)]
+    pub fn has_offers(this: &Watcher) -> bool;
+    #[wasm_bindgen(method)]
+    pub fn offer(this: &Watcher, files: Vec<File>);
+    /// Takes the paths that are open.
+    #[wasm_bindgen(method)]
+    pub fn follow(this: &Watcher, paths: Vec<String>);
+    #[wasm_bindgen(method)]
+    pub fn start(this: &Watcher);
+    /// Stops watching one of [`Watcher::watched`], or all.
+    #[wasm_bindgen(method)]
+    pub fn stop(this: &Watcher, position: Option<usize>);
+    /// Asks for files or a folder, and watches them. They come as a [`Dropped`], to be opened.
+    #[wasm_bindgen(method, catch)]
+    pub async fn pick(this: &Watcher, is_folder: bool) -> Result<JsValue, JsValue>;
+    /// An array of the watched files of one name as they are now, with nothing for one that is missing.
+    #[wasm_bindgen(method, js_name = files)]
+    pub async fn files_named(this: &Watcher, name: &str) -> JsValue;
+
+    /// What has happened to the set since the indexer last said.
     pub type News;
+    /// The files and folders whose rows go, before the new ones come.
+    #[wasm_bindgen(method, getter)]
+    pub fn gone(this: &News) -> Vec<String>;
     #[wasm_bindgen(method, getter)]
     pub fn rows(this: &News) -> Vec<Uint8Array>;
     #[wasm_bindgen(method, getter)]
     pub fn failures(this: &News) -> Vec<FailedFile>;
+    /// The files and folders that have now been read to their end.
+    #[wasm_bindgen(method, getter)]
+    pub fn renewed(this: &News) -> Vec<String>;
+    /// How many files in all the set held no shader.
     #[wasm_bindgen(method, getter)]
     pub fn skipped(this: &News) -> usize;
-    /// How many of the sources are done, with a fraction.
+    /// From 0 to 1.
     #[wasm_bindgen(method, getter)]
     pub fn progress(this: &News) -> f64;
-    /// How many calls of [`Indexer::add`] have come to their end.
-    #[wasm_bindgen(method, getter)]
-    pub fn finished(this: &News) -> usize;
+    #[wasm_bindgen(method, getter, js_name = isRunning)]
+    pub fn is_running(this: &News) -> bool;
+    /// Whether a call of [`Indexer::add`] has come to its end.
+    #[wasm_bindgen(method, getter, js_name = endsDrop)]
+    pub fn ends_drop(this: &News) -> bool;
 
     pub type FailedFile;
-    #[wasm_bindgen(method, getter)]
-    pub fn number(this: &FailedFile) -> usize;
     #[wasm_bindgen(method, getter)]
     pub fn path(this: &FailedFile) -> String;
     #[wasm_bindgen(method, getter)]

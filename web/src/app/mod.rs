@@ -8,13 +8,14 @@ mod host;
 mod notices;
 mod paste;
 mod reading;
+mod rebuilds;
 mod samples;
 mod set;
 mod sidebar;
 mod state;
 mod storage;
+mod watch;
 
-use dxlens::{d3d::ShaderKind, view::desk::Opening};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
@@ -23,7 +24,7 @@ use self::{
     files::Intake,
     notices::notices,
     samples::{SAMPLES, Sample},
-    set::{Set, SetView},
+    set::{LinkButton, SetView},
     sidebar::sidebar,
     state::{Action, Store, act, now},
 };
@@ -56,11 +57,8 @@ fn App() -> Html {
     let embedded = *use_memo((), |()| address::parameter("embed").is_some());
     // An iframe whose link names no view has them all.
     let tabs = *use_memo((), |()| address::fragment().is_empty());
-    let intake = use_memo((), |()| {
-        let dispatcher = store.dispatcher();
-        let on_open = Callback::from(move |opened| dispatcher.dispatch(Action::Open(opened, Opening::Drop, now())));
-        Intake { dispatcher: store.dispatcher(), set: Set::new(on_open) }
-    });
+    let intake = use_memo((), |()| Intake::new(store.dispatcher()));
+    watch::use_watching(&store, &intake);
     let dragging = files::use_drop(&intake, !store.fetching);
     paste::use_paste(&intake);
     address::use_fragment(&store, embedded);
@@ -85,7 +83,7 @@ fn App() -> Html {
     let content = match scene.clone() {
         _ if shows_set => html! { <SetView set={intake.set.clone()} store={store.clone()} /> },
         Some(scene) if embedded => viewer::embedded(scene, tabs),
-        Some(scene) => html! { <>{ link_button(&store, &intake.set, &scene) }{ viewer(&scene) }</> },
+        Some(scene) => html! { <><LinkButton set={intake.set.clone()} store={store.clone()} />{ viewer(&scene) }</> },
         None if store.fetching && address::sources().is_empty() => Html::default(),
         None if store.fetching => widgets::empty("Fetching…"),
         None if embedded || !is_empty => notices::gone(&store).unwrap_or_default(),
@@ -97,22 +95,10 @@ fn App() -> Html {
     html! {
         <div class={classes!("app", dragging.then_some("dragging"))}>
             { bar(&store, &intake, scene.as_ref()) }
-            if !is_empty || store.has_set { { sidebar(&store, &intake.set, shows_set, refusal.as_deref()) } }
-            <main ref={main}>{ notices(&store) }{ content }</main>
+            if !is_empty || store.has_set || !intake.watcher.watched().is_empty() { { sidebar(&store, &intake, shows_set, refusal.as_deref()) } }
+            <main ref={main}>{ notices(&store) }<watch::Lost intake={(*intake).clone()} />{ content }</main>
         </div>
     }
-}
-
-/// Leads to the shaders in the set that link with the one on screen.
-fn link_button(store: &Store, set: &Set, scene: &Scene) -> Html {
-    let (set, document) = (set.clone(), scene.document.clone());
-    let stage = scene.shader().model.map(|model| model.kind).unwrap_or_default();
-    let has_neighbours = ShaderKind::NAMES.iter().any(|other| dxlens::analysis::are_neighbours(stage, other.0.into()));
-    let onclick = act(store, move || {
-        set.link_with(Some(document.clone()));
-        Action::ShowSet
-    });
-    html! { if store.has_set && has_neighbours { <button type="button" class="link linking" {onclick}>{ "What in the set links with it?" }</button> } }
 }
 
 /// A button in the bar, and the panel that it opens.
@@ -139,6 +125,7 @@ fn bar(store: &Store, intake: &Intake, scene: Option<&Scene>) -> Html {
             <p class="quiet">{ "Drop shaders anywhere. They never leave this browser." }</p>
             <label class="link open">{ "Open…" }<input id="open" type="file" multiple=true {onchange} /></label>
             <button type="button" class="link" onclick={move |_| for_folder.pick_folder().unwrap_or_default()}>{ "Folder…" }</button>
+            { menu("watch", "Watch", watch::panel(intake)) }
             { menu("paste", "Paste", html! { <paste::PastePanel intake={intake.clone()} /> }) }
             { menu("samples", "Samples", sample_buttons(store)) }
             if let Some(scene) = scene {

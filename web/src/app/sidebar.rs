@@ -4,14 +4,16 @@ use dxlens::{view::desk::Side, workspace::File};
 use yew::prelude::*;
 
 use super::{
-    set::{Set, SetItem},
+    files::Intake,
+    set::SetItem,
     state::{Action, Store, act, go},
     storage::clear_button,
+    watch::WatchList,
 };
 use crate::{sides::stamp, widgets};
 
 /// `refusal` is why the browser does not store the workspace.
-pub fn sidebar(store: &Store, set: &Set, shows_set: bool, refusal: Option<&str>) -> Html {
+pub fn sidebar(store: &Store, intake: &Intake, shows_set: bool, refusal: Option<&str>) -> Html {
     let current = store.desk.route.file.filter(|_| !shows_set && store.desk.gone.is_none());
     let files = store.desk.workspace.files();
     let files: Vec<Html> = files.map(|file| item(store, file, current == Some(file.current.id))).collect();
@@ -20,9 +22,10 @@ pub fn sidebar(store: &Store, set: &Set, shows_set: bool, refusal: Option<&str>)
         <nav class="sidebar" aria-label="Open files">
             <h2>{ "Shaders" }</h2>
             <ul>
-                if store.has_set { <SetItem set={set.clone()} store={store.clone()} /> }
+                if store.has_set { <SetItem set={intake.set.clone()} store={store.clone()} /> }
                 { for files }
             </ul>
+            <WatchList intake={intake.clone()} />
             if has_files {
                 <p class={classes!("kept", refusal.map(|_| "warning"))}>
                     { refusal.map_or("Kept in this browser. ".into(), |cause| format!("Not kept: a reload will close these files. The browser said: {cause} ")) }

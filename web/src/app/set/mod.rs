@@ -1,35 +1,29 @@
 //! The set: every shader in the folders, archives and packs that were dropped. Only a row is kept of each.
 
+mod linking;
+mod opening;
 mod view;
 
 use std::{
     cell::RefCell,
-    collections::{HashMap, HashSet},
+    collections::HashMap,
     ops::Deref,
     rc::{Rc, Weak},
 };
 
-use dxlens::{
-    Shader, ShaderFile, analysis,
-    d3d::ShaderKind,
-    workspace::{
-        Arrival, Build, Failure, Opened,
-        catalog::{Catalog, Column, Filter, Query, Row},
-    },
-};
+use dxlens::workspace::catalog::{Catalog, Column, Filter, Query, Row};
 use js_sys::{Array, Date};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::File;
 use yew::prelude::*;
 
+pub use linking::LinkButton;
 pub use view::{SetItem, SetView};
 
 use super::{
     host::{Indexer, News, host, sleep},
-    reading,
+    rebuilds::Rebuilds,
 };
-use crate::worker::UNREADABLE;
 
 /// Rows are searched and sorted this many at a time, for about this many milliseconds in one task.
 const STEP: usize = 500;
@@ -42,26 +36,36 @@ pub struct Data {
     pub catalog: Catalog,
     pub query: Query,
     pub search: String,
-    /// The shader that rows must link with, and whether that is still being found out.
-    pub linking: Option<(Build, bool)>,
-    /// How many drops are still being gone through.
-    pub running: usize,
+    pub linking: Option<linking::Linking>,
+    /// The rows to compare, Before first. They are known by their names.
+    pub ticks: Vec<Row>,
+    /// The name of a row whose identical ones are listed.
+    pub unfolded: Option<String>,
+    /// How far the table and the page were scrolled.
+    pub scroll: (i32, f64),
+    /// How many rows were shown before some were replaced. The table keeps that height until it is whole again.
+    pub held_rows: usize,
+    /// Counts the times that files were read to their end.
+    pub revision: usize,
+    pub is_running: bool,
     /// From 0 to 1.
     pub progress: f64,
     pub skipped: usize,
     pub is_cancelled: bool,
-    /// The address of each file that was fetched.
-    urls: Vec<(File, String)>,
+    /// The address of each file that was fetched, by its path.
+    urls: HashMap<String, String>,
+    /// How many rows are being opened, and what has been read again meanwhile.
+    opening: usize,
+    renewed: Vec<String>,
     is_pumping: bool,
     is_stale: bool,
 }
 
 pub struct Inner {
     pub data: RefCell<Data>,
-    indexer: Indexer,
+    pub indexer: Indexer,
     watchers: RefCell<Vec<Weak<UseForceUpdateHandle>>>,
-    /// Takes the shaders that are opened from the set.
-    on_open: Callback<Opened>,
+    rebuilds: Rebuilds,
 }
 
 /// Clones share the set, and compare by identity.
@@ -84,14 +88,14 @@ impl PartialEq for Set {
 
 /// Draws the component again whenever the set changes.
 #[hook]
-fn use_changes(set: &Set) {
+pub fn use_changes(set: &Set) {
     let update = use_force_update();
     let watcher = use_memo((), |()| update);
     use_effect_with(set.clone(), move |set| set.watchers.borrow_mut().push(Rc::downgrade(&watcher)));
 }
 
 impl Set {
-    pub fn new(on_open: Callback<Opened>) -> Self {
+    pub fn new(rebuilds: Rebuilds) -> Self {
         Self(Rc::new_cyclic(|weak: &Weak<Inner>| {
             let weak = weak.clone();
             let tell = Closure::<dyn Fn(News)>::new(move |news| {
@@ -101,9 +105,14 @@ impl Set {
                 data: RefCell::default(),
                 indexer: host().indexer(tell.into_js_value()),
                 watchers: RefCell::default(),
-                on_open,
+                rebuilds,
             }
         }))
+    }
+
+    /// Draws again all that [uses its changes](use_changes).
+    pub fn redraw(&self) {
+        self.change(|_| ());
     }
 
     fn change(&self, change: impl FnOnce(&mut Data)) {
@@ -119,13 +128,14 @@ impl Set {
     async fn pump(self) {
         while self.data.borrow().is_stale {
             let pause = {
-                let (Data { catalog, query, is_stale, running, .. }, start) =
+                let (Data { catalog, query, is_stale, is_running, held_rows, .. }, start) =
                     (&mut *self.data.borrow_mut(), Date::now());
                 while !query.is_done(catalog) && Date::now() - start < SLICE_MS {
                     query.advance(catalog, STEP);
                 }
                 *is_stale = !query.is_done(catalog);
-                if *is_stale || *running == 0 || catalog.rows.is_empty() { 0 } else { REDRAW_MS }
+                *held_rows *= usize::from(*is_stale);
+                if *is_stale || !*is_running || catalog.rows.is_empty() { 0 } else { REDRAW_MS }
             };
             // Drawing gets a task of its own.
             sleep(0).await;
@@ -138,48 +148,73 @@ impl Set {
     }
 
     fn hear(&self, news: &News) {
+        let (gone, renewed) = (news.gone(), news.renewed());
         self.change(|data| {
             let rows = news
                 .rows()
                 .into_iter()
                 .flat_map(|bytes| postcard::from_bytes::<Vec<Row>>(&bytes.to_vec()).unwrap_or_default());
-            let failures =
-                news.failures().into_iter().map(|failed| Row::failed(failed.number(), failed.path(), failed.message()));
-            rows.chain(failures).for_each(|row| data.catalog.add(row));
-            data.skipped += news.skipped();
-            data.progress = news.progress() / f64::from(self.indexer.sources().length().max(1));
-            data.running = data.running.saturating_sub(news.finished());
+            let rows =
+                rows.chain(news.failures().into_iter().map(|failed| Row::failed(failed.path(), failed.message())));
+            if gone.is_empty() {
+                rows.for_each(|row| data.catalog.add(row));
+            } else {
+                data.catalog.replace(&gone, rows.collect());
+                data.held_rows = data.held_rows.max(data.query.shown.len());
+                data.query = Query::new(data.query.filter.clone(), data.query.order);
+            }
+            (data.skipped, data.progress, data.is_running) = (news.skipped(), news.progress(), news.is_running());
+            if !renewed.is_empty() {
+                let Data { catalog, ticks, .. } = data;
+                // A tick outlasts a file that is half written.
+                let follow =
+                    |old: &Row| catalog.successor(old).map(|row| row.origin.index.map_or(old, |_| row).clone());
+                *ticks = ticks.iter().filter_map(follow).collect();
+                data.revision += 1;
+            }
+            data.renewed.extend(renewed);
         });
         // One shader needs no table.
-        let data = self.data.borrow();
-        if news.finished() > 0 && data.running == 0 && (data.catalog.rows.len(), data.catalog.totals.shaders) == (1, 1)
-        {
-            self.open(vec![0]);
+        let only = match &self.data.borrow().catalog.rows[..] {
+            [row] if news.ends_drop() && !news.is_running() && row.origin.index.is_some() => Some(row.clone()),
+            _ => None,
+        };
+        match only {
+            Some(row) => self.open(row),
+            None => self.renew_open_files(!news.ends_drop()),
         }
     }
 
-    /// Takes files, or the items of a drop while it lasts.
+    /// Takes files, or the inputs of a drop. What the set has already is read again.
     pub fn add(&self, inputs: &Array) {
-        self.change(|data| (data.running, data.is_cancelled) = (data.running + 1, false));
+        self.change(|data| (data.is_running, data.is_cancelled) = (true, false));
         self.search(String::new());
         self.indexer.add(inputs);
     }
 
     /// Says where a file that will be added was fetched from.
-    pub fn note_url(&self, file: File, url: String) {
-        self.data.borrow_mut().urls.push((file, url));
+    pub fn note_url(&self, path: String, url: String) {
+        self.data.borrow_mut().urls.insert(path, url);
     }
 
     /// Stops the worker, and keeps the rows so far.
     pub fn cancel(&self) {
         self.indexer.cancel();
-        self.change(|data| (data.running, data.is_cancelled) = (0, true));
+        self.change(|data| (data.is_running, data.is_cancelled) = (false, true));
     }
 
     pub fn clear(&self) {
-        self.indexer.cancel();
-        self.indexer.sources().set_length(0);
-        self.change(|data| *data = Data { is_pumping: data.is_pumping, ..Data::default() });
+        self.indexer.clear();
+        self.change(|data| *data = Data { is_pumping: data.is_pumping, opening: data.opening, ..Data::default() });
+    }
+
+    /// Ticks a row, or takes its tick away. Of those ticked before, the last stays.
+    pub fn tick(&self, row: Row) {
+        self.change(|Data { ticks, .. }| {
+            let is_new = ticks.iter().all(|other| other.name != row.name);
+            let kept = std::mem::take(ticks).into_iter().rfind(|other| other.name != row.name);
+            ticks.extend(kept.into_iter().chain(is_new.then_some(row)));
+        });
     }
 
     pub fn search(&self, search: String) {
@@ -187,6 +222,7 @@ impl Set {
             let mut filter = Filter::new(&search);
             filter.interfaces = data.query.filter.interfaces.take();
             (data.query, data.search) = (Query::new(filter, data.query.order), search);
+            (data.scroll, data.held_rows) = Default::default();
         });
     }
 
@@ -197,73 +233,5 @@ impl Set {
             data.query =
                 Query::new(data.query.filter.clone(), (descends != Some(true)).then_some((column, descends.is_some())));
         });
-    }
-
-    fn restrict(&self, linking: Option<(Build, bool)>, interfaces: Option<HashSet<u64>>) {
-        self.change(|data| {
-            let mut filter = data.query.filter.clone();
-            filter.interfaces = interfaces;
-            (data.query, data.linking) = (Query::new(filter, data.query.order), linking);
-        });
-    }
-
-    /// Shows only the shaders that link with one, or with `None` all again. One of each distinct interface is read.
-    pub fn link_with(&self, document: Option<Build>) {
-        self.restrict(document.clone().map(|document| (document, true)), document.as_ref().map(|_| HashSet::new()));
-        let (set, Some(document)) = (self.clone(), document) else { return };
-        let stage = document.shader().model.map(|model| model.kind).unwrap_or_default();
-        let fits = |row: &Row| {
-            !row.is_broken && row.kind.is_some_and(|kind| analysis::are_neighbours(stage, ShaderKind::from(kind)))
-        };
-        let candidates: HashMap<u64, usize> = self
-            .data
-            .borrow()
-            .catalog
-            .rows
-            .iter()
-            .zip(0..)
-            .filter(|row| fits(row.0))
-            .map(|(row, at)| (row.interface, at))
-            .collect();
-        spawn_local(async move {
-            let mut linked = HashSet::new();
-            for (interface, position) in candidates {
-                let other = set.read(position).await.ok().and_then(|(_, bytes)| Shader::read_interface(&bytes).ok());
-                if set.data.borrow().linking.as_ref().is_none_or(|linking| linking.0 != document) {
-                    return;
-                }
-                linked.extend(other.filter(|other| analysis::links_with(document.shader(), other)).map(|_| interface));
-            }
-            set.restrict(Some((document, false)), Some(linked));
-        });
-    }
-
-    async fn read(&self, position: usize) -> Result<(Row, Vec<u8>), Failure> {
-        let row = self.data.borrow().catalog.rows.get(position).cloned().unwrap_or_default();
-        let failure = |message: String| Failure { path: row.name.clone(), message };
-        row.origin.index.ok_or_else(|| failure(row.message.clone()))?;
-        let file = self.indexer.file(row.file, row.origin.path.as_deref().unwrap_or_default()).await;
-        let file = file.map_err(|_| failure(UNREADABLE.into()))?;
-        let stored = reading::read(&file, row.place.range()).await.map_err(failure)?;
-        let bytes = row.place.read(&stored).map_err(|error| failure(error.to_string()))?;
-        Ok((row, bytes))
-    }
-
-    /// The shaders of some rows.
-    pub async fn documents(&self, positions: Vec<usize>) -> Opened {
-        let mut documents = Vec::new();
-        for position in positions {
-            documents.push(self.read(position).await.and_then(|(row, bytes)| {
-                let file = self.indexer.sources().get(row.file as u32);
-                let url = self.data.borrow().urls.iter().find(|known| file == ***known.0).map(|known| known.1.clone());
-                Arrival::new(&row.name, url, ShaderFile::read(&bytes, row.origin))
-            }));
-        }
-        documents
-    }
-
-    pub fn open(&self, positions: Vec<usize>) {
-        let set = self.clone();
-        spawn_local(async move { set.on_open.emit(set.documents(positions).await) });
     }
 }

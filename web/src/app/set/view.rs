@@ -2,18 +2,19 @@
 
 use dxlens::{
     listing::printable,
-    view::{
-        desk::{Opening, Route},
-        words::counted,
-    },
+    view::{desk::Route, words::counted},
     workspace::catalog::{self, Column, Row, Tally},
 };
-use web_sys::HtmlInputElement;
+use gloo_events::{EventListener, EventListenerOptions};
+use web_sys::{Element, HtmlInputElement};
 use yew::prelude::*;
 
 use super::{Data, Set, use_changes};
 use crate::{
-    app::state::{Action, Store, act, go, now},
+    app::{
+        host::window,
+        state::{Action, Store, act, go},
+    },
     widgets::{self, VirtualList, card},
 };
 
@@ -42,7 +43,7 @@ pub fn SetItem(Props { set, store }: &Props) -> Html {
         <li>
             <button type="button" class="file" aria-current={route.set.then_some("true")} onclick={go(store, Route { set: true, ..route })}>
                 <span>{ "The set" }</span>
-                <code>{ counted(data.catalog.totals.shaders, "shader") }{ if data.running > 0 { "…" } else { "" } }</code>
+                <code>{ counted(data.catalog.totals.shaders, "shader") }{ if data.is_running { "…" } else { "" } }</code>
             </button>
             <button type="button" class="close" aria-label="Close the set" onclick={close}>{ "×" }</button>
         </li>
@@ -50,7 +51,7 @@ pub fn SetItem(Props { set, store }: &Props) -> Html {
 }
 
 fn heading(set: &Set, data: &Data) -> Html {
-    let (totals, set) = (&data.catalog.totals, set.clone());
+    let (totals, set, sifted) = (&data.catalog.totals, set.clone(), set.indexer.sifted());
     let notes = [
         Some(format!("{} distinct", data.catalog.distinct())),
         (totals.broken > 0).then(|| format!("{} with an error", totals.broken)),
@@ -60,11 +61,14 @@ fn heading(set: &Set, data: &Data) -> Html {
     html! {
         <div class="heading">
             <h2>{ counted(totals.shaders, "shader") }</h2>
-            if data.running > 0 {
+            if data.is_running {
                 <progress aria-label="Indexing" max="1" value={data.progress.to_string()} />
                 <button type="button" class="chip" onclick={move |_| set.cancel()}>{ "Cancel" }</button>
             }
             <p class="quiet">{ notes.into_iter().flatten().collect::<Vec<_>>().join(" · ") }</p>
+            if !sifted.is_empty() {
+                <p class="quiet sifted">{ widgets::shown(&format!("If {} has names that Windows reserves, such as aux.cso or con, the browser has hidden them. Folder… reads them too.", sifted.join(" or "))) }</p>
+            }
         </div>
     }
 }
@@ -95,18 +99,48 @@ fn totals(set: &Set, data: &Data) -> Html {
     }
 }
 
-fn open_button(set: &Set, position: usize, row: &Row) -> Html {
-    let (set, name) = (set.clone(), printable(&row.name).into_owned());
-    html! { <button type="button" class="link" title={name.clone()} onclick={move |_| set.open(vec![position])}><bdi>{ name }</bdi></button> }
+/// A click on a row. It holds the row itself, since positions change when files are read again.
+fn on_row<E>(set: &Set, row: &Row, action: fn(&Set, Row)) -> Callback<E> {
+    let (set, row) = (set.clone(), Row { terms: String::new(), ..row.clone() });
+    Callback::from(move |_| action(&set, row.clone()))
+}
+
+fn open_button(set: &Set, row: &Row) -> Html {
+    let name = printable(&row.name).into_owned();
+    html! { <button type="button" class="link" title={name.clone()} onclick={on_row(set, row, Set::open)}><bdi>{ name }</bdi></button> }
+}
+
+/// Scrolls the table in `holder`, and the page, to where they were when the set was left.
+#[hook]
+fn use_kept_scroll(set: &Set, holder: &NodeRef) {
+    let (set, holder) = (set.clone(), holder.clone());
+    use_effect_with((), move |()| {
+        let table = move || holder.cast::<Element>()?.query_selector(".virtual").ok()?;
+        let (top, page) = set.data.borrow().scroll;
+        table().into_iter().for_each(|table| table.set_scroll_top(top));
+        window().scroll_to_with_x_and_y(0.0, page);
+        let options = EventListenerOptions::run_in_capture_phase();
+        let listener = EventListener::new_with_options(&window(), "scroll", options, move |_| {
+            if let Some(table) = table() {
+                set.data.borrow_mut().scroll = (table.scroll_top(), window().scroll_y().unwrap_or(0.0));
+            }
+        });
+        move || drop(listener)
+    });
 }
 
 #[component]
 pub fn SetView(Props { set, store }: &Props) -> Html {
     use_changes(set);
-    let (picked, group) = (use_state_eq(Vec::<usize>::new), use_state_eq(|| None::<usize>));
+    let holder = use_node_ref();
+    use_kept_scroll(set, &holder);
+    {
+        let (set, revision) = (set.clone(), set.data.borrow().revision);
+        use_effect_with((store.desk.current().cloned(), revision), move |(open, _)| set.follow_link(open.clone()));
+    }
     let data = set.data.borrow();
     let row = {
-        let (set, picked, group) = (set.clone(), picked.clone(), group.setter());
+        let set = set.clone();
         move |at: usize| {
             let data = set.data.borrow();
             let Some((position, row)) =
@@ -114,27 +148,15 @@ pub fn SetView(Props { set, store }: &Props) -> Html {
             else {
                 return html! { <div /> };
             };
-            let (is_picked, copies) = (picked.contains(&position), data.catalog.group(position).count());
-            let (picked, group) = (picked.clone(), group.clone());
-            // Of those picked before, the last stays.
-            let onchange = move |_| {
-                picked.set(
-                    picked
-                        .iter()
-                        .copied()
-                        .rfind(|&other| other != position)
-                        .into_iter()
-                        .chain((!is_picked).then_some(position))
-                        .collect(),
-                )
-            };
+            let is_picked = data.ticks.iter().any(|tick| tick.name == row.name);
+            let (copies, onchange) = (data.catalog.group(position).count(), on_row(&set, row, Set::tick));
             let cell = |class: &'static str, text: &str| html! { <span {class} title={(text.len() > 12).then(|| text.to_owned())}>{ text }</span> };
             html! {
                 <div class={classes!(is_picked.then_some("current"))}>
                     <input type="checkbox" aria-label={format!("Pick {} to compare", row.name)} checked={is_picked} disabled={row.origin.index.is_none()} {onchange} />
                     <span class="name">
-                        { open_button(&set, position, row) }
-                        if copies > 1 { <button type="button" class="badge" aria-label={format!("{copies} identical")} onclick={move |_| group.set(Some(position))}>{ format!("×{copies}") }</button> }
+                        { open_button(&set, row) }
+                        if copies > 1 { <button type="button" class="badge" aria-label={format!("{copies} identical")} onclick={on_row(&set, row, |set, row| set.change(|data| data.unfolded = Some(row.name)))}>{ format!("×{copies}") }</button> }
                     </span>
                     { cell("", row.stage()) }{ cell("", &row.model) }
                     { cell("size wide", &if row.size > 0 { row.size.to_string() } else { String::new() }) }
@@ -165,34 +187,32 @@ pub fn SetView(Props { set, store }: &Props) -> Html {
         let set = set.clone();
         move |event: InputEvent| set.search(event.target_unchecked_into::<HtmlInputElement>().value())
     };
-    let compare = {
-        let (set, picked, dispatcher) = (set.clone(), (*picked).clone(), store.dispatcher());
-        move |_| {
-            let (set, picked, dispatcher) = (set.clone(), picked.clone(), dispatcher.clone());
-            wasm_bindgen_futures::spawn_local(async move {
-                dispatcher.dispatch(Action::Open(set.documents(picked).await, Opening::Compare, now()))
-            });
-        }
-    };
-    let is_busy = !data.query.is_done(&data.catalog) || data.linking.as_ref().is_some_and(|linking| linking.1);
-    let copies = group.map(|first| {
-        data.catalog.group(first).filter_map(|at| Some((at, data.catalog.rows.get(at)?))).take(MOST_COPIES)
-    });
+    let unread = data.linking.as_ref().map_or(Some(0), |linking| linking.unread);
+    let is_busy = !data.query.is_done(&data.catalog) || unread.is_none();
+    let unfolded = data.unfolded.as_ref().and_then(|name| data.catalog.rows.iter().position(|row| row.name == *name));
+    let copies =
+        unfolded.map(|first| data.catalog.group(first).filter_map(|at| data.catalog.rows.get(at)).take(MOST_COPIES));
+    let tick = |(side, row): (&str, &Row)| format!("{side}: {}", row.name);
+    let ticks: Vec<String> = ["Before", "After"].into_iter().zip(&data.ticks).map(tick).collect();
     let body = html! {
         <>
             <p class="toolbar">
                 <input type="search" class="grow" placeholder="A name, a hash, a binding, a field, a semantic or a feature" aria-label="Search the set" value={data.search.clone()} {oninput} />
-                if let Some((document, _)) = &data.linking {
-                    <button type="button" class="chip" aria-pressed="true" onclick={with_set(|set| set.link_with(None))}>{ widgets::shown(&format!("Links with {} ×", document.name())) }</button>
+                if let Some(linking) = &data.linking {
+                    <button type="button" class="chip" aria-pressed="true" onclick={with_set(|set| set.link_with(None))}>{ widgets::shown(&format!("Links with {} ×", store.desk.workspace.label(&linking.build))) }</button>
                 }
                 <span class="quiet" role="status">{ if is_busy { "Searching…".into() } else { counted(data.query.shown.len(), "row") } }</span>
-                <button type="button" class="chip" disabled={picked.len() != 2} onclick={compare}>{ "Compare the two picked" }</button>
+                <button type="button" class="chip" disabled={ticks.len() != 2} onclick={with_set(Set::compare)}>{ "Compare the two picked" }</button>
                 <button type="button" class="link" onclick={with_set(save)}>{ "Save as CSV" }</button>
             </p>
-            <div class="set">
+            <div class="set" ref={holder}>
                 <div class="head" role="group" aria-label="Sort by"><span />{ for Column::ALL.map(column) }</div>
-                <VirtualList key={data.search.clone()} rows={data.query.shown.len()} {row} label="Shaders" />
+                <VirtualList key={data.search.clone()} rows={data.query.shown.len().max(data.held_rows)} {row} label="Shaders" />
             </div>
+            if let Some(unread @ 1..) = unread {
+                <p class="ticks warning">{ format!("Not checked: the shaders of {}, which could not be read again. Drop them once more.", counted(unread, "interface")) }</p>
+            }
+            if !ticks.is_empty() { <p class="quiet ticks">{ widgets::shown(&ticks.join(" · ")) }</p> }
         </>
     };
     html! {
@@ -201,7 +221,7 @@ pub fn SetView(Props { set, store }: &Props) -> Html {
             { totals(set, &data) }
             <section class="card" aria-label="The set">{ body }</section>
             if let Some(copies) = copies {
-                { card("Identical shaders", "the CSV lists them all", html! { <ul>{ for copies.map(|(at, row)| html! { <li>{ open_button(set, at, row) }</li> }) }</ul> }) }
+                { card("Identical shaders", "the CSV lists them all", html! { <ul>{ for copies.map(|row| html! { <li>{ open_button(set, row) }</li> }) }</ul> }) }
             }
         </div>
     }

@@ -1,0 +1,96 @@
+//! The way into the workspace for what is read from disk again, long after the click or with none.
+
+use std::{cell::RefCell, rc::Rc};
+
+use dxlens::{
+    Severity,
+    view::desk::Opening,
+    workspace::{Arrival, Build, Failure, FileId, Opened},
+};
+use yew::UseReducerDispatcher;
+
+use super::{
+    host::sleep,
+    state::{Action, State, now},
+};
+
+/// A file that does not open may be half written, and is given this long before that is said.
+const PATIENCE_MS: i32 = 1500;
+
+#[derive(Clone)]
+pub struct Rebuilds {
+    dispatcher: UseReducerDispatcher<State>,
+    state: Rc<RefCell<State>>,
+}
+
+impl PartialEq for Rebuilds {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.state, &other.state)
+    }
+}
+
+impl Rebuilds {
+    pub fn new(dispatcher: UseReducerDispatcher<State>) -> Self {
+        Self { dispatcher, state: Rc::default() }
+    }
+
+    /// Must be told of each new state.
+    pub fn follow(&self, state: State) {
+        self.state.replace(state);
+    }
+
+    pub fn open_builds(&self) -> Vec<Build> {
+        self.state.borrow().desk.workspace.files().map(|file| file.current.clone()).collect()
+    }
+
+    pub fn is_closed(&self, id: FileId) -> bool {
+        self.state.borrow().desk.workspace.closed(id).is_some()
+    }
+
+    pub fn open(&self, opened: Opened, opening: Opening) {
+        self.dispatcher.dispatch(Action::Open(opened, opening, now()));
+    }
+
+    /// A damaged file does not take the place of a sound build unasked, or the next would be compared with it.
+    fn sound(&self, arrival: Arrival) -> Result<Arrival, Failure> {
+        let state = self.state.borrow();
+        let is_sound = |build: &Build| !build.shader().has_errors();
+        let error = arrival.file.shader().diagnostics.iter().find(|found| found.severity == Severity::Error);
+        match error.filter(|_| state.desk.workspace.current(FileId::of(&arrival.path)).is_some_and(is_sound)) {
+            Some(error) => Err(Failure { message: error.message.clone(), path: arrival.path }),
+            None => Ok(arrival),
+        }
+    }
+
+    /// Whether it would change what the page says. One that has not changed still ends the error about it.
+    fn is_news(&self, found: &Result<Arrival, Failure>) -> bool {
+        let state = self.state.borrow();
+        let (failures, mut files) = (&state.notices.failures, state.desk.workspace.files());
+        match found {
+            Ok(arrival) => {
+                let is_it =
+                    |build: &Build| build.path.starts_with(&arrival.path) && build.bytes() == arrival.file.bytes();
+                !files.any(|file| is_it(&file.current))
+                    || failures.iter().any(|failure| arrival.path.starts_with(&failure.path))
+            }
+            Err(failure) => !failures.contains(failure),
+        }
+    }
+
+    /// Adds the builds that `read` gives, and leaves the reader in place. `is_unasked` if a watch has found them.
+    pub async fn take(&self, read: impl AsyncFn() -> Opened, is_unasked: bool) {
+        let read = async || -> Opened {
+            let vet = |arrival| if is_unasked { self.sound(arrival) } else { Ok(arrival) };
+            read().await.into_iter().map(|found| found.and_then(vet)).collect()
+        };
+        let mut opened = read().await;
+        if is_unasked && opened.iter().any(Result::is_err) {
+            sleep(PATIENCE_MS).await;
+            opened = read().await;
+        }
+        if opened.iter().any(|found| self.is_news(found)) {
+            let is_first = self.state.borrow().desk.workspace.files().next().is_none();
+            self.open(opened, if is_first { Opening::Drop } else { Opening::Quiet });
+        }
+    }
+}
