@@ -21,7 +21,7 @@ test("a cbuffer is drawn at the listing's offsets, and fits a phone", async (t) 
 
   await buffer.locator(".cell", { hasText: "afterArray" }).click();
   assert.equal((await facts(buffer.locator(".details"))).Offset, "84 (0x54)");
-  await page.waitForURL(/select=field\.0\.5/);
+  await page.waitForURL(/select=field:Awkward\.afterArray/);
   await buffer.getByText("C++ struct").click();
   assert.match(await buffer.locator("pre:visible").textContent(), /offsetof\(Awkward, afterArray\) == 84/);
   await page.setViewportSize({ width: 360, height: 700 });
