@@ -104,7 +104,7 @@ pub fn run(
             }
         }
         match opened.into_iter().collect::<Result<Vec<_>>>() {
-            Ok(files) => drop(report(&files.concat())?),
+            Ok(files) => _ = report(&files.concat())?,
             Err(message) => say(&format!("Not checked: {}\n", printable(&message))),
         }
         say("Watching for changes. Ctrl+C stops.\n");

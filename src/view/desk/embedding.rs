@@ -98,7 +98,7 @@ impl Desk {
 fn plain_name(name: &str) -> String {
     let words = name.split(|character: char| !character.is_alphanumeric() && !matches!(character, '.' | '_'));
     let joined: String = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
-    let plain = joined[..joined.floor_char_boundary(100)].trim_matches(['.', '_', '-']);
+    let plain = joined.split_at(joined.floor_char_boundary(100)).0.trim_matches(['.', '_', '-']);
     if plain.is_empty() { "unnamed" } else { plain }.into()
 }
 
@@ -157,7 +157,8 @@ impl Embedding {
 
     /// The files, with a build that is compared with itself only once.
     pub fn unique(&self) -> impl Iterator<Item = &(String, Build)> {
-        let is_first = |(at, file): &(usize, &(String, Build))| self.files[..*at].iter().all(|other| other.0 != file.0);
+        let is_first =
+            |(at, file): &(usize, &(String, Build))| self.files.iter().take(*at).all(|other| other.0 != file.0);
         self.files.iter().enumerate().filter(is_first).map(|found| found.1)
     }
 

@@ -28,7 +28,7 @@ impl Table {
         let query = query.to_ascii_lowercase();
         let mut words = Vec::new();
         // HLSL says `register(t3, space2)`, and the map of registers `space 2`.
-        for word in query.split(|character| matches!(character, ' ' | '\t' | ',' | ':' | ';' | '(' | ')')) {
+        for word in query.split([' ', '\t', ',', ':', ';', '(', ')']) {
             match words.last_mut() {
                 Some(last) if last == "space" => *last += word,
                 _ => words.push(String::from(word)),
@@ -55,15 +55,16 @@ impl Table {
             Some(_) => column.1 == Style::Name && cell.eq_ignore_ascii_case(word),
             None => cell.to_ascii_lowercase().contains(word),
         };
-        answer == Some(true) || self.rows[row].cells.iter().zip(&self.columns).any(is_in)
+        answer == Some(true) || self.rows.get(row).is_some_and(|row| row.cells.iter().zip(&self.columns).any(is_in))
     }
 
     fn compare(&self, column: usize, a: usize, b: usize) -> Ordering {
-        if self.columns[column].1 == Style::Space {
+        if self.columns.get(column).is_some_and(|column| column.1 == Style::Space) {
             let own = |row: usize| self.registers.get(row).copied().flatten();
             let key = |row| own(row).map_or([u32::MAX; 3], |own| [own.space, own.letter.into(), own.first]);
             return key(a).cmp(&key(b));
         }
-        natural_order(&self.rows[a].cells[column], &self.rows[b].cells[column])
+        let text = |row: usize| self.rows.get(row).and_then(|row| row.cells.get(column)).map_or("", String::as_str);
+        natural_order(text(a), text(b))
     }
 }
