@@ -34,7 +34,7 @@ pub fn notices(store: &Store) -> Html {
     html! {
         <div class={classes!("card", "notices", (!errors.is_empty()).then_some("failures"))}>
             <div>
-                if !errors.is_empty() { <ul class="messages" role="alert">{ for errors }</ul> }
+                if !errors.is_empty() { <div role="alert"><ul class="messages">{ for errors }</ul></div> }
                 if !news.is_empty() { <ul class="news" aria-live="polite" aria-label="What happened">{ for news }</ul> }
             </div>
             { button("link", None, act(store, || Action::Dismiss), "Dismiss".into()) }
