@@ -28,7 +28,15 @@ pub(super) fn stated_size(start: &[u8]) -> Option<u64> {
     words(start).nth(6).filter(|_| start.starts_with(container::MAGIC)).map(u64::from)
 }
 
-/// The same, if the header is one that a compiler could have written. `DXBC` also occurs by chance.
+/// Whether `DXBC` starts these bytes by chance: what follows is no container's header, not even with one field damaged.
+pub(super) fn is_false_start(start: &[u8]) -> bool {
+    let mut header = words(start).skip(5).map(u64::from);
+    let (Some(version), Some(count), Some(first)) = (header.next(), header.nth(1), header.next()) else { return false };
+    let is_near = count <= limits::PARTS.max || first <= 32 + 4 * limits::PARTS.max;
+    start.starts_with(container::MAGIC) && first != 32 + 4 * count && !(version == 1 && is_near)
+}
+
+/// The size that it states, if the header is one that a compiler could have written. `DXBC` also occurs by chance.
 fn plausible_size(start: &[u8]) -> Option<u64> {
     let mut header = words(start).skip(5).map(u64::from);
     let (version, size, count, first) = (header.next()?, header.next()?, header.next()?, header.next()?);

@@ -6,7 +6,6 @@ use base64::{
 };
 
 use super::Blob;
-use crate::base::limits;
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &alphabet::STANDARD,
@@ -15,7 +14,7 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
         .with_decode_padding_mode(DecodePaddingMode::Indifferent),
 );
 /// No shader has fewer bytes.
-const FEWEST: usize = 20;
+pub(super) const FEWEST: usize = 20;
 /// A shorter piece of base64 is a word, or the end of a run.
 const SHORTEST_LINE: usize = 16;
 
@@ -85,7 +84,7 @@ pub(super) fn base64(text: &str) -> impl Iterator<Item = Blob> {
 }
 
 /// The bytes of a group of hexadecimal digits, or `None` if it is anything else.
-fn group(word: &str) -> Option<impl DoubleEndedIterator<Item = u8>> {
+pub(super) fn group(word: &str) -> Option<impl DoubleEndedIterator<Item = u8>> {
     let digits = word.strip_prefix("0x").unwrap_or(word).as_bytes();
     let value = |digit: u8| char::from(digit).to_digit(16).unwrap_or(0) as u8;
     let (pairs, odd) = digits.as_chunks();
@@ -93,39 +92,9 @@ fn group(word: &str) -> Option<impl DoubleEndedIterator<Item = u8>> {
         .then(|| pairs.iter().map(move |&[high, low]| value(high) << 4 | value(low)))
 }
 
-/// What `xxd`, `hexdump -C` and hex editors print: an offset, then up to 16 bytes, on each line.
-fn dump(text: &str) -> Option<Vec<u8>> {
-    let mut bytes = Vec::new();
-    for line in text
-        .split(['\n', '\r'])
-        .filter(|line| !line.is_empty())
-        .skip_while(|line| !line.trim_start().starts_with("000000"))
-        .filter(|line| line.trim() != "*")
-    {
-        let mut words = line.split_whitespace();
-        let offset = words
-            .next()
-            .filter(|word| word.len() <= 17)
-            .and_then(|word| usize::from_str_radix(word.trim_end_matches(':'), 16).ok());
-        let Some(offset) = offset.filter(|&offset| {
-            (bytes.len()..text.len().saturating_mul(limits::EXPANSION.max as usize)).contains(&offset)
-        }) else {
-            break;
-        };
-        // A star stands for lines that repeat the one before.
-        while bytes.len() + 16 <= offset && bytes.len() >= 16 {
-            bytes.extend_from_within(bytes.len() - 16..);
-        }
-        bytes.extend(words.map_while(group).flatten().take(16));
-    }
-    Some(bytes).filter(|bytes| bytes.len() >= FEWEST)
-}
-
 pub(super) fn hexadecimal(text: &str) -> impl Iterator<Item = Blob> {
-    let whole = dump(text).map(|bytes| Blob { name: None, bytes: Ok(bytes) });
-    let mut pieces =
-        pieces(if whole.is_some() { "" } else { text }, |letter| letter.is_ascii_alphanumeric()).peekable();
-    whole.into_iter().chain(std::iter::from_fn(move || {
+    let mut pieces = pieces(text, |letter| letter.is_ascii_alphanumeric()).peekable();
+    std::iter::from_fn(move || {
         loop {
             let (start, first) = pieces.find(|piece| group(piece.1).is_some())?;
             // A debugger shows 32-bit words, with their bytes the other way round.
@@ -148,5 +117,5 @@ pub(super) fn hexadecimal(text: &str) -> impl Iterator<Item = Blob> {
                 return Some(Blob { name: key(text.get(..start)?), bytes: Ok(bytes) });
             }
         }
-    }))
+    })
 }

@@ -11,9 +11,12 @@
 
 mod arrays;
 mod carve;
+mod dump;
 mod encoded;
 mod foreign;
 mod source;
+mod stream;
+mod tar;
 mod text;
 mod walk;
 mod zip;
@@ -24,6 +27,10 @@ pub use source::Source;
 pub use text::decode_text;
 pub use walk::walk;
 
+use self::{
+    source::Window,
+    stream::{Codec, Unpacked},
+};
 pub use crate::front::open;
 pub use crate::model::Origin;
 use crate::{
@@ -79,9 +86,12 @@ impl Place {
 
     /// The shader, given the bytes of its [`range`](Self::range).
     pub fn read(&self, stored: &[u8]) -> Result<Vec<u8>> {
-        let bytes: Cow<'_, [u8]> =
-            if self.is_deflated { zip::inflate(stored, limits::SHADER_BYTES.max)?.into() } else { stored.into() };
-        pick(&&*bytes, Some(self.index)).map(|picked| picked.bytes)
+        let file: &dyn Source = &stored;
+        let stored = Window::new(file);
+        let most = stream::allowance(stored.size());
+        let inflated = self.is_deflated.then(|| Unpacked::measure(&stored, Codec::Deflate, most));
+        pick(inflated.as_ref().map_or(file, |inflated| inflated as &dyn Source), Some(self.index))
+            .map(|picked| picked.bytes)
     }
 }
 
@@ -141,7 +151,15 @@ pub(crate) fn is_bare(start: &[u8]) -> bool {
 /// Its first 40 bytes are enough to tell, but a Direct3D 9 shader states no size, and only small files are taken for one.
 pub fn is_single(start: &[u8], size: u64) -> bool {
     let most = if d3d9::is_program(start) { 64 << 10 } else { carve::stated_size(start).unwrap_or(size) };
-    is_bare(start) && !carve::is_effect(start) && size <= most
+    is_bare(start) && !carve::is_effect(start) && !carve::is_false_start(start) && size <= most
+}
+
+/// Whether a file is an archive, compressed or not, or unpacks to more than `most` bytes.
+#[doc(hidden)]
+pub fn is_bulky(bytes: &[u8], most: u64) -> bool {
+    let unpacked = Codec::of(bytes).map(|codec| stream::head(&Window::new(&bytes), codec, most + 1));
+    let start = unpacked.as_deref().unwrap_or(bytes);
+    zip::is_zip(start) || tar::is_tar(start) || unpacked.is_some_and(|bytes| bytes.len() as u64 > most)
 }
 
 /// The bytes of the first shader in a file. If there is none, the error says what the file is and what to do.

@@ -1,16 +1,41 @@
 //! Lists a zip archive's entries, and inflates one.
 
-use rawzip::{CompressionMethod, ZipArchive, ZipArchiveEntryWayfinder, ZipLocator};
+use rawzip::{
+    CompressionMethod, ZipArchive, ZipArchiveEntryWayfinder, ZipFileHeaderRecord, ZipLocator,
+    extra_fields::ExtraFieldId,
+};
 
 use super::source::Window;
-use crate::base::{Error, Result, limits};
+use crate::base::{Error, ErrorKind, Result, limits};
 
 pub(super) fn is_zip(start: &[u8]) -> bool {
     start.starts_with(b"PK\x03\x04") || start.starts_with(b"PK\x05\x06")
 }
 
 fn damaged(error: rawzip::Error) -> Error {
-    Error::malformed(format!("the zip archive is damaged or cut short: {error}"))
+    if matches!(error.kind(), rawzip::ErrorKind::MissingEndOfCentralDirectory) {
+        let message =
+            "the zip archive is cut off: its directory, which comes last, is missing. Copy or download it again";
+        return Error::new(ErrorKind::Truncated, message);
+    }
+    Error::malformed(format!("the zip archive is damaged or cut off: {error}"))
+}
+
+/// An entry's name. Many tools write UTF-8 without saying so, and Windows writes its console's code page.
+fn name(record: &ZipFileHeaderRecord<'_>) -> String {
+    let path = record.file_path();
+    let stored = path.as_bytes();
+    // The field has a version, and the checksum of the name that it stands for, which a later tool may have changed.
+    let unicode =
+        record.extra_fields().filter(|field| field.0 == ExtraFieldId::INFO_ZIP_UNICODE_PATH).find_map(|field| {
+            field
+                .1
+                .strip_prefix(&[1])?
+                .strip_prefix(&rawzip::crc32(stored).to_le_bytes())
+                .filter(|name| !name.is_empty())
+        });
+    String::from_utf8(unicode.unwrap_or(stored).into())
+        .unwrap_or_else(|_| oem_cp::decode_string_complete_table(stored, &oem_cp::code_table::DECODING_TABLE_CP437))
 }
 
 pub(super) struct Entry {
@@ -18,13 +43,29 @@ pub(super) struct Entry {
     wayfinder: ZipArchiveEntryWayfinder,
     /// Whether it is deflated, or else why it cannot be read.
     pub is_deflated: Result<bool>,
-    pub checksum: u32,
+    checksum: u32,
 }
 
 impl Entry {
     pub fn size(&self) -> u64 {
         self.wayfinder.uncompressed_size_hint()
     }
+
+    /// An error unless it unpacked to no more than its size, and to its checksum.
+    pub fn verify(&self, size: u64, checksum: u32) -> Result<()> {
+        if size > self.size() {
+            return Err(too_long(self.size()));
+        }
+        if checksum == self.checksum {
+            Ok(())
+        } else {
+            Err(Error::malformed("this entry is damaged: its checksum does not match"))
+        }
+    }
+}
+
+fn too_long(size: u64) -> Error {
+    Error::malformed(format!("this entry inflates to more than the {size} bytes that its archive states"))
 }
 
 pub(super) struct Archive<'w> {
@@ -42,7 +83,7 @@ impl<'w> Archive<'w> {
         while let Some(record) = records.next_entry().map_err(damaged)? {
             limits::SHADERS.check(entries.len() as u64 + 1)?;
             stored = stored.saturating_add(record.compressed_size_hint());
-            let path = String::from_utf8_lossy(record.file_path().as_bytes()).replace('\\', "/");
+            let path = name(&record).replace('\\', "/");
             let is_deflated = match record.compression_method() {
                 _ if record.is_dir() || path.ends_with('/') || path.starts_with("__MACOSX/") => continue,
                 _ if record.flags().is_encrypted() => {
@@ -50,7 +91,9 @@ impl<'w> Archive<'w> {
                 }
                 CompressionMethod::STORE => Ok(false),
                 CompressionMethod::DEFLATE => {
-                    limits::SHADER_BYTES.check(record.uncompressed_size_hint()).map(|()| true)
+                    let size = record.uncompressed_size_hint();
+                    super::stream::check_inflation(size, super::stream::allowance(record.compressed_size_hint()))
+                        .map(|()| true)
                 }
                 other => Err(Error::foreign(format!(
                     "this entry is compressed with method {other}, not with Deflate. Unpack the archive, then open its folder"
@@ -60,7 +103,7 @@ impl<'w> Archive<'w> {
         }
         if stored > file.size() {
             return Err(Error::malformed(
-                "the zip archive's entries overlap or are cut short, so that it could inflate without end",
+                "the zip archive's entries overlap or are cut off, so that it could inflate without end",
             ));
         }
         Ok(Self { archive, entries })
@@ -77,13 +120,9 @@ impl<'w> Archive<'w> {
 /// Inflates an entry to at most `size` bytes.
 pub(super) fn inflate(stored: &[u8], size: u64) -> Result<Vec<u8>> {
     miniz_oxide::inflate::decompress_to_vec_with_limit(stored, size.min(limits::SHADER_BYTES.max) as usize).map_err(
-        |error| {
-            Error::malformed(match error.status {
-                miniz_oxide::inflate::TINFLStatus::HasMoreOutput => {
-                    format!("this entry inflates to more than the {size} bytes that its archive states")
-                }
-                _ => format!("this entry cannot be inflated: {error}"),
-            })
+        |error| match error.status {
+            miniz_oxide::inflate::TINFLStatus::HasMoreOutput => too_long(size),
+            _ => Error::malformed(format!("this entry cannot be inflated: {error}")),
         },
     )
 }

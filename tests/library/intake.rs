@@ -212,7 +212,7 @@ fn a_bad_entry_is_named_and_the_rest_go_on() {
         Entry { flags: 1, ..entry("encrypted") },
         Entry { method: 14, ..entry("Deflate") },
         Entry { size: 100, ..entry("more than the 100 bytes") },
-        Entry { size: 1 << 30, ..entry("SHADER_BYTES") },
+        Entry { size: 1 << 30, ..entry("INFLATION") },
         Entry::stored("SPIR-V", b"\x03\x02\x23\x07\0\0\x01\0"),
         Entry::stored("7-Zip", b"7z\xbc\xaf\x27\x1c\0\x04"),
         Entry::stored("ARCHIVE_NESTING", &nested),
@@ -225,7 +225,7 @@ fn a_bad_entry_is_named_and_the_rest_go_on() {
         assert!(error.message().contains(path.trim_end_matches("/in")), "{path}: {error}");
     }
     assert_eq!(shaders_in(&file).len(), 1);
-    assert!(dxlens::open(&file[..file.len() / 2]).unwrap_err().message().contains("cut short"));
+    assert!(dxlens::open(&file[..file.len() / 2]).unwrap_err().message().contains("cut off"));
 }
 
 #[test]

@@ -1,9 +1,11 @@
 //! Input and output, the same for every command.
 
 use std::{
+    collections::BTreeSet,
     fs::File,
     io::{self, BufWriter, Read, Seek, SeekFrom, Write},
     path::{Path, PathBuf},
+    sync::{Mutex, PoisonError},
 };
 
 use dxlens::{
@@ -13,8 +15,12 @@ use dxlens::{
     listing::printable,
     view::{compose, paint::text, shape::Figure},
 };
+use same_file::Handle;
 
-use crate::{Outcome, Result};
+use crate::{Outcome, Result, output};
+
+/// Every path that has been read, so that no command can write over one.
+static INPUTS: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 
 /// A file, which is read in slices, or a pipe, which has been read whole.
 pub enum Input {
@@ -25,6 +31,7 @@ pub enum Input {
 impl Input {
     /// `-` is standard input.
     pub fn open(path: &Path) -> io::Result<Self> {
+        INPUTS.lock().unwrap_or_else(PoisonError::into_inner).insert(path.into());
         let pipe: Box<dyn Read> = if path.as_os_str() == "-" {
             Box::new(io::stdin())
         } else {
@@ -98,10 +105,23 @@ pub fn print(text: &str) -> Result<()> {
     write(|out| out.write_all(text.as_bytes()))
 }
 
-/// Writes to a file, or else to standard output.
+/// Whether a file has been read, under any name or as standard input.
+fn is_input(path: &Path) -> bool {
+    // Opening a pipe could wait for ever.
+    let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+    let Some(file) = handle(path) else { return false };
+    let inputs = INPUTS.lock().unwrap_or_else(PoisonError::into_inner);
+    let open = |input: &PathBuf| if input.as_os_str() == "-" { Handle::stdin().ok() } else { handle(input) };
+    inputs.iter().filter_map(open).any(|input| input == file)
+}
+
+/// Writes to a file that is not an input, or else to standard output.
 pub fn save(path: Option<&Path>, bytes: &[u8]) -> Result<()> {
     match path.filter(|path| path.as_os_str() != "-") {
-        Some(path) => std::fs::write(path, bytes).map_err(|error| format!("cannot write {}: {error}", path.display())),
+        Some(path) if is_input(path) => {
+            Err(format!("{} is one of the inputs, and would be lost. Give -o another file", path.display()))
+        }
+        Some(path) => output::replace(path, bytes).map_err(|error| format!("cannot write {}: {error}", path.display())),
         None => write(|out| out.write_all(bytes)),
     }
 }

@@ -8,6 +8,7 @@ mod disasm;
 mod export;
 mod inspect;
 mod io;
+mod output;
 mod rootsig;
 mod scan;
 mod watch;

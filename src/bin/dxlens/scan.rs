@@ -8,7 +8,7 @@ use std::{
 };
 
 use dxlens::{
-    Severity, Summary,
+    ErrorKind, Severity, Summary,
     intake::{self, Found, Origin},
     listing::printable,
     view::words::counted,
@@ -44,42 +44,54 @@ pub struct Arguments {
 
 type Batch = Vec<(Origin, dxlens::Result<Vec<u8>>)>;
 
-/// The files under each path in order, with their sizes and whether the user named them.
-fn files(paths: &[PathBuf]) -> Result<Vec<(PathBuf, u64, bool)>> {
+/// A file to scan, or a folder that cannot be listed.
+struct Item {
+    path: PathBuf,
+    /// Its size, or why it cannot be read.
+    size: dxlens::Result<u64>,
+    is_named: bool,
+}
+
+/// The files under each path, in order.
+fn files(paths: &[PathBuf]) -> Result<Vec<Item>> {
     let mut files = Vec::new();
     for path in paths {
         if !path.is_dir() {
             let size = if path.as_os_str() == "-" { Ok(0) } else { path.metadata().map(|found| found.len()) };
-            files.push((path.clone(), size.map_err(|error| format!("{}: {error}", path.display()))?, true));
+            let size = size.map_err(|error| format!("{}: {error}", path.display()))?;
+            files.push(Item { path: path.clone(), size: Ok(size), is_named: true });
             continue;
         }
         for entry in walkdir::WalkDir::new(path).sort_by_file_name() {
-            match entry {
-                // A link to a file is followed. One to a folder is not, and neither is a pipe.
-                Ok(entry) => files.extend(
-                    entry
-                        .path()
-                        .metadata()
-                        .ok()
-                        .filter(|found| found.is_file())
-                        .map(|found| (entry.into_path(), found.len(), false)),
-                ),
-                Err(error) => io::warn(&error.to_string()),
-            }
+            let (path, size) = match entry {
+                Ok(entry) if entry.file_type().is_dir() => continue,
+                Ok(entry) => match entry.path().metadata() {
+                    // A link to a file is followed. One to a folder is not, and neither is a pipe.
+                    Ok(found) if !found.is_file() => {
+                        io::warn(&format!(
+                            "{} is passed over: it is a link to a folder, or not a file",
+                            display(entry.path())
+                        ));
+                        continue;
+                    }
+                    found => (entry.into_path(), found.map(|found| found.len())),
+                },
+                Err(error) => {
+                    let cause = error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
+                    let cause = std::io::Error::other(format!("the folder cannot be read: {cause}"));
+                    (error.path().unwrap_or(path).into(), Err(cause))
+                }
+            };
+            files.push(Item { path, size: size.map_err(Into::into), is_named: false });
         }
     }
     Ok(files)
 }
 
 /// Sends what the files hold, until nobody listens. Returns how many files were something else.
-fn produce(
-    files: &[(PathBuf, u64, bool)],
-    batches: &mpsc::SyncSender<Batch>,
-    bar: &ProgressBar,
-    threads: usize,
-) -> usize {
+fn produce(files: &[Item], batches: &mpsc::SyncSender<Batch>, bar: &ProgressBar, threads: usize) -> usize {
     let (mut batch, mut bytes, mut skipped, mut done, mut flow) = (Batch::new(), 0, 0, 0, ControlFlow::Continue(()));
-    for (path, size, is_named) in files {
+    for Item { path, size, is_named } in files {
         let name = display(path);
         let mut add = |origin: Origin, found: dxlens::Result<Vec<u8>>| {
             bytes += found.as_ref().map_or(0, Vec::len) + 256;
@@ -94,7 +106,7 @@ fn produce(
             }
             flow
         };
-        match io::Input::open(path) {
+        match size.clone().and_then(|_| Ok(io::Input::open(path)?)) {
             Ok(input) => intake::walk(&input, &mut |found| {
                 bar.set_position(bar.position().max(done + found.place.range().end));
                 if found.is_unrelated && !(*is_named && found.origin.path.is_none()) {
@@ -103,9 +115,9 @@ fn produce(
                 }
                 add(found.origin, found.bytes.map(<[u8]>::to_vec))
             }),
-            Err(error) => drop(add(Origin::default(), Err(error.into()))),
+            Err(error) => drop(add(Origin::default(), Err(error))),
         }
-        done += size;
+        done += size.as_ref().unwrap_or(&0);
         if flow.is_break() {
             break;
         }
@@ -121,7 +133,9 @@ fn display(path: &Path) -> String {
 /// What is printed for one shader, whether it has an error, and its row if one was needed.
 fn describe(arguments: &Arguments, filter: Option<&Filter>, found: Found<'_>) -> Option<(Vec<u8>, bool, Option<Row>)> {
     let row = (!arguments.json || filter.is_some()).then(|| Row::read(0, found.clone()));
-    if filter.zip(row.as_ref()).is_some_and(|(filter, row)| !filter.matches(row)) {
+    // What is looked for may be in a file that cannot be read.
+    let is_unreadable = found.bytes.as_ref().is_err_and(|error| error.kind() == ErrorKind::Unreadable);
+    if !is_unreadable && filter.zip(row.as_ref()).is_some_and(|(filter, row)| !filter.matches(row)) {
         return None;
     }
     let Some(row) = row.filter(|_| !arguments.json) else {
@@ -155,8 +169,9 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         .build()
         .map_err(|error| error.to_string())?;
     let style = ProgressStyle::with_template("{wide_bar} {percent}% {msg}").map_err(|error| error.to_string())?;
-    let bar =
-        ProgressBar::new(files.iter().map(|file| file.1).sum()).with_style(style).with_finish(ProgressFinish::AndClear);
+    let bar = ProgressBar::new(files.iter().flat_map(|file| &file.size).sum())
+        .with_style(style)
+        .with_finish(ProgressFinish::AndClear);
     let (mut totals, mut listed, mut has_errors) = (Totals::default(), 0, false);
     let skipped = std::thread::scope(|scope| {
         let (sender, batches) = mpsc::sync_channel(2);

@@ -48,7 +48,7 @@ async fn open(file: &File, url: Option<String>) -> Result<Option<Opened>, String
     }
     dxlens::limits::SHADER_BYTES.check(size).map_err(|error| error.to_string())?;
     let bytes = read(file, 0..size).await?;
-    if bytes.starts_with(b"PK") && !is_direct {
+    if !is_direct && dxlens::intake::is_bulky(&bytes, MOST_BYTES) {
         return Ok(None);
     }
     let opened =

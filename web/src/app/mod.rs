@@ -152,7 +152,7 @@ fn welcome(store: &Store) -> Html {
         <div class="welcome">
             <label class="drop-zone" for="open">
                 <h2>{ "Drop a compiled Direct3D shader here" }</h2>
-                <span class="quiet">{ "Or a header, a zip or a whole folder. See what each shader reads, writes and binds. Nothing is uploaded." }</span>
+                <span class="quiet">{ "Or a header, an archive or a whole folder. See what each shader reads, writes and binds. Nothing is uploaded." }</span>
                 <span class="link">{ "or pick files" }</span>
             </label>
             <h3>{ "Or open a sample" }</h3>
