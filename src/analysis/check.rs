@@ -1,24 +1,30 @@
 //! Why would this pipeline fail?
 
 use super::{
-    Check, Stage, coverage, library, linkage,
+    Check, Stage, causes, coverage, library, linkage,
     pipeline::{self, Member},
+    sharing,
 };
 use crate::{
     base::{
         Severity,
-        d3d::{ShaderKind, SystemValue},
+        d3d::{InputPrimitive, ShaderKind, SystemValue, TessellatorDomain, TessellatorOutput},
         fault::rules,
     },
-    format::{container::DigestState, root_signature::RootSignature},
-    model::{Element, Format, Shader},
+    format::{
+        container::DigestState,
+        root_signature::{RootFlags, RootSignature},
+    },
+    model::{Element, Form, Format, Shader},
 };
 
 const SCHEMA: u32 = 1;
 
 rules! {
     DAMAGED = Error 0 "damaged-file" "Compile it again. dxlens inspect says what cannot be read.";
-    DIGEST = Warning 0 "digest" "Compile it again with validation and signing on.";
+    DIGEST = Error 0 "digest" "Compile it again with validation and signing on.";
+    SENTINEL = Warning 0 "digest" "Before you ship it, compile it with a release of DXC, and with signing on.";
+    PRIMITIVE = Error 681 "primitive-mismatch" "Give the geometry shader the primitive of [outputtopology], without adjacency.";
     STAGES = Error 0 "stage-combination" "Give one of each stage: vertex to pixel, amplification to pixel, or compute alone.";
     FORMATS = Error 0 "mixed-formats" "Compile every stage with DXC, or every stage with FXC.";
     TESSELLATION = Error 667 "hull-without-domain" "Set both a hull and a domain shader, or neither.";
@@ -30,9 +36,14 @@ rules! {
 
 /// Checks stages in any order, with a root signature among them or embedded. A library is checked on its own.
 pub fn check(shaders: &[&Shader]) -> Check {
+    check_named(shaders, &[])
+}
+
+/// The same, with the name of each shader's file for the messages.
+pub fn check_named(shaders: &[&Shader], names: &[&str]) -> Check {
     let mut check = Check { schema: SCHEMA, ..Check::default() };
-    for (number, shader) in (1..).zip(shaders) {
-        check_file(&mut check, number, shader);
+    for (position, shader) in shaders.iter().enumerate() {
+        check_file(&mut check, shader, &title(shader, names.get(position).copied(), position));
     }
     let mut members = pipeline::members(shaders);
     check.stages = members.iter().map(|member| Stage { shader: member.position, stage: member.stage() }).collect();
@@ -40,43 +51,70 @@ pub fn check(shaders: &[&Shader]) -> Check {
         check.skip("linkage", "Direct3D 9 shaders are not part of a Direct3D 12 pipeline, so they were left out");
         members.retain(|member| member.shader.format != Format::D3d9);
     }
-    if check_stages(&mut check, &members) {
-        check_neighbours(&mut check, &members);
-        coverage::note_conflicts(&mut check, &members);
-    }
+    let is_one_pipeline = check_stages(&mut check, &members);
+    let is_whole = is_one_pipeline && check_neighbours(&mut check, &members);
 
-    let root = choose_root_signature(&mut check, shaders, &members);
+    let has_library = shaders.iter().any(|shader| pipeline::is_library(shader));
+    let (locals, mut given) = given_root_signatures(shaders);
+    // Where a pipeline has stages, a local root signature has no place of its own.
+    let locals = if has_library || members.is_empty() {
+        locals
+    } else {
+        given.extend(locals);
+        Vec::new()
+    };
+    let root = choose_root_signature(&mut check, &given, &members);
     check.faults.extend(root.iter().flat_map(|root| root.validate()));
     match root {
         Some(root) => coverage::check_stages(&mut check, root, &members),
         None if members.is_empty() => {}
         None => check.skip("bindings", "there is no root signature: none is embedded, and none was given"),
     }
-    for (position, shader) in shaders.iter().enumerate().filter(|found| pipeline::is_library(found.1)) {
-        library::check(&mut check, position, shader, root);
+    if is_one_pipeline {
+        sharing::check_registers(&mut check, root, &members);
     }
-    if members.is_empty() && !shaders.iter().any(|shader| pipeline::is_library(shader)) {
+    if let Some(root) = root.filter(|_| is_whole) {
+        sharing::note_visibility(&mut check, root, &members);
+    }
+    library::check(&mut check, shaders, root, &locals, names);
+    if members.is_empty() && !has_library {
         check.skip("bindings", "there is no stage to check");
     }
     check.faults.sort_by_cached_key(|fault| fault.severity as u64);
+    check.causes = causes::find(&check.faults, &members);
     check
 }
 
-fn check_file(check: &mut Check, number: usize, shader: &Shader) {
-    let name = || {
-        shader.profile.as_ref().map_or_else(|| format!("file {number}"), |profile| format!("file {number} ({profile})"))
+/// Such as `the pixel shader lit.cso`.
+fn title(shader: &Shader, name: Option<&str>, position: usize) -> String {
+    let what = match (shader.format, shader.model) {
+        (Format::RootSignature, _) => "the root signature".into(),
+        (_, Some(model)) if model.kind == ShaderKind::LIBRARY => "the library".into(),
+        (_, Some(model)) => format!("the {} shader", model.kind),
+        _ => "the file".into(),
     };
+    name.map_or_else(|| format!("{what} at position {}", position + 1), |name| format!("{what} {name}"))
+}
+
+fn check_file(check: &mut Check, shader: &Shader, title: &str) {
     if let Some(error) = shader.diagnostics.iter().find(|found| found.severity == Severity::Error) {
-        check.add(DAMAGED, format!("{} is damaged: {}", name(), error.message));
+        check.add(DAMAGED, format!("{title} is damaged: {}", error.message));
     }
-    match shader.digest.as_ref().map(|digest| digest.state) {
-        Some(DigestState::Unsigned) => {
-            check.add(DIGEST, format!("{} is unsigned, and the runtime refuses it until it is signed", name()))
+    if shader.form != Form::Whole {
+        return check.skip("signing", format!("{title} is not the container that the runtime loads"));
+    }
+    let (rule, state) = match shader.digest.as_ref().map(|digest| digest.state) {
+        Some(DigestState::Unsigned) => (DIGEST, "is unsigned, and the runtime refuses it until it is signed"),
+        Some(DigestState::Mismatch) => {
+            (DIGEST, "has a wrong digest, and the runtime refuses it until it is signed again")
         }
-        Some(DigestState::Mismatch) => check
-            .add(DIGEST, format!("{} has a wrong digest, and the runtime refuses it until it is signed again", name())),
-        _ => {}
-    }
+        Some(DigestState::Preview) => {
+            (SENTINEL, "has the preview digest, so it loads only with experimental shader models on")
+        }
+        Some(DigestState::Bypass) => (SENTINEL, "has the bypass digest, which older runtimes refuse"),
+        _ => return,
+    };
+    check.add(rule, format!("{title} {state}"));
 }
 
 /// Returns whether the stages make one pipeline.
@@ -96,7 +134,8 @@ fn check_stages(check: &mut Check, members: &[Member<'_>]) -> bool {
     false
 }
 
-fn check_neighbours(check: &mut Check, members: &[Member<'_>]) {
+/// Returns whether no stage is missing.
+fn check_neighbours(check: &mut Check, members: &[Member<'_>]) -> bool {
     use ShaderKind as Kind;
     let starts = |first: &Member<'_>| match first.stage() {
         Kind::MESH => first.entry.state.payload_size.unwrap_or(0) == 0,
@@ -126,17 +165,46 @@ fn check_neighbours(check: &mut Check, members: &[Member<'_>]) {
             }
         }
     }
+    check_tessellator(check, members);
+    members.first().is_some_and(starts) && members.last().is_some_and(|last| last.stage() == Kind::PIXEL)
+}
+
+/// A geometry shader takes what the tessellator makes.
+fn check_tessellator(check: &mut Check, members: &[Member<'_>]) -> Option<()> {
+    let states = || members.iter().map(|member| &member.entry.state);
+    let taken = states().find_map(|state| state.geometry.as_ref())?.input_primitive;
+    let domain = states().find_map(|state| state.domain.as_ref())?.domain;
+    let made = match states().find_map(|state| state.hull.as_ref()).map(|hull| hull.output_primitive) {
+        Some(TessellatorOutput::POINT) => InputPrimitive::POINT,
+        Some(TessellatorOutput::LINE) => InputPrimitive::LINE,
+        Some(_) => InputPrimitive::TRIANGLE,
+        // Any domain can be made into points, and only the hull shader would tell.
+        None if taken == InputPrimitive::POINT => taken,
+        None if domain == TessellatorDomain::ISOLINE => InputPrimitive::LINE,
+        None => InputPrimitive::TRIANGLE,
+    };
+    (made != taken).then(|| {
+        check.add(PRIMITIVE, format!("the tessellator makes {made}s, but the geometry shader's input is {taken}"))
+    })
+}
+
+/// A root signature, with the position of its file.
+pub(super) type Given<'a> = (usize, &'a RootSignature);
+
+/// The files that are root signatures: the local ones, and the others.
+fn given_root_signatures<'a>(shaders: &[&'a Shader]) -> (Vec<Given<'a>>, Vec<Given<'a>>) {
+    let alone = shaders.iter().enumerate().filter(|found| found.1.format == Format::RootSignature);
+    alone
+        .filter_map(|(position, shader)| Some((position, shader.root_signature.as_ref()?)))
+        .partition(|given| given.1.flags.contains(RootFlags::LOCAL))
 }
 
 /// The one that was given, or else the first that is embedded.
 fn choose_root_signature<'a>(
     check: &mut Check,
-    shaders: &[&'a Shader],
+    given: &[Given<'a>],
     members: &[Member<'a>],
 ) -> Option<&'a RootSignature> {
-    let alone = shaders.iter().enumerate().filter(|found| found.1.format == Format::RootSignature);
-    let given: Vec<_> =
-        alone.filter_map(|(position, shader)| Some((position, shader.root_signature.as_ref()?))).collect();
     let embedded: Vec<_> =
         members.iter().filter_map(|member| Some((member, member.shader.root_signature.as_ref()?))).collect();
     let differ = |a: &RootSignature, b: &RootSignature| a.to_bytes() != b.to_bytes();

@@ -19,7 +19,6 @@ rules! {
     LOCAL = Error 0 "local-root-signature" "Remove LOCAL_ROOT_SIGNATURE, which is for shader records.";
     CONSTANTS = Warning 0 "root-constants-too-few" "Raise num32BitConstants. The rest of the cbuffer is undefined.";
     INPUT_LAYOUT = Warning 683 "input-layout-flag-missing" "Add ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT to the root signature's RootFlags.";
-    CONFLICT = Note 0 "register-conflict" "Give them different registers, or bind each through a parameter that only its stage sees.";
 }
 
 /// The debug layer has one id for each stage's mismatch with the root signature.
@@ -55,15 +54,20 @@ pub fn serving_slot<'s>(slots: &'s [Slot], binding: &Binding, stage: ShaderKind)
     })
 }
 
+/// Whether a slot has some of a binding's registers, so that no other root signature of the shader may have them.
+pub(super) fn touches(slot: &Slot, binding: &Binding) -> bool {
+    (slot.class, slot.space) == (binding.resource.class, binding.space.unwrap_or(0))
+        && needed(binding).is_some_and(|range| range.start < slot.end() && range.end > slot.register.into())
+}
+
 /// What comes close to serving a binding.
 fn near_miss<'s>(slots: &'s [Slot], binding: &Binding) -> Option<(&'s Slot, String)> {
     let in_space =
         || slots.iter().filter(|slot| slot.class == binding.resource.class && slot.space == binding.space.unwrap_or(0));
-    let range = needed(binding)?;
     if let Some(slot) = in_space().find(|slot| holds(slot, binding)) {
         return Some((slot, format!("{} has it, but is visible only to the {} stage", slot.place, slot.visibility)));
     }
-    let mut partial = in_space().filter(|slot| range.start < slot.end() && range.end > slot.register.into());
+    let mut partial = slots.iter().filter(|slot| touches(slot, binding));
     if let Some(slot) = partial.next() {
         let rest = if partial.next().is_some() { ", and adjacent ranges do not add up" } else { "" };
         return Some((slot, format!("{} has only {}{rest}", slot.place, slot.registers())));
@@ -92,7 +96,9 @@ impl User<'_> {
             let near = roots.iter().find_map(|(_, slots)| near_miss(slots, binding));
             let hint = near.as_ref().map(|near| format!(": {}", near.1)).unwrap_or_default();
             let subjects: Vec<_> = [subject].into_iter().chain(near.map(|near| near.0.place.subject())).collect();
-            let message = format!("{}, which the root signature does not bind{hint}", what());
+            let none =
+                if roots.len() > 1 { "neither root signature binds" } else { "the root signature does not bind" };
+            let message = format!("{}, which {none}{hint}", what());
             return check.faults.push(for_stage(UNBOUND, self.stage).fault(message, &subjects));
         };
         let subjects = [subject, slot.place.subject()];
@@ -190,32 +196,6 @@ pub(super) fn check_stages(check: &mut Check, root: &RootSignature, members: &[M
                 "the vertex shader reads vertex attributes, but the root signature does not allow an input layout"
                     .into(),
             );
-        }
-    }
-}
-
-/// Notes each register that two stages declare as different things.
-pub(super) fn note_conflicts(check: &mut Check, members: &[Member<'_>]) {
-    let mut all: Vec<_> = members
-        .iter()
-        .flat_map(|member| member.shader.bindings.iter().enumerate().map(move |found| (member, found.0, found.1)))
-        .collect();
-    let place = |binding: &Binding| (binding.resource.class, binding.space, binding.register);
-    all.sort_by_cached_key(|found| place(found.2));
-    for ((a, at_a, first), (b, at_b, second)) in all.iter().zip(all.iter().skip(1)) {
-        let end = first.register.map(|start| first.count.map_or(u64::MAX, |count| u64::from(start) + u64::from(count)));
-        let overlap = (first.resource.class, first.space) == (second.resource.class, second.space)
-            && end > second.register.map(u64::from);
-        let are_named = first.name.is_some() && second.name.is_some();
-        let differ = first.resource.kind != second.resource.kind
-            || (are_named && (&first.name, &first.type_name) != (&second.name, &second.type_name));
-        if a.position != b.position && overlap && differ {
-            let [one, other] = [(a, first), (b, second)].map(|(member, found)| {
-                format!("{} {} in the {} shader", found.type_name, found.label(), member.stage())
-            });
-            let subjects =
-                [(a, at_a), (b, at_b)].map(|(member, &binding)| Subject::Binding { shader: member.position, binding });
-            check.faults.push(CONFLICT.fault(format!("{} is {one}, and {other}", second.registers()), &subjects));
         }
     }
 }

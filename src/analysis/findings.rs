@@ -10,10 +10,23 @@ use crate::base::{
 /// A check that lacks its input.
 #[apply(model)]
 pub struct NotChecked {
-    /// `linkage` or `bindings`.
+    /// `linkage`, `bindings`, `payloads` or `signing`.
     pub rule: &'static str,
     /// What is missing.
     pub message: String,
+}
+
+/// One mistake, and the faults that follow from it.
+#[apply(model)]
+pub struct Cause {
+    /// What the mistake is.
+    pub message: String,
+    /// Its faults, by position.
+    pub faults: Vec<usize>,
+    /// What to do with the code.
+    pub fix: String,
+    /// The corrected HLSL struct. Compiled shaders do not keep its members' names, so they follow the semantics.
+    pub code: String,
 }
 
 /// What `dxlens check --json` prints.
@@ -24,6 +37,8 @@ pub struct Check {
     pub schema: u32,
     /// Errors first, then warnings, then notes.
     pub faults: Vec<Fault>,
+    /// The mistakes that explain several faults at once.
+    pub causes: Vec<Cause>,
     /// What could not be checked, and why.
     pub not_checked: Vec<NotChecked>,
     /// The stages, in the order in which they run.

@@ -16,7 +16,7 @@ rules! {
     TYPE = Error 661 "component-type-mismatch" "Give it the same type in both stages.";
     COMPONENTS = Error 662 "component-mismatch" "Give it, and the elements before it, the same size in both stages.";
     SYSTEM_VALUE = Warning 663 "system-value-mismatch" "Use the same semantic in both stages.";
-    UNWRITTEN = Warning 664 "never-written" "Assign every component that the next stage reads.";
+    UNWRITTEN = Error 664 "never-written" "Assign every component that the next stage reads.";
     PRECISION = Error 665 "precision-mismatch" "Use the same minimum-precision type in both stages, or in neither.";
     HULL_DOMAIN = Error 659 "hull-domain-mismatch" "Use the same structs for control points and patch constants in both stages.";
     CONTROL_POINTS = Error 669 "control-point-mismatch" "Make the OutputPatch as long as [outputcontrolpoints].";
@@ -32,6 +32,8 @@ struct Row<'a> {
     subject: Subject,
     index: u32,
     register: Option<u32>,
+    /// The components that the code reads or writes, from the element's first.
+    used: Option<u8>,
 }
 
 impl Row<'_> {
@@ -75,6 +77,7 @@ fn rows<'a>(member: &Member<'a>, signatures: &[SignatureKind]) -> Vec<Row<'a>> {
                 subject,
                 index,
                 register: register(row),
+                used: element.used_in_row(row as usize),
             }));
         }
     }
@@ -116,6 +119,15 @@ pub(super) fn check(check: &mut Check, producer: &Member<'_>, consumer: &Member<
                 format!("the hull shader's domain is {}, but the domain shader's is {}", hull.domain, domain.domain),
             );
         }
+    }
+    let is_silent = |elements: &[Element]| elements.iter().any(|element| element.used_mask.is_none());
+    let silent = [(producer, &producer.entry.outputs), (consumer, &consumer.entry.inputs)];
+    if let Some((member, _)) = silent.iter().find(|side| is_silent(side.1)) {
+        let stage = member.stage();
+        check.skip(
+            "linkage",
+            format!("the {stage} shader does not record which components it uses, so one may go unwritten"),
+        );
     }
     let mut pair = Pair { start: check.faults.len(), check, from: producer.stage(), to: consumer.stage() };
     pair.signatures(&rows(producer, &[Output, Primitive]), &rows(consumer, &[Input]));
@@ -239,8 +251,14 @@ impl Pair<'_> {
             &meaning(written.system_value),
             &meaning(read.system_value),
         );
-        if let (Some(set), Some(used)) = (written.used_mask, read.used_mask) {
-            let unset = read.in_register(used & written.own_mask() & !set);
+        if let (Some(set), Some(used)) = (output.used, input.used) {
+            // Where the two are packed apart, which is a fault of its own, their first components are meant to meet.
+            let is_within = from != ShaderKind::MESH && input.mask() & !output.mask() == 0;
+            let unset = if is_within {
+                read.in_register(used) & !written.in_register(set)
+            } else {
+                read.in_register(used & written.own_mask() & !set)
+            };
             if unset != 0 {
                 let message = format!(
                     "the {to} shader reads {name}.{}, which the {from} shader never writes",

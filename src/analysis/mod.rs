@@ -9,24 +9,28 @@
 //! # Ok(()) }
 //! ```
 
+mod associations;
+mod causes;
 mod check;
 pub(crate) mod coverage;
 mod diff;
 mod diff_files;
 mod findings;
+mod interface_struct;
 #[doc(hidden)]
 pub mod layout;
 mod library;
 mod linkage;
 pub(crate) mod pipeline;
 pub mod program;
+pub(crate) mod sharing;
 
-pub use check::{check, links_with};
+pub use check::{check, check_named, links_with};
 pub use coverage::serving_slot;
 pub use diff::{Change, Diff, diff};
 pub use diff_files::diff_files;
-pub use findings::{Check, Link, NotChecked};
-pub(crate) use library::root_signatures_of;
+pub use findings::{Cause, Check, Link, NotChecked};
+pub(crate) use library::{root_signatures_of, takes_local};
 #[doc(hidden)]
 pub use pipeline::companions;
 pub use pipeline::{Stage, are_neighbours};

@@ -1,20 +1,23 @@
 //! A tight root signature for a set of stages.
 
 use crate::{
-    analysis::{coverage, pipeline},
+    analysis::{coverage, pipeline, sharing::are_same},
     base::{
         Error, Result, Severity,
         d3d::{ResourceClass, ShaderKind},
     },
     format::root_signature::{Parameter, Range, RangeFlags, RangeKind, RootFlags, RootSignature, Visibility},
-    model::Shader,
+    model::{Binding, Shader},
 };
 
 /// Past this many parameters, unbounded ranges share a table and its descriptors.
 const MOST_TABLES: usize = 48;
 
 /// Registers that some stages use.
-struct Span {
+#[derive(Clone, Copy)]
+struct Span<'a> {
+    /// The first that it was made for.
+    binding: &'a Binding,
     class: ResourceClass,
     space: u32,
     start: u32,
@@ -24,7 +27,7 @@ struct Span {
 }
 
 /// Joins each span to the one before it where `belong` says so.
-fn merge(spans: &mut Vec<Span>, belong: impl Fn(&Span, &Span) -> bool) {
+fn merge(spans: &mut Vec<Span<'_>>, belong: impl Fn(&Span<'_>, &Span<'_>) -> bool) {
     spans.dedup_by(|next, kept| {
         let joins = (next.class, next.space) == (kept.class, kept.space) && belong(kept, next);
         if joins {
@@ -35,7 +38,7 @@ fn merge(spans: &mut Vec<Span>, belong: impl Fn(&Span, &Span) -> bool) {
     });
 }
 
-fn spans(shaders: &[&Shader]) -> Result<Vec<Span>> {
+fn spans<'a>(shaders: &[&'a Shader]) -> Result<Vec<Span<'a>>> {
     let mut spans = Vec::new();
     for shader in shaders {
         let visibility = shader.model.map_or(Visibility::ALL, |model| Visibility::of(model.kind));
@@ -44,6 +47,7 @@ fn spans(shaders: &[&Shader]) -> Result<Vec<Span>> {
                 binding.register.ok_or_else(|| Error::foreign(format!("{} has no register yet", binding.label())))?;
             let end = binding.count.map_or(u64::MAX, |count| u64::from(start) + u64::from(count));
             spans.push(Span {
+                binding,
                 class: binding.resource.class,
                 space: binding.space.unwrap_or(0),
                 start,
@@ -53,11 +57,48 @@ fn spans(shaders: &[&Shader]) -> Result<Vec<Span>> {
         }
     }
     spans.sort_by_cached_key(|span| (span.class, span.space, span.start));
-    merge(&mut spans, |kept, next| kept.end > next.start.into());
-    merge(&mut spans, |kept, next| {
-        kept.end == u64::from(next.start) && kept.visibility == next.visibility && next.end != u64::MAX
+    let mut shared = Vec::new();
+    let mut reach = 0;
+    let mut is_joined = |a: &Span<'_>, b: &Span<'_>| {
+        reach = reach.max(a.end);
+        let is_joined = (a.class, a.space) == (b.class, b.space) && reach > b.start.into();
+        reach = if is_joined { reach } else { 0 };
+        is_joined
+    };
+    for group in spans.chunk_by(|a, b| is_joined(a, b)) {
+        shared.extend(share(group));
+    }
+    shared.sort_by_cached_key(|span| (span.visibility, span.class, span.space, span.start));
+    merge(&mut shared, |kept, next| {
+        let touches = kept.end > next.start.into() || (kept.end == u64::from(next.start) && next.end != u64::MAX);
+        touches && kept.visibility == next.visibility
     });
-    Ok(spans)
+    Ok(shared)
+}
+
+/// Spans that overlap become one where they are known to be one resource. Otherwise each stage keeps its own.
+fn share<'a>(group: &[Span<'a>]) -> Vec<Span<'a>> {
+    let mut spans = group.to_vec();
+    let is_one = group.iter().zip(group.iter().skip(1)).all(|(a, b)| are_same(a.binding, b.binding) == Some(true));
+    if is_one || group.iter().any(|span| span.visibility == Visibility::ALL) {
+        merge(&mut spans, |_, _| true);
+    }
+    spans
+}
+
+/// Whether a pipeline with these stages has one of `stage` too, or is likely to.
+fn is_needed(stage: Visibility, members: &[pipeline::Member<'_>]) -> bool {
+    let find = |kind| members.iter().find(|member| member.stage() == kind);
+    let has = |kind| find(kind).is_some();
+    match stage {
+        Visibility::VERTEX => !has(ShaderKind::MESH) && !has(ShaderKind::AMPLIFICATION),
+        Visibility::HULL => has(ShaderKind::DOMAIN),
+        Visibility::DOMAIN => has(ShaderKind::HULL),
+        Visibility::AMPLIFICATION => {
+            find(ShaderKind::MESH).is_some_and(|mesh| mesh.entry.state.payload_size.unwrap_or(0) > 0)
+        }
+        stage => stage != Visibility::GEOMETRY,
+    }
 }
 
 fn flags(shaders: &[&Shader]) -> RootFlags {
@@ -77,10 +118,12 @@ fn flags(shaders: &[&Shader]) -> RootFlags {
     {
         // Runtimes from before mesh shaders refuse their flags.
         let has_mesh = members.iter().any(|member| Visibility::of(member.stage()) > Visibility::PIXEL);
-        let needs = |stage: Visibility| {
-            let mut found = members.iter().filter(|member| Visibility::of(member.stage()) == stage);
-            found.any(|member| !member.shader.bindings.is_empty() || !heaps(member.shader).is_empty())
-        };
+        let given = |stage: Visibility| members.iter().filter(move |member| Visibility::of(member.stage()) == stage);
+        let is_missing = |stage| given(stage).next().is_none() && is_needed(stage, &members);
+        let binds =
+            |member: &pipeline::Member<'_>| !member.shader.bindings.is_empty() || !heaps(member.shader).is_empty();
+        let needs = |stage| is_missing(stage) || given(stage).any(binds);
+        flags.extend(is_missing(Visibility::VERTEX).then_some(RootFlags::INPUT_LAYOUT));
         flags.extend(
             (1..if has_mesh { 8 } else { 6 })
                 .map(Visibility)
@@ -93,7 +136,8 @@ fn flags(shaders: &[&Shader]) -> RootFlags {
 
 /// Binds exactly the registers that the stages use, in tables, each visible to one stage where only one needs it.
 ///
-/// An unbounded array gets a table of its own. Stages that bind nothing, or are not given, are denied root access.
+/// Stages share a register only where they declare the same resource there. An unbounded array gets a table of its own.
+/// A stage is denied root access if it binds nothing, or if it is not given and the pipeline can do without it.
 pub fn generate_root_signature(shaders: &[&Shader]) -> Result<RootSignature> {
     if let Some(error) =
         shaders.iter().flat_map(|shader| &shader.diagnostics).find(|found| found.severity == Severity::Error)

@@ -151,6 +151,8 @@ pub struct Element {
     pub interpolation: Interpolation,
     /// The components that the code reads, or writes. `None` where the file does not say.
     pub used_mask: Option<u8>,
+    /// The same for each row of an array, where the file tells them apart and they differ. `used_mask` is their union.
+    pub row_masks: Option<Vec<u8>>,
     /// The components whose row the code picks at run time.
     pub dynamic_mask: u8,
     /// Its trailing tags, as stored.
@@ -165,6 +167,11 @@ impl Element {
     /// All of its components, in the form of its masks.
     pub fn own_mask(&self) -> u8 {
         (1 << self.columns.min(4)) - 1
+    }
+
+    /// The components of one row, from 0, that the code reads or writes.
+    pub fn used_in_row(&self, row: usize) -> Option<u8> {
+        self.row_masks.as_ref().and_then(|masks| masks.get(row).copied()).or(self.used_mask)
     }
 
     /// Whether it has the component whose number is four times the register, plus the column.

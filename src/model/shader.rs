@@ -134,6 +134,8 @@ pub struct Shader {
     pub functions: Vec<Function>,
     /// A library's subobjects.
     pub subobjects: Vec<Subobject>,
+    /// Whether a library's ray payloads have access qualifiers.
+    pub payload_qualifiers: bool,
     /// `PSV0`, as stored.
     pub pipeline_state: Option<PipelineState>,
     /// What a Direct3D 9 shader does with its registers.

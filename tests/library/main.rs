@@ -7,6 +7,7 @@ mod buffer_diagrams;
 mod buffers;
 mod catalog;
 #[cfg(feature = "cli")]
+mod causes;
 mod cli;
 mod container;
 mod corpus;
@@ -22,8 +23,10 @@ mod listings;
 mod pipeline_state;
 mod pipelines;
 mod program;
+mod ray_tracing;
 mod root_signature_rules;
 mod root_signatures;
+mod sharing;
 mod signatures;
 mod sm4;
 mod source;

@@ -2,22 +2,18 @@
 
 use dxlens::{
     Severity, Shader,
-    analysis::{Check, check, generate_root_signature},
+    analysis::{check, generate_root_signature},
     d3d::{ComponentType, MinPrecision, ResourceClass, ResourceKind, SystemValue, TessellatorDomain},
     shader::{Element, Format},
 };
 
-use crate::support::{bytes, program, programs, read, with_part};
+use crate::support::{bytes, checked, program, programs, read, with_part};
 
 fn case(name: &str, stages: &str) -> Vec<Shader> {
     stages
         .split(' ')
         .map(|stage| read(&bytes(&format!("pipelines/{name}/{}.cso", stage.trim_end_matches(".cso")))))
         .collect()
-}
-
-fn checked(shaders: &[Shader]) -> Check {
-    check(&shaders.iter().collect::<Vec<_>>())
 }
 
 /// The id of each error and warning, or its rule where it has none.
@@ -67,6 +63,11 @@ fn every_case_gets_its_verdict_and_its_cause() {
             None => assert_eq!(found(&shaders), "", "{}", row[0]),
         }
         let strip = |file: &str| read(&with_part(&bytes(&format!("pipelines/{}/{file}", row[0])), "STAT", &[]));
+        let strip = |file: &str| {
+            let mut shader = strip(file);
+            shader.digest = None;
+            shader
+        };
         assert_eq!(
             checked(&row[1].split(' ').map(strip).collect::<Vec<_>>()).has_errors(),
             row[2] == "error",
@@ -151,10 +152,11 @@ fn near_matches_notes_and_missing_inputs_are_named() {
 
     let mut forward = ["forward_vs", "forward_ps"].map(|name| program(name).shader.clone());
     let conflicts =
-        |shaders: &[Shader]| checked(shaders).faults.iter().filter(|fault| fault.rule == "register-conflict").count();
+        |shaders: &[Shader]| checked(shaders).faults.iter().filter(|fault| fault.rule == "register-shared").count();
     assert_eq!((found(&forward).as_str(), conflicts(&forward)), ("", 0));
     forward[0].bindings[0].name = Some("Other".into());
     assert_eq!(conflicts(&forward), 1);
+    forward[0] = program("forward_vs").shader.clone();
     forward[1].root_signature.as_mut().unwrap().static_samplers.reverse();
     assert_eq!(found(&forward), "root-signatures-differ");
 }
@@ -176,10 +178,9 @@ fn a_library_is_checked_against_its_global_and_local_root_signatures() {
     assert!(result.faults.is_empty() && result.not_checked.iter().all(|found| found.rule == "linkage"), "{result:#?}");
     library.subobjects.retain(|found| found.name != "Foliage");
     let result = check(&[&library]);
-    assert!(
-        result.has_errors() && result.faults.iter().any(|fault| fault.message.contains("AlphaTest uses Opacity")),
-        "{result:#?}"
-    );
+    assert!(!result.has_errors() && result.not_checked[0].message.contains("AlphaTest"), "{result:#?}");
+    let result = check(&[&library, &root("RootFlags(LOCAL_ROOT_SIGNATURE), CBV(b9, space = 9)")]);
+    assert!(result.faults.iter().any(|fault| fault.message.contains("AlphaTest uses Opacity")), "{result:#?}");
     assert!(check(&[&program("lib_work_graph").shader]).not_checked.iter().any(|found| found.rule == "bindings"));
 }
 

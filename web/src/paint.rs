@@ -2,8 +2,7 @@
 
 use dxlens::view::{
     compose,
-    shape::{Choice, Details, Figure, Message, Split},
-    words::capitalized,
+    shape::{Choice, Details, Figure, Message, Role, Split},
 };
 use yew::prelude::*;
 
@@ -42,6 +41,12 @@ fn paint(scene: &Scene, selection: &Selection, figure: &Figure<'_>) -> Html {
         Figure::Details(selected) => details(scene, selected),
         Figure::Verdict { severity, headline, reason } => widgets::verdict(*severity, headline, reason),
         Figure::Messages(all) => messages(scene, all),
+        Figure::Snippet { caption, code } => html! {
+            <div class="snippet">
+                <p>{ shown(caption) }{ " " }<widgets::CopyButton text={code.clone()} what="the struct" /></p>
+                <pre class="block" tabindex="0" role="group" aria-label="The corrected struct">{ code }</pre>
+            </div>
+        },
         Figure::Note(text) => element("p", "quiet", vec![shown(text)]),
         Figure::Empty(reason) => widgets::empty(reason),
         Figure::Choices { label, choices } => {
@@ -86,18 +91,24 @@ fn details(scene: &Scene, Details { title, facts, links }: &Details) -> Html {
 
 fn messages(scene: &Scene, all: &[Message]) -> Html {
     let quiet = |text: &str| element("li", "quiet", vec![shown(text)]);
-    let item = |Message { severity, text, advice, reference, link }: &Message| {
+    let item = |Message { severity, text, advice, reference, link, role }: &Message| {
         let Some(severity) = *severity else { return quiet(text) };
         let link = link.as_ref().map(|link| scene.link(link)).unwrap_or_default();
+        let mut text = text.clone();
         // A fault is a sentence, like the advice under it.
-        let text = if advice.is_empty() { shown(text) } else { shown(&(capitalized(text) + ".")) };
-        let mut body = vec![element("p", "", vec![text, " ".into(), link])];
+        if !reference.is_empty() || *role == Role::Cause {
+            text.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+            text.push('.');
+        }
+        let reference = element("code", "", vec![shown(reference)]);
+        let mut line = vec![shown(&text), " ".into(), link];
+        if *role == Role::Effect {
+            line.extend([" ".into(), reference]);
+            return element("li", "quiet effect", vec![element("p", "", line)]);
+        }
+        let mut body = vec![element("p", if *role == Role::Cause { "cause" } else { "" }, line)];
         if !advice.is_empty() {
-            body.push(element(
-                "p",
-                "quiet",
-                vec![shown(advice), " ".into(), element("code", "", vec![shown(reference)])],
-            ));
+            body.push(element("p", "quiet", vec![shown(advice), " ".into(), reference]));
         }
         widgets::message(severity, body.into_iter().collect())
     };
@@ -106,5 +117,9 @@ fn messages(scene: &Scene, all: &[Message]) -> Html {
     if all.len() > MOST_MESSAGES {
         items.push(quiet(&format!("and {} more, which the command line lists", all.len() - MOST_MESSAGES)));
     }
-    element("ul", if first.reference.is_empty() { "messages" } else { "messages faults" }, items)
+    element(
+        "ul",
+        if first.reference.is_empty() && first.role == Role::Alone { "messages" } else { "messages faults" },
+        items,
+    )
 }

@@ -1,6 +1,6 @@
 //! `dxlens check`
 
-use std::path::PathBuf;
+use std::{path::PathBuf, slice};
 
 use dxlens::{ShaderFile, analysis, view::compose};
 
@@ -25,13 +25,20 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     if arguments.watch {
-        return watch::run(&arguments.files, &arguments.index, arguments.json, |files| report(files, arguments.json));
+        return watch::run(&arguments.files, &arguments.index, arguments.json, |files| report(arguments, files));
     }
-    report(&io::open_all(&arguments.files, &arguments.index, None)?, arguments.json)
+    let open = |path| io::open_all(slice::from_ref(path), &arguments.index, None);
+    report(arguments, &arguments.files.iter().map(open).collect::<Result<Vec<_>>>()?)
 }
 
-fn report(files: &[ShaderFile], is_json: bool) -> Result<Outcome> {
-    let check = analysis::check(&files.iter().map(ShaderFile::shader).collect::<Vec<_>>());
-    if is_json { io::print_json(&check) } else { io::paint(&compose::check_report(&check)) }?;
+/// `files` has the shaders of each of the arguments' files.
+fn report(arguments: &Arguments, files: &[Vec<ShaderFile>]) -> Result<Outcome> {
+    let (mut shaders, mut names) = (Vec::new(), Vec::new());
+    for (path, files) in arguments.files.iter().zip(files) {
+        shaders.extend(files.iter().map(ShaderFile::shader));
+        names.extend(files.iter().map(|file| file.shader().origin.clone().within(&io::name(path)).label()));
+    }
+    let check = analysis::check_named(&shaders, &names.iter().map(String::as_str).collect::<Vec<_>>());
+    if arguments.json { io::print_json(&check) } else { io::paint(&compose::check_report(&check)) }?;
     Ok(if check.has_errors() { Outcome::Faults } else { Outcome::Fine })
 }

@@ -66,13 +66,17 @@ impl Source for Input {
     }
 }
 
+/// What a message calls an input.
+pub fn name(path: &Path) -> String {
+    if path.as_os_str() == "-" { "standard input".into() } else { path.to_string_lossy().into() }
+}
+
 /// Reads a file. An error names it.
 fn with_input<T>(path: &Path, read: impl FnOnce(&Input) -> dxlens::Result<T>) -> Result<T> {
-    let name = if path.as_os_str() == "-" { "standard input".into() } else { path.to_string_lossy() };
     Input::open(path)
         .map_err(dxlens::Error::from)
         .and_then(|input| read(&input))
-        .map_err(|error| format!("{name}: {error}"))
+        .map_err(|error| format!("{}: {error}", name(path)))
 }
 
 /// One shader of a file.

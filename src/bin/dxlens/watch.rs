@@ -76,7 +76,7 @@ pub fn run(
     paths: &[PathBuf],
     indices: &[usize],
     is_json: bool,
-    report: impl Fn(&[ShaderFile]) -> Result<Outcome>,
+    report: impl Fn(&[Vec<ShaderFile>]) -> Result<Outcome>,
 ) -> Result<Outcome> {
     let is_no_file = |path: &&PathBuf| path.as_os_str() == "-" || fs::metadata(path).is_ok_and(|it| !it.is_file());
     if let Some(path) = paths.iter().find(is_no_file) {
@@ -104,7 +104,7 @@ pub fn run(
             }
         }
         match opened.into_iter().collect::<Result<Vec<_>>>() {
-            Ok(files) => _ = report(&files.concat())?,
+            Ok(files) => _ = report(&files)?,
             Err(message) => say(&format!("Not checked: {}\n", printable(&message))),
         }
         say("Watching for changes. Ctrl+C stops.\n");

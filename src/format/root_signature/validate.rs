@@ -23,10 +23,17 @@ rules! {
     FLAGS = Error 698 "root-flags" "Keep one DATA flag and one DESCRIPTORS flag at most. Samplers take no DATA flag.";
     SAMPLER = Error 698 "root-static-sampler" "Change the sampler's state to one that Direct3D 12 allows.";
     TOO_LARGE = Error 698 "root-too-large" "Move root constants or root descriptors into a table.";
+    LOCAL_TOO_LARGE = Error 698 "local-too-large" "Move root constants into a buffer.";
+    LOCAL_VISIBILITY = Error 698 "local-visibility" "Remove the visibility.";
+    LOCAL_FLAGS = Error 698 "local-flags" "Keep LOCAL_ROOT_SIGNATURE alone. The heap flags belong to the global root signature.";
     DENIED = Warning 0 "root-denied-visibility" "Remove the parameter or the DENY flag.";
 }
 
 const FIRST_RESERVED_SPACE: u32 = 0xffff_fff0;
+/// A shader record's 4,096 bytes, less its identifier.
+const MOST_LOCAL_BYTES: u64 = 4064;
+/// The flags of graphics stages, and of the heaps.
+const NOT_LOCAL_FLAGS: u64 = 0xf7f;
 const DATA_FLAGS: u64 = 0b1110;
 
 /// The faults of one parameter, range or sampler.
@@ -45,6 +52,11 @@ impl At<'_> {
 
     fn visibility(&mut self, visibility: Visibility, flags: RootFlags) {
         self.known(visibility.is_valid(), "visibility", visibility.0);
+        self.unless(
+            visibility == Visibility::ALL || !flags.contains(RootFlags::LOCAL),
+            LOCAL_VISIBILITY,
+            format_args!("is visible only to the {visibility} stage, but in a local root signature all must see it"),
+        );
         let denied = visibility.deny_flag().is_some_and(|flag| flags.contains(flag));
         self.unless(
             !denied,
@@ -72,7 +84,9 @@ impl RootSignature {
         if !self.flags.is_valid() {
             faults.push(UNKNOWN.fault(format!("the root signature has an unknown flag: {}", self.flags), &[]));
         }
-        if self.dwords() > MOST_DWORDS && !self.flags.contains(RootFlags::LOCAL) {
+        if self.flags.contains(RootFlags::LOCAL) {
+            check_local(&mut faults, self);
+        } else if self.dwords() > MOST_DWORDS {
             faults.push(
                 TOO_LARGE.fault(format!("the root signature takes {} DWORDs, and 64 are allowed", self.dwords()), &[]),
             );
@@ -104,6 +118,30 @@ impl RootSignature {
             );
         }
         faults
+    }
+
+    /// Each of its slots that shares a register with one of `other`, with that one. Visibility does not count.
+    pub(crate) fn overlaps_with(&self, other: &Self) -> Vec<(Slot, Slot)> {
+        // As slots of one root signature, the two sides differ in their visibility and still see each other.
+        let side = |root: &Self, visibility| root.slots().into_iter().map(move |slot| Slot { visibility, ..slot });
+        let mut pairs = overlaps(side(self, Visibility::ALL).chain(side(other, Visibility::PIXEL)).collect());
+        pairs.retain(|(a, b)| a.visibility != b.visibility);
+        pairs.into_iter().map(|(a, b)| if a.visibility == Visibility::ALL { (a, b) } else { (b, a) }).collect()
+    }
+}
+
+fn check_local(faults: &mut Vec<Fault>, root: &RootSignature) {
+    let bytes = root.parameters.iter().fold(0u64, |end, parameter| match parameter.kind {
+        ParameterKind::CONSTANTS => end + 4 * u64::from(parameter.constants),
+        _ => end.next_multiple_of(8) + 8,
+    });
+    if bytes > MOST_LOCAL_BYTES {
+        let message = format!("the local root signature takes {bytes} bytes, and {MOST_LOCAL_BYTES} are allowed");
+        faults.push(LOCAL_TOO_LARGE.fault(message, &[]));
+    }
+    if root.flags.0 & NOT_LOCAL_FLAGS != 0 {
+        let message = format!("the local root signature has {}", RootFlags(root.flags.0 & NOT_LOCAL_FLAGS));
+        faults.push(LOCAL_FLAGS.fault(message, &[]));
     }
 }
 

@@ -61,6 +61,7 @@ pub(super) fn join(shader: &mut Shader, container: &Container<'_>, scope: Scope)
     }
     shader.reflection = reflection.is_some() || program.has_names();
     read_entries(shader, &mut program);
+    shader.payload_qualifiers = program.module.named("dx.dxrPayloadAnnotations").len() > 0;
 
     let resources = take(&mut program.records.resources);
     let declared = reflection.as_mut().map(|source| take(&mut source.records.resources));
@@ -188,6 +189,7 @@ impl Context {
             type_name: stored.component_type.hlsl(stored.columns, self.native_16_bit),
             interpolation: stored.interpolation,
             used_mask: stored.used_mask.or(self.usage_is_stored.then_some(0)),
+            row_masks: None,
             dynamic_mask: stored.dynamic_mask,
             tags: stored.tags,
             part: None,

@@ -60,6 +60,11 @@ pub(super) fn normalise(entry: &mut Entry, declarations: &[Instruction]) {
                 .find(|array| follows(array, &row) && (is_factor || in_range(&row, last_register).is_some()));
             match array {
                 Some(array) => {
+                    if let (Some(all), Some(own)) = (array.used_mask, row.used_mask)
+                        && (all != own || array.row_masks.is_some())
+                    {
+                        array.row_masks.get_or_insert_with(|| vec![all; array.indices.len()]).push(own);
+                    }
                     array.rows += 1;
                     array.indices.extend(row.indices);
                     array.used_mask = array.used_mask.zip(row.used_mask).map(|(a, b)| a | b);

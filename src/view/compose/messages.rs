@@ -4,7 +4,7 @@ use super::scene::Scene;
 use crate::{
     base::{Diagnostic, Fault},
     view::{
-        shape::{Figure, Link, Message, Target, View},
+        shape::{Figure, Link, Message, Role, Target, View},
         subject::pipeline,
     },
 };
@@ -32,12 +32,16 @@ pub(super) fn diagnostics<'a>(scene: &Scene<'a>, has_verdict: bool) -> Figure<'a
 
 /// Faults, each with its fix and whatever `link` gives.
 pub fn faults(faults: &[Fault], link: &dyn Fn(&Fault) -> Option<Link>) -> Figure<'static> {
-    let message = |fault: &Fault| Message {
+    Figure::Messages(faults.iter().map(|found| fault(found, link)).collect())
+}
+
+pub(super) fn fault(fault: &Fault, link: &dyn Fn(&Fault) -> Option<Link>) -> Message {
+    Message {
         severity: Some(fault.severity),
         text: fault.message.clone(),
         advice: fault.fix.into(),
         reference: pipeline::reference(fault),
         link: link(fault),
-    };
-    Figure::Messages(faults.iter().map(message).collect())
+        role: Role::Alone,
+    }
 }

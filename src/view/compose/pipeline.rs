@@ -2,16 +2,16 @@
 
 use super::{messages, scene::Scene};
 use crate::{
-    analysis::{self, Check},
+    analysis::{self, Cause, Check},
     base::{Fault, Severity, Subject, words::counted},
     view::{
-        shape::{Details, Figure, Link, Message, Target, View},
+        shape::{Details, Figure, Link, Message, Role, Target, View},
         subject::pipeline,
     },
 };
 
 pub fn view<'a>(scene: &Scene<'a>) -> Vec<Figure<'a>> {
-    let check = analysis::check(&scene.pipeline);
+    let check = analysis::check_named(&scene.pipeline, &scene.names);
     let link = |fault: &Fault| {
         let (member, view, target) = match *fault.subjects.first()? {
             Subject::Element { shader, signature, element } => {
@@ -43,21 +43,38 @@ pub fn view<'a>(scene: &Scene<'a>) -> Vec<Figure<'a>> {
 /// The verdict of a check, its faults, and what it could not look at.
 fn findings(check: &Check, link: &dyn Fn(&Fault) -> Option<Link>) -> Figure<'static> {
     let (severity, headline) = pipeline::verdict(check);
-    let (problems, notes) =
-        check.faults.split_at(check.faults.partition_point(|fault| fault.severity != Severity::Note));
+    let is_explained = |position: usize| check.causes.iter().any(|cause| cause.faults.contains(&position));
+    let others = check.faults.iter().enumerate().filter(|found| !is_explained(found.0)).map(|found| found.1.clone());
+    let others: Vec<_> = others.collect();
+    let (problems, notes) = others.split_at(others.partition_point(|fault| fault.severity != Severity::Note));
     let skipped = check
         .not_checked
         .iter()
         .map(|found| Message { text: format!("{} not checked: {}.", found.rule, found.message), ..Message::default() });
-    let mut body = vec![
-        Figure::Verdict { severity, headline: headline + ".", reason: String::new() },
-        messages::faults(problems, link),
-        Figure::Messages(skipped.collect()),
-    ];
+    let mut body = vec![Figure::Verdict { severity, headline: headline + ".", reason: String::new() }];
+    body.extend(check.causes.iter().flat_map(|found| cause(check, found, link)));
+    body.extend([messages::faults(problems, link), Figure::Messages(skipped.collect())]);
     if !notes.is_empty() {
         body.push(Figure::fold(&counted(notes.len(), "note"), false, messages::faults(notes, link)));
     }
     Figure::Status { label: "Verdict", body }
+}
+
+/// A cause, its faults under it, and the code that mends them.
+fn cause(check: &Check, cause: &Cause, link: &dyn Fn(&Fault) -> Option<Link>) -> [Figure<'static>; 2] {
+    let mut all = vec![Message {
+        severity: Some(Severity::Error),
+        text: cause.message.clone(),
+        role: Role::Cause,
+        ..Message::default()
+    }];
+    let faults = cause.faults.iter().filter_map(|&position| check.faults.get(position));
+    all.extend(faults.map(|fault| Message {
+        advice: String::new(),
+        role: Role::Effect,
+        ..messages::fault(fault, link)
+    }));
+    [Figure::Messages(all), Figure::Snippet { caption: cause.fix.clone(), code: cause.code.clone() }]
 }
 
 /// What `dxlens check` prints.

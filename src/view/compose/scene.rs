@@ -29,6 +29,8 @@ pub struct Scene<'a> {
     pub signature: Option<SignatureKind>,
     /// The stages and the root signature of the pipeline.
     pub pipeline: Vec<&'a Shader>,
+    /// What the reader calls their files, where that is known.
+    pub names: Vec<&'a str>,
     /// What Compare compares: before and after.
     pub compared: Option<[&'a ShaderFile; 2]>,
     /// Whether the view is shown alone, so that nothing may link to another.
@@ -50,6 +52,7 @@ impl<'a> Scene<'a> {
             selection: None,
             signature: None,
             pipeline: vec![shader],
+            names: Vec::new(),
             compared: None,
             alone: false,
             is_live: false,

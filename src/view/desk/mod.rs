@@ -158,6 +158,7 @@ impl Desk {
             selection: self.route.selection,
             signature: self.signature,
             pipeline: self.shaders(),
+            names: self.members().into_iter().map(|build| self.workspace.label(build)).collect(),
             compared: self.compared().map(|pair| pair.map(|side| &*side.file)),
             own_listing: self.route.own_listing,
             is_live: true,

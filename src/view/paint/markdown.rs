@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::still::{self, Block, Medium};
 use crate::{
     base::listing::printable,
-    view::shape::{Figure, Message, Style},
+    view::shape::{Figure, Message, Role, Style},
 };
 
 /// Text in which no character is markup. Breaking `://`, `www.` and `@` keeps renderers from making links.
@@ -33,12 +33,14 @@ fn write_row(out: &mut String, cells: impl Iterator<Item = String>) {
     let _ = writeln!(out, "| {} |", cells.collect::<Vec<_>>().join(" | "));
 }
 
-fn write_message(out: &mut String, Message { severity, text, advice, reference, .. }: &Message) {
-    *out += "- ";
+fn write_message(out: &mut String, Message { severity, text, advice, reference, role, .. }: &Message) {
+    *out += if *role == Role::Effect { "  - " } else { "- " };
     out.extend(severity.iter().flat_map(|severity| ["**", severity.name(), ":** "]));
     *out += &escaped(text);
     if !advice.is_empty() {
         let _ = write!(out, ". {} ({})", escaped(advice), code(reference));
+    } else if !reference.is_empty() {
+        let _ = write!(out, " ({})", code(reference));
     }
     out.push('\n');
 }

@@ -64,6 +64,9 @@ fn add<'f>(blocks: &mut Vec<Block<'f>>, figure: &'f Figure<'f>, medium: Medium, 
             blocks.push(Block::Paragraph(format!("{headline} {reason}").trim().to_owned().into()))
         }
         Figure::Note(text) | Figure::Empty(text) => blocks.push(Block::Paragraph(text.into())),
+        Figure::Snippet { caption, code } => {
+            blocks.extend([Block::Paragraph(caption.into()), Block::Lines("hlsl", code.into())])
+        }
         Figure::Pane(pane) => blocks.extend(pane_blocks(pane).into_iter().flatten()),
         Figure::Fold { is_open: false, .. } if draws => {}
         Figure::Card { .. } | Figure::Status { .. } => {

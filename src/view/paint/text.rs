@@ -5,7 +5,7 @@ use std::{borrow::Cow, fmt::Write};
 use super::still::{self, Block, Medium};
 use crate::{
     base::listing::printable,
-    view::shape::{Figure, Message},
+    view::shape::{Figure, Message, Role},
 };
 
 /// A name longer than this does not widen its whole column.
@@ -26,7 +26,10 @@ fn write_rows(out: &mut String, rows: &[Vec<Cow<'_, str>>]) {
     }
 }
 
-fn write_message(out: &mut String, Message { severity, text, advice, reference, .. }: &Message) {
+fn write_message(out: &mut String, Message { severity, text, advice, reference, role, .. }: &Message) {
+    if *role == Role::Effect {
+        *out += "  ";
+    }
     out.extend(severity.iter().flat_map(|severity| [severity.name(), ": "]));
     *out += &printable(text);
     if !reference.is_empty() {

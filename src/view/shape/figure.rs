@@ -29,6 +29,17 @@ pub struct Message {
     /// The name to look it up by.
     pub reference: String,
     pub link: Option<Link>,
+    pub role: Role,
+}
+
+/// How a message stands to those around it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Role {
+    #[default]
+    Alone,
+    /// It explains the effects after it.
+    Cause,
+    Effect,
 }
 
 /// The facts of the selected thing, and links to where else it appears.
@@ -98,6 +109,11 @@ pub enum Figure<'a> {
         reason: String,
     },
     Messages(Vec<Message>),
+    /// HLSL to copy, under a sentence that says where it goes.
+    Snippet {
+        caption: String,
+        code: String,
+    },
     /// A quiet sentence.
     Note(String),
     /// Why there is nothing to show.

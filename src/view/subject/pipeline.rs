@@ -25,7 +25,15 @@ pub fn verdict(check: &Check) -> (Option<Severity>, String) {
         (0, 0) if check.not_checked.is_empty() => (None, "No fault found".into()),
         (0, 0) => (Some(Severity::Note), "No fault found in what could be checked".into()),
         (0, warnings) => (Some(Severity::Warning), format!("No error, and {}", counted(warnings, "warning"))),
-        (errors, _) => (Some(Severity::Error), format!("Direct3D 12 would refuse it: {}", counted(errors, "error"))),
+        (errors, _) => {
+            let explained: usize = check.causes.iter().map(|cause| cause.faults.len().saturating_sub(1)).sum();
+            let causes = if explained > 0 {
+                format!(", from {}", counted(errors.saturating_sub(explained), "cause"))
+            } else {
+                String::new()
+            };
+            (Some(Severity::Error), format!("Direct3D 12 would refuse it: {}{causes}", counted(errors, "error")))
+        }
     }
 }
 

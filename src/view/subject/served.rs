@@ -3,7 +3,7 @@
 use crate::{
     analysis::{
         pipeline::{is_library, members},
-        root_signatures_of, serving_slot,
+        root_signatures_of, serving_slot, takes_local,
     },
     base::d3d::ShaderKind,
     format::root_signature::{Place, RootFlags, RootSignature, Slot},
@@ -33,17 +33,17 @@ impl<'a> Counting<'a> {
         if shader.format == Format::D3d9 {
             return Self { global: None, local: None };
         }
-        let takes_local = is_library(shader);
+        let is_library = is_library(shader);
         let given = |local: bool| {
             let files = pipeline.iter().filter(|other| other.format == Format::RootSignature);
             let mut roots = files.filter_map(|other| other.root_signature.as_ref());
-            roots.find(|root| (takes_local && root.flags.contains(RootFlags::LOCAL)) == local)
+            roots.find(|root| (is_library && root.flags.contains(RootFlags::LOCAL)) == local)
         };
         let [own, local] =
             entry.map_or([shader.root_signature.as_ref(), None], |entry| root_signatures_of(shader, entry));
         let own = own.map(|root| (root, Giver::Itself));
         let embedded = || {
-            let stages = members(pipeline).into_iter().filter(|_| !takes_local);
+            let stages = members(pipeline).into_iter().filter(|_| !is_library);
             stages
                 .filter_map(|member| Some((member.shader.root_signature.as_ref()?, Giver::Stage(member.stage()))))
                 .next()
@@ -60,6 +60,8 @@ impl<'a> Counting<'a> {
         let otherwise = match self.global {
             Some((_, Giver::Stage(other))) => format!("not in the {other} shader's"),
             None if self.local.is_none() => String::new(),
+            None => "not checked: no global root signature".into(),
+            _ if self.local.is_none() && takes_local(stage) => "not checked: no local root signature".into(),
             _ => "not bound".into(),
         };
         move |binding| place_of(&roots, binding, stage).unwrap_or_else(|| otherwise.clone())

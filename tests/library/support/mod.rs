@@ -136,3 +136,24 @@ pub fn shaders_in(file: &[u8]) -> Vec<(dxlens::intake::Origin, Vec<u8>)> {
     });
     all
 }
+
+/// Fixtures by their paths without `.cso`. What has a bracket is a root signature's text.
+pub fn shaders(names: &[&str]) -> Vec<Shader> {
+    let open = |name: &&str| match name.contains('(') {
+        true => dxlens::open(name.as_bytes()).unwrap(),
+        false => read(&bytes(&format!("{name}.cso"))),
+    };
+    names.iter().map(open).collect()
+}
+
+pub fn checked(shaders: &[Shader]) -> dxlens::analysis::Check {
+    dxlens::analysis::check(&shaders.iter().collect::<Vec<_>>())
+}
+
+/// The rule of each fault of one severity, once for each run of them.
+pub fn rules(shaders: &[Shader], severity: dxlens::Severity) -> String {
+    let faults = checked(shaders).faults;
+    let mut rules: Vec<_> = faults.iter().filter(|fault| fault.severity == severity).map(|fault| fault.rule).collect();
+    rules.dedup();
+    rules.join(" ")
+}
