@@ -14,7 +14,6 @@ mod causes;
 mod check;
 pub(crate) mod coverage;
 mod diff;
-mod diff_files;
 mod findings;
 mod interface_struct;
 #[doc(hidden)]
@@ -27,8 +26,7 @@ pub(crate) mod sharing;
 
 pub use check::{check, check_named, links_with};
 pub use coverage::serving_slot;
-pub use diff::{Change, Diff, diff};
-pub use diff_files::diff_files;
+pub use diff::{Change, Diff, NotCompared, diff, diff_files};
 pub use findings::{Cause, Check, Link, NotChecked};
 pub(crate) use library::{root_signatures_of, takes_local};
 #[doc(hidden)]

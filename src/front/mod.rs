@@ -20,6 +20,7 @@ mod stored;
 mod type_name;
 
 pub use code::Code;
+pub(crate) use code::code_extents;
 pub use disassemble::{disassemble, disassemble_text};
 pub use open::open;
 

@@ -211,6 +211,10 @@ pub struct HeapAccess {
     pub non_uniform: bool,
     /// What the descriptor is taken for, in the words of DXC's listing.
     pub type_name: Option<String>,
+    /// The size of a constant buffer.
+    #[serde(skip)]
+    #[cfg_attr(feature = "typescript", ts(skip))]
+    pub(crate) constant_bytes: Option<u32>,
 }
 
 /// A shader's code.
@@ -239,6 +243,10 @@ pub struct Program {
     pub files: Vec<String>,
     /// The instructions of all functions, in the order of the file.
     pub instructions: Vec<Instruction>,
+    /// A hash of the stored code, which holds more than this model does.
+    #[serde(skip)]
+    #[cfg_attr(feature = "typescript", ts(skip))]
+    pub(crate) fingerprint: u64,
 }
 
 impl Program {

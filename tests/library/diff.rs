@@ -29,7 +29,7 @@ fn changes(before: &str, after: &str) -> Vec<String> {
 fn each_version_changes_what_its_source_does() {
     assert_eq!(changes("base", "code"), [""; 0]);
     assert_eq!(changes("base", "register"), ["!bindings.Waves.register"]);
-    assert_eq!(changes("base", "renamed"), ["buffers.Water.time.name"]);
+    assert_eq!(changes("base", "renamed"), ["!buffers.Water.time.name"]);
     assert_eq!(changes("base", "root"), ["!rootSignature.parameters.0", "!rootSignature.parameters.1"]);
     assert_eq!(changes("base", "packing"), ["!inputs.TEXCOORD0.register", "!inputs.FLOW0"]);
     assert_eq!(changes("packing", "base"), ["inputs.FLOW0", "!inputs.TEXCOORD0.register"]);
@@ -54,7 +54,7 @@ fn a_change_has_both_values() {
 fn another_build_of_one_source_breaks_nothing() {
     for (before, after) in [
         ("dxil/forward_ps.cso", "dxil/forward_ps_debug.cso"),
-        ("dxil/forward_vs.cso", "dxil/forward_vs.old.cso"),
+        ("dxil/forward_vs.old.cso", "dxil/forward_vs.cso"),
         ("dxil/cs_control_flow.cso", "dxil/cs_control_flow_od.cso"),
         ("dxil/lib_raytracing.cso", "dxil/lib_raytracing_debug.cso"),
         ("dxbc/mesh_ps50_debug.cso", "dxbc/mesh_ps50_stripped.cso"),
@@ -69,13 +69,14 @@ fn another_build_of_one_source_breaks_nothing() {
 }
 
 #[test]
-fn one_added_operation_is_one_added_line() {
+fn an_added_operation_changes_its_own_line_and_that_of_its_user() {
     let [(_, a), (_, b)] = ["versions/base.cso", "versions/code.cso"].map(open);
     let listings = [&a.listing, &b.listing];
-    let lines = code_diff::code(listings, false).into_iter().map(|line| code_diff::line(listings, line));
+    let lines = code_diff::code(listings, false).lines.into_iter().map(|line| code_diff::line(listings, line));
     let changed: Vec<_> = lines.filter(|line| ["+", "-"].contains(&line.0)).collect();
     assert!(
-        matches!(changed[..], [("+", call), ("+", declaration)] if call.contains("Sqrt") && declaration.starts_with("declare")),
+        matches!(changed[..], [("-", old), ("+", call), ("+", new), ("+", declaration)]
+            if call.contains("Sqrt") && old.contains("StoreOutput") && new.contains("StoreOutput") && declaration.starts_with("declare")),
         "{changed:?}"
     );
 }

@@ -14,6 +14,8 @@ mod corpus;
 mod d3d9;
 mod diagnostics;
 mod diff;
+mod diff_kinds;
+mod diff_random;
 mod entries;
 mod export;
 mod floors;

@@ -46,5 +46,7 @@ pub fn check(files: Vec<js_sys::Uint8Array>) -> Result<JsValue, JsError> {
 /// What differs between two shaders.
 #[wasm_bindgen]
 pub fn diff(before: &[u8], after: &[u8]) -> Result<JsValue, JsError> {
-    Ok(to_js(&analysis::diff_files([&ShaderFile::pick(&before, None)?, &ShaderFile::pick(&after, None)?])?)?)
+    let [before, after] = [dxlens::intake::pick(&before, None)?, dxlens::intake::pick(&after, None)?];
+    let diff = analysis::diff_files([&ShaderFile::from_picked(&before)?, &ShaderFile::from_picked(&after)?])?;
+    Ok(to_js(&diff.with_several([before.is_first_of_several, after.is_first_of_several]))?)
 }

@@ -1,14 +1,16 @@
 //! Changes in entry points: their state and their signatures.
 
+use std::collections::BTreeSet;
+
 use super::{
     Diff,
     Impact::{self, *},
-    at, pair,
+    at, build, pair,
 };
 use crate::{
     analysis::linkage::is_generated,
     base::d3d::{NodePort, ShaderKind, SignatureKind, StageState, SystemValue, component_letters},
-    model::{Element, Entry, Shader},
+    model::{Binding, Element, Entry, Shader},
 };
 
 pub(super) fn compare(diff: &mut Diff, shaders: [&Shader; 2]) {
@@ -26,10 +28,34 @@ pub(super) fn compare(diff: &mut Diff, shaders: [&Shader; 2]) {
         diff.maybe(format_args!("{prefix}name"), Internal, [a, b].map(|entry| entry.name.as_ref()));
         diff.value(format_args!("{prefix}stage"), Breaking, [a.stage, b.stage]);
         state(diff, &prefix, [&a.state, &b.state]);
+        if is_library {
+            build::features(diff, &prefix, [a.features, b.features]);
+            new_bindings(diff, &prefix, shaders, [a, b]);
+        }
         for kind in SignatureKind::ALL {
             signature(diff, &prefix, kind, [a, b], [first, second]);
         }
         diff.root_signature(&format!("{prefix}rootSignature"), [a, b].map(|entry| entry.root_signature.as_ref()));
+    }
+}
+
+/// An entry's own root signature may not cover a binding that only other entries of the library used.
+fn new_bindings(diff: &mut Diff, prefix: &str, [before, after]: [&Shader; 2], [a, b]: [&Entry; 2]) {
+    let (Some(had), Some(has)) = (&a.bindings, &b.bindings) else { return };
+    let had = had.iter().filter_map(|&at| before.bindings.get(at));
+    let place = |binding: &Binding| Some((binding.resource.class, binding.space, binding.register?));
+    let names: BTreeSet<_> = had.clone().filter_map(|binding| binding.name.as_ref()).collect();
+    let places: BTreeSet<_> = had.filter_map(place).collect();
+    for binding in has.iter().filter_map(|&at| after.bindings.get(at)) {
+        let is_known = binding.name.as_ref().is_some_and(|name| names.contains(name))
+            || place(binding).map_or(binding.name.is_none(), |place| places.contains(&place));
+        if !is_known {
+            diff.maybe(
+                format_args!("{prefix}bindings.{}", binding.label()),
+                Breaking,
+                [None, Some(binding.registers())],
+            );
+        }
     }
 }
 
@@ -40,8 +66,10 @@ fn grid([x, y, z]: [u32; 3]) -> String {
 fn ports(ports: &[NodePort]) -> String {
     let port = |port: &NodePort| {
         let target = port.target.as_ref().map(|target| format!(" to {target}")).unwrap_or_default();
+        let array = port.array_size.map(|size| format!("[{size}]")).unwrap_or_default();
+        let grid = port.record_grid.as_ref().map(|grid| format!(", grid at byte {}", grid.offset)).unwrap_or_default();
         format!(
-            "{}{target}, at most {} of {} bytes",
+            "{}{array}{target}{grid}, at most {} of {} bytes",
             port.kind,
             port.max_records.unwrap_or(1),
             port.record_size.unwrap_or(0)
@@ -52,7 +80,7 @@ fn ports(ports: &[NodePort]) -> String {
 
 fn state(diff: &mut Diff, prefix: &str, states: [&StageState; 2]) {
     type Get = fn(&StageState) -> Option<String>;
-    let facts: [(&str, Impact, Get); 27] = [
+    let facts: [(&str, Impact, Get); 30] = [
         ("threadGroup", Breaking, |state| state.thread_group.map(grid)),
         ("payloadSize", Breaking, |state| Some(state.payload_size?.to_string())),
         ("attributeSize", Breaking, |state| Some(state.attribute_size?.to_string())),
@@ -78,6 +106,11 @@ fn state(diff: &mut Diff, prefix: &str, states: [&StageState; 2]) {
         ("node.isProgramEntry", Breaking, |state| Some(state.node.as_ref()?.is_program_entry.to_string())),
         ("node.dispatchGrid", Breaking, |state| state.node.as_ref()?.dispatch_grid.map(grid)),
         ("node.maxDispatchGrid", Breaking, |state| state.node.as_ref()?.max_dispatch_grid.map(grid)),
+        ("node.maxRecursionDepth", Breaking, |state| Some(state.node.as_ref()?.max_recursion_depth?.to_string())),
+        ("node.sharesInputOf", Breaking, |state| Some(state.node.as_ref()?.shares_input_of.as_ref()?.to_string())),
+        ("node.localRootArgumentsIndex", Breaking, |state| {
+            Some(state.node.as_ref()?.local_root_arguments_index?.to_string())
+        }),
         ("node.inputs", Breaking, |state| Some(ports(&state.node.as_ref()?.inputs))),
         ("node.outputs", Breaking, |state| Some(ports(&state.node.as_ref()?.outputs))),
     ];
@@ -122,8 +155,16 @@ fn signature(diff: &mut Diff, prefix: &str, kind: SignatureKind, entries: [&Entr
         let path = format!("{prefix}{list}.{stream}{}", either.label());
         if let [Some(before), Some(after)] = found {
             let both = [before, after];
-            diff.value(format_args!("{path}.register"), Breaking, both.map(place));
+            // An input layout finds a vertex shader's inputs by name. Between stages, registers must agree.
+            let is_by_name = entry.stage == ShaderKind::VERTEX && kind == SignatureKind::Input;
+            diff.value(format_args!("{path}.register"), Impact::breaking_if(!is_by_name), both.map(place));
             diff.value(format_args!("{path}.type"), Breaking, both.map(declared));
+            if let (false, Some(had), Some(has)) = (entry.reads(kind), before.used_mask, after.used_mask) {
+                let letters =
+                    [had, has].map(|mask| if mask == 0 { "none".into() } else { component_letters(mask).to_string() });
+                let impact = if had & !has & after.own_mask() != 0 { Breaking } else { Internal };
+                diff.value(format_args!("{path}.written"), impact, letters);
+            }
             // FXC stores a mode only for a pixel shader's inputs, where it has an effect.
             let is_interpolated = entry.stage == ShaderKind::PIXEL && kind == SignatureKind::Input;
             diff.maybe(

@@ -1,6 +1,11 @@
 //! What differs between two shaders, and which of that the calling program would notice.
 
+mod build;
+mod code;
 mod entries;
+mod files;
+mod heap;
+mod library;
 mod resources;
 
 use std::{collections::BTreeMap, fmt::Display};
@@ -10,12 +15,10 @@ use crate::{
         d3d::SignatureKind,
         macros::{apply, model},
     },
-    format::root_signature::RootSignature,
-    model::{
-        Shader,
-        program::{Instruction, Program},
-    },
+    format::root_signature::{RootSignature, Visibility},
+    model::{Format, Shader, program::Program},
 };
+pub use files::diff_files;
 
 const SCHEMA: u32 = 1;
 
@@ -30,11 +33,22 @@ pub struct Change {
     pub after: Option<String>,
     /// Whether a program that works with the first shader may fail with the second.
     pub breaking: bool,
-    /// Whether it is part of what a program sees of the shader. Code, usage and the build are not.
+    /// Whether it is part of what a program sees of the shader. Code, usage and a build that loads as before are not.
     pub interface: bool,
+    /// Why it matters, or what cannot be known about it, where the values do not say.
+    pub note: Option<String>,
     /// For a change in a signature: which, and the element's entry and position on each side.
     #[serde(skip)]
     pub(crate) element: Option<(SignatureKind, [Option<Position>; 2])>,
+}
+
+/// Something that may differ without a change to show for it.
+#[apply(model)]
+pub struct NotCompared {
+    /// What it is, such as `the code`.
+    pub what: String,
+    /// Why it was not compared.
+    pub reason: String,
 }
 
 /// An entry, and an element of one of its signatures.
@@ -49,6 +63,8 @@ pub struct Diff {
     pub schema: u32,
     /// State, signatures, bindings, buffers, the root signature and the code, in that order.
     pub changes: Vec<Change>,
+    /// What could not be compared, and why.
+    pub not_compared: Vec<NotCompared>,
 }
 
 /// How much a change matters.
@@ -71,6 +87,36 @@ impl Diff {
         self.changes.iter().any(|change| change.interface)
     }
 
+    /// Says of which files only the first of several shaders was taken.
+    #[doc(hidden)]
+    pub fn with_several(mut self, has_several: [bool; 2]) -> Self {
+        if let Some(who) = which(has_several) {
+            self.skip("the other shaders", format!("There are several in {who}, and only the first was taken."));
+        }
+        self
+    }
+
+    fn skip(&mut self, what: &str, reason: String) {
+        self.not_compared.push(NotCompared { what: what.into(), reason });
+    }
+
+    /// Gives the last change a note.
+    fn explain(&mut self, note: &str) {
+        self.changes.last_mut().into_iter().for_each(|change| change.note = Some(note.into()));
+    }
+
+    fn explained<T: PartialEq + Display>(
+        &mut self,
+        path: impl Display,
+        impact: Impact,
+        values: [Option<T>; 2],
+        note: Option<&str>,
+    ) {
+        let start = self.changes.len();
+        self.maybe(path, impact, values);
+        self.changes.iter_mut().skip(start).for_each(|change| change.note = note.map(Into::into));
+    }
+
     /// Adds a change if the values differ. `None` is a value that is absent.
     fn maybe<T: PartialEq + Display>(&mut self, path: impl Display, impact: Impact, [before, after]: [Option<T>; 2]) {
         if before != after {
@@ -82,6 +128,7 @@ impl Diff {
                 after,
                 breaking,
                 interface: impact != Impact::Internal,
+                note: None,
                 element: None,
             });
         }
@@ -99,7 +146,7 @@ impl Diff {
                 roots.map(|root| root.map(|root| root.to_string().replace('\n', " "))),
             );
         };
-        self.value(format_args!("{path}.version"), Impact::Visible, [a.version, b.version]);
+        self.value(format_args!("{path}.version"), Impact::breaking_if(b.version > a.version), [a.version, b.version]);
         self.value(format_args!("{path}.flags"), Impact::Breaking, [a.flags, b.flags]);
         for at in 0..a.parameters.len().max(b.parameters.len()) {
             self.maybe(
@@ -108,35 +155,31 @@ impl Diff {
                 [a, b].map(|root| root.parameters.get(at).map(|found| found.to_string().replace('\n', " "))),
             );
         }
-        for at in 0..a.static_samplers.len().max(b.static_samplers.len()) {
+        let samplers = [a, b].map(|root| &root.static_samplers[..]);
+        for places @ [first, second] in pair(samplers, &[&|found| Some(format!("{} {}", found.register, found.space))])
+        {
+            let found = at(samplers, places);
+            // A shader may depend on one that is gone, or hidden from its stage.
+            let breaks = match found {
+                [Some(a), Some(b)] => a.visibility != b.visibility && b.visibility != Visibility::ALL,
+                [before, _] => before.is_some(),
+            };
             self.maybe(
-                format_args!("{path}.staticSamplers.{at}"),
-                Impact::Visible,
-                [a, b].map(|root| root.static_samplers.get(at).map(ToString::to_string)),
+                format_args!("{path}.staticSamplers.{}", first.or(second).unwrap_or(0)),
+                Impact::breaking_if(breaks),
+                found.map(|sampler| sampler.map(ToString::to_string)),
             );
         }
     }
+}
 
-    fn program(&mut self, programs: [&Program; 2]) {
-        let [a, b] = programs;
-        self.value(
-            "program.instructionCount",
-            Impact::Internal,
-            programs.map(|program| program.counts.instruction_count),
-        );
-        self.value("program.blockCount", Impact::Internal, programs.map(|program| program.counts.block_count));
-        self.value("program.groupSharedBytes", Impact::Internal, programs.map(|program| program.group_shared_bytes));
-        for ((class, before), (_, after)) in a.counts.mix.named().zip(b.counts.mix.named()) {
-            self.value(format_args!("program.mix.{class}"), Impact::Internal, [before, after]);
-        }
-        let differs = |(a, b): &(&Instruction, &Instruction)| {
-            (&a.opcode, &a.results, &a.operands) != (&b.opcode, &b.results, &b.operands)
-        };
-        if let Some((a, b)) = a.instructions.iter().zip(&b.instructions).find(differs) {
-            let text = [a, b]
-                .map(|found| format!("{} {}", found.opcode, [&found.results[..], &found.operands].concat().join(", ")));
-            self.value("program.firstDifference", Impact::Internal, text);
-        }
+/// The files of which something is true, in words.
+fn which(sides: [bool; 2]) -> Option<&'static str> {
+    match sides {
+        [true, true] => Some("both files"),
+        [true, false] => Some("the first file"),
+        [false, true] => Some("the second file"),
+        [false, false] => None,
     }
 }
 
@@ -168,25 +211,40 @@ fn at<T>([before, after]: [&[T]; 2], [a, b]: [Option<usize>; 2]) -> [Option<&T>;
     [a.and_then(|at| before.get(at)), b.and_then(|at| after.get(at))]
 }
 
-/// Compares two shaders, and their code if both programs are given.
-pub fn diff(shaders: [&Shader; 2], programs: [Option<&Program>; 2]) -> Diff {
-    let mut diff = Diff { schema: SCHEMA, changes: Vec::new() };
-    diff.maybe("profile", Impact::Internal, shaders.map(|shader| shader.profile.as_ref()));
-    diff.maybe("digest.state", Impact::Internal, shaders.map(|shader| Some(shader.digest.as_ref()?.state.name())));
-    diff.value("reflection", Impact::Internal, shaders.map(|shader| shader.reflection));
-    let [had, has] = shaders.map(|shader| shader.features.unwrap_or_default());
-    diff.value("features", if had.contains(has) { Impact::Internal } else { Impact::Breaking }, [had, has]);
-    diff.value("flags", Impact::Internal, shaders.map(|shader| shader.flags.unwrap_or_default()));
+/// Compares all that two shaders declare.
+fn interface(shaders: [&Shader; 2]) -> Diff {
+    let mut diff = Diff { schema: SCHEMA, changes: Vec::new(), not_compared: Vec::new() };
+    if let Some(who) = which(shaders.map(Shader::has_errors)) {
+        diff.skip("the damaged parts", format!("Some bytes of {who} cannot be read."));
+    }
+    let has_names_to_lose = |shader: &&Shader| !shader.bindings.is_empty() || shader.format == Format::D3d9;
+    let stripped = which(shaders.map(|shader| shader.profile.is_some() && !shader.reflection));
+    if let Some(who) = stripped.filter(|_| shaders.iter().any(has_names_to_lose)) {
+        let reason = format!("Reflection was stripped from {who}, so a field may have moved or been replaced.");
+        diff.skip("resource names and buffer layouts", reason);
+    }
+    build::compare(&mut diff, shaders);
     entries::compare(&mut diff, shaders);
     resources::compare(&mut diff, shaders);
     diff.root_signature("rootSignature", shaders.map(|shader| shader.root_signature.as_ref()));
-    let named = shaders.map(|shader| &shader.library_root_signatures[..]);
-    for found in pair(named, &[&|root| Some(root.name.clone())]).into_iter().map(|places| at(named, places)) {
-        let name = found.iter().flatten().next().map_or("", |root| &root.name);
-        diff.root_signature(&format!("libraryRootSignatures.{name}"), found.map(|root| Some(&root?.root_signature)));
-    }
+    library::compare(&mut diff, shaders);
+    diff
+}
+
+/// Compares two shaders, and their code if both programs are given. [`diff_files`] says more of where code differs.
+pub fn diff(shaders @ [before, after]: [&Shader; 2], programs: [Option<&Program>; 2]) -> Diff {
+    let mut diff = interface(shaders);
+    let hashes = shaders.map(|shader| &shader.hashes.vkd3d_proton);
     if let [Some(a), Some(b)] = programs {
-        diff.program([a, b]);
+        if !code::programs(&mut diff, shaders, [a, b]) {
+            diff.value("program.hash", Impact::Internal, [a, b].map(|program| format!("{:016x}", program.fingerprint)));
+        }
+    } else if before.hashes != after.hashes && shaders.iter().any(|shader| shader.profile.is_some()) {
+        let who = which(programs.map(|program| program.is_none())).unwrap_or_default();
+        diff.skip("the code", format!("No program was given for {who}."));
+    }
+    if diff.changes.is_empty() {
+        diff.value("hashes.vkd3dProton", Impact::Internal, hashes);
     }
     diff
 }

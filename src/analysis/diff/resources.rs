@@ -1,20 +1,33 @@
 //! Changes in bindings, and in the layout of buffers.
 
+use std::cmp::Ordering;
+
 use super::{
     Diff,
     Impact::{self, *},
     at, pair,
 };
-use crate::model::{Binding, Buffer, BufferKind, Field, Shader};
+use crate::{
+    base::{d3d::ComponentType, words},
+    model::{Binding, Buffer, BufferKind, Field, Format, Shader},
+};
+
+const RENAMED_OR_REPLACED: &str = "Renamed, or replaced by another of the same type: the files do not say which.";
+
+/// The position of a binding's buffer.
+fn of(buffers: &[Buffer], binding: Option<usize>) -> Option<usize> {
+    buffers.binary_search_by_key(&Some(binding?), |buffer| buffer.binding).ok()
+}
 
 pub(super) fn compare(diff: &mut Diff, shaders: [&Shader; 2]) {
     let bindings = shaders.map(|shader| &shader.bindings[..]);
+    let buffers @ [before, after] = shaders.map(|shader| &shader.buffers[..]);
     let by_register =
         |binding: &Binding| Some(format!("{:?}", (binding.resource.class, binding.space, binding.register?)));
     // What was stripped from one side cannot be compared.
     let has_names = shaders.iter().all(|shader| shader.reflection);
     let pairs = pair(bindings, &[&|binding| binding.name.clone(), &by_register]);
-    for &places in &pairs {
+    for &places @ [first, second] in &pairs {
         let found = at(bindings, places);
         let named = found.into_iter().flatten().min_by_key(|binding| binding.name.is_none());
         let path = format!(
@@ -27,18 +40,29 @@ pub(super) fn compare(diff: &mut Diff, shaders: [&Shader; 2]) {
             diff.maybe(path, Impact::breaking_if(matches!(found, [None, _])), text);
             continue;
         };
-        diff.maybe(
+        let layouts = at(buffers, [of(before, first), of(after, second)]);
+        // A cbuffer is known by its fields, which are compared below.
+        let is_renamed = matches!(layouts, [Some(a), Some(b)] if a.kind != BufferKind::Structured
+            && a.fields.iter().map(|field| &field.name).eq(b.fields.iter().map(|field| &field.name)));
+        diff.explained(
             format_args!("{path}.name"),
-            Visible,
+            Impact::breaking_if(!is_renamed),
             [a, b].map(|binding| binding.name.as_ref().filter(|_| has_names)),
+            (!is_renamed).then_some(RENAMED_OR_REPLACED),
         );
-        diff.value(format_args!("{path}.register"), Breaking, [a, b].map(Binding::registers));
+        // What covers an array covers its start.
+        let is_within = by_register(a) == by_register(b) && b.count.unwrap_or(u32::MAX) <= a.count.unwrap_or(u32::MAX);
+        diff.value(format_args!("{path}.register"), Impact::breaking_if(!is_within), [a, b].map(Binding::registers));
+        if let (Some(had), Some(has), [None, _] | [_, None]) = (a.resource.stride, b.resource.stride, layouts) {
+            diff.value(format_args!("{path}.stride"), Breaking, [had, has]);
+        }
         let [before, after] = [a, b].map(|binding| {
             (
                 binding.resource.kind,
                 binding.resource.class,
                 binding.resource.element_type,
                 binding.resource.sampler_kind,
+                binding.resource.feedback,
             )
         });
         let impact = if before != after {
@@ -56,12 +80,7 @@ pub(super) fn compare(diff: &mut Diff, shaders: [&Shader; 2]) {
         );
     }
 
-    let buffers = shaders.map(|shader| &shader.buffers[..]);
-    let [before, after] = buffers;
     // A buffer goes with its binding, which may have been renamed. Direct3D 9's have none.
-    let of = |buffers: &[Buffer], binding: Option<usize>| {
-        buffers.binary_search_by_key(&Some(binding?), |buffer| buffer.binding).ok()
-    };
     let bound = pairs
         .into_iter()
         .map(|[a, b]| [of(before, a), of(after, b)])
@@ -82,16 +101,17 @@ pub(super) fn compare(diff: &mut Diff, shaders: [&Shader; 2]) {
         let is_structured = found.into_iter().flatten().any(|buffer| buffer.kind == BufferKind::Structured);
         // FXC rounds a cbuffer up to whole rows and DXC does not. Stripped, FXC keeps only the rows that are read.
         let sizes @ [had, has] = found.map(|buffer| buffer.map_or(0, |buffer| buffer.size));
-        let is_same = if is_structured { had == has } else { !has_names || had.div_ceil(16) == has.div_ceil(16) };
-        diff.value(
-            format_args!("{path}.size"),
-            if is_same && (has_names || found.iter().flatten().any(|buffer| !buffer.name.is_empty())) {
-                Internal
-            } else {
-                Impact::breaking_if(is_structured || has > had)
-            },
-            sizes,
-        );
+        let is_exact = shaders.iter().all(|shader| shader.format == Format::Dxil)
+            || shaders.iter().all(|shader| !shader.reflection);
+        let rows = has.div_ceil(16).cmp(&had.div_ceil(16));
+        let impact = match rows {
+            _ if is_structured => Breaking,
+            _ if is_exact && !has_names => Impact::breaking_if(has > had),
+            Ordering::Greater if shaders.first().is_some_and(|shader| shader.reflection) => Breaking,
+            Ordering::Less if has_names => Visible,
+            _ => Internal,
+        };
+        diff.value(format_args!("{path}.size"), impact, sizes);
         if has_names {
             fields(diff, &path, found.map(|buffer| buffer.map_or(&[][..], |buffer| &buffer.fields)), [0, 0]);
         }
@@ -106,6 +126,18 @@ fn layout(field: &Field) -> String {
         .map_or("", |order| if order == crate::model::MatrixOrder::RowMajor { "row_major " } else { "column_major " });
     let name = if field.shape.is_some() { field.type_name.replace("dword", "uint") } else { "struct".into() };
     field.dimensions.iter().fold(format!("{order}{name}"), |text, length| format!("{text}[{length}]"))
+}
+
+fn bit_fields(field: &Field) -> Option<String> {
+    let all: Vec<_> =
+        field.bit_fields.iter().map(|bits| format!("{} : {} at {}", bits.name, bits.width, bits.bit)).collect();
+    (!all.is_empty()).then(|| all.join(", "))
+}
+
+fn initial(field: &Field) -> Option<String> {
+    let is_float = field.shape.is_some_and(|shape| shape.component_type == ComponentType::F32);
+    let word = |&word: &u32| if is_float { words::float(f32::from_bits(word)) } else { format!("{word:#x}") };
+    Some(field.default.as_ref()?.iter().map(word).collect::<Vec<_>>().join(", "))
 }
 
 /// `starts` are the offsets of the structs around them. A member that only moves with its struct is not listed.
@@ -125,7 +157,13 @@ fn fields(diff: &mut Diff, outer: &str, lists: [&[Field]; 2], starts @ [from, to
             );
             continue;
         };
-        diff.value(format_args!("{path}.name"), Visible, [&a.name, &b.name]);
+        let impact = Impact::breaking_if(b.used != Some(false));
+        diff.explained(
+            format_args!("{path}.name"),
+            impact,
+            [a, b].map(|field| Some(&field.name)),
+            Some(RENAMED_OR_REPLACED),
+        );
         if a.offset.wrapping_sub(from) != b.offset.wrapping_sub(to) || starts == [0, 0] {
             diff.value(format_args!("{path}.offset"), Breaking, [a.offset, b.offset]);
         }
@@ -135,6 +173,8 @@ fn fields(diff: &mut Diff, outer: &str, lists: [&[Field]; 2], starts @ [from, to
             Breaking,
             [a.stride, b.stride].map(|stride| stride.filter(|_| a.dimensions == b.dimensions)),
         );
+        diff.maybe(format_args!("{path}.bitFields"), Breaking, [a, b].map(bit_fields));
+        diff.maybe(format_args!("{path}.default"), Visible, [a, b].map(initial));
         fields(diff, &path, [&a.fields, &b.fields], [a.offset, b.offset]);
     }
 }

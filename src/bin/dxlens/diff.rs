@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use dxlens::{
-    ShaderFile, analysis,
+    ShaderFile, analysis, intake,
     view::{
         compose,
         shape::{Figure, Pane},
@@ -31,8 +31,16 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let files = [io::open_one(&arguments.before, arguments.index)?, io::open_one(&arguments.after, arguments.index)?];
+    let open = |path: &PathBuf| {
+        io::with_input(path, |input| {
+            let picked = intake::pick(input, arguments.index)?;
+            Ok((ShaderFile::from_picked(&picked)?, picked.is_first_of_several))
+        })
+    };
+    let [(before, first_has_more), (after, second_has_more)] = [open(&arguments.before)?, open(&arguments.after)?];
+    let files = [before, after];
     let diff = analysis::diff_files(files.each_ref()).map_err(|error| error.to_string())?;
+    let diff = diff.with_several([first_has_more, second_has_more]);
     let mut figures = compose::changes(&diff);
     if let (true, [Ok(before), Ok(after)]) = (arguments.code, files.each_ref().map(ShaderFile::code)) {
         figures.push(Figure::Pane(Pane::CodeDiff([before, after])));

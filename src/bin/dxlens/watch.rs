@@ -64,7 +64,10 @@ fn changes(last: &mut Vec<ShaderFile>, now: &[ShaderFile]) -> String {
         return String::new();
     }
     let before = std::mem::replace(last, now.to_vec());
-    let pairs = before.iter().zip(now).filter(|_| before.len() == now.len());
+    if !before.is_empty() && !now.is_empty() && before.len() != now.len() {
+        return format!("Not compared: the number of shaders went from {} to {}.\n", before.len(), now.len());
+    }
+    let pairs = before.iter().zip(now);
     let changed = pairs.filter(|(before, after)| now.len() == 1 || before.bytes() != after.bytes());
     let diffs = changed.filter_map(|(before, after)| analysis::diff_files([before, after]).ok());
     diffs.map(|diff| text::document(&Figure::Stack(compose::changes(&diff)))).collect()

@@ -7,7 +7,7 @@ use super::{
     recorder::{Access, Index, Recorder},
 };
 use crate::{
-    base::d3d::{InstructionClass, ResourceClass, SignatureKind, SystemValue},
+    base::d3d::{InstructionClass, ResourceClass, ResourceKind, SignatureKind, SystemValue},
     format::{
         bitcode::{DataLayout, Instruction, Operation, Type, ValueId},
         dxil::{DxOp, constant_fields, resource_type},
@@ -79,6 +79,7 @@ impl<'m> Uses<'m> {
                 index,
                 non_uniform: flag(2),
                 type_name: None,
+                constant_bytes: None,
             });
         }
         if name.starts_with("CreateHandle") || name == "AnnotateHandle" {
@@ -93,6 +94,8 @@ impl<'m> Uses<'m> {
                     .zip(properties.filter(|_| name == "AnnotateHandle"))
                 {
                     access.type_name = Some(resource_type(properties));
+                    let [kind, size] = properties;
+                    access.constant_bytes = (ResourceKind(kind & 0xff) == ResourceKind::CBUFFER).then_some(size);
                 }
                 self.resource(out, origin, Access::Mention);
             }

@@ -3,6 +3,7 @@
 mod d3d9;
 mod dxil;
 mod dxil_uses;
+mod extents;
 mod fields;
 mod handles;
 mod loops;
@@ -10,12 +11,15 @@ mod recorder;
 mod structured;
 mod tokens;
 
+use std::hash::{DefaultHasher, Hasher};
+
 use super::disassemble::Stored;
 use crate::{
     base::{ErrorKind, Result, listing::Listing},
     intake::extract,
     model::{Form, Shader, program::Program},
 };
+pub(crate) use extents::code_extents;
 use recorder::Recorder;
 
 /// A shader's listing, and the model of the code in it.
@@ -58,6 +62,8 @@ impl Code {
             Stored::Tokens(container) => tokens::read(&mut recorder, container),
             Stored::Dxil(_, code) => dxil::read(&mut recorder, code),
         }?;
-        Ok(Self { program: recorder.finish(), listing })
+        let mut hasher = DefaultHasher::new();
+        code_extents(&bytes).into_iter().filter_map(|extent| bytes.get(extent)).for_each(|code| hasher.write(code));
+        Ok(Self { program: Program { fingerprint: hasher.finish(), ..recorder.finish() }, listing })
     }
 }

@@ -40,6 +40,7 @@ pub fn view<'a>(scene: &Scene<'a>) -> Vec<Figure<'a>> {
 /// The verdict of a comparison, and its changes.
 pub fn changes(diff: &Diff) -> Vec<Figure<'static>> {
     let (severity, headline) = compare::verdict(diff);
-    let body = vec![Figure::Verdict { severity, headline, reason: String::new() }];
+    let reason = diff.not_compared.iter().map(|found| found.reason.as_str()).collect::<Vec<_>>().join(" ");
+    let body = vec![Figure::Verdict { severity, headline, reason }];
     [Figure::Status { label: "Verdict", body }].into_iter().chain(Figure::table_card(compare::table(diff))).collect()
 }

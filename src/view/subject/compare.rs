@@ -8,35 +8,60 @@ use crate::{
     view::shape::{Cell, Grid, Style, Table, TableRow, Target},
 };
 
+/// What became of the interface and of the code, and what was not compared.
 pub fn verdict(diff: &Diff) -> (Option<Severity>, String) {
     let count = |test: fn(&Change) -> bool| diff.changes.iter().filter(|change| test(change)).count();
-    match (count(|change| change.breaking), count(|change| change.interface)) {
-        (_, 0) if diff.changes.is_empty() => (None, "No differences.".into()),
-        (_, 0) => (None, "The interface is the same. Only the code or the build differs.".into()),
-        (0, all) => (
-            Some(Severity::Warning),
-            format!("The interface has {}, and none would break the calling program.", counted(all, "change")),
-        ),
+    let is_whole = diff.not_compared.is_empty();
+    let (severity, interface) = match (count(|change| change.breaking), count(|change| change.interface)) {
+        (_, 0) if diff.changes.is_empty() && is_whole => return (None, "No differences.".into()),
+        (_, 0) if is_whole => (None, "The interface is the same.".into()),
+        (_, 0) => {
+            (Some(Severity::Warning), "The interface could be compared only in part, and that part is alike.".into())
+        }
+        (0, all) => {
+            let none = if is_whole { "none" } else { "none that was found" };
+            let text =
+                format!("The interface has {}, and {none} would break the calling program.", counted(all, "change"));
+            (Some(Severity::Warning), text)
+        }
         (breaking, all) => (
             Some(Severity::Error),
-            format!("The interface has {}, and {breaking} would break the calling program.", counted(all, "change")),
+            format!("The interface has {}, and {breaking} may break the calling program.", counted(all, "change")),
         ),
-    }
+    };
+    let code = if count(|change| change.path.starts_with("program.") && change.path != "program.metadata") > 0 {
+        " The code differs."
+    } else if count(|change| change.path == "program.metadata") > 0 {
+        " The instructions are the same, and their metadata differs."
+    } else if !diff.changes.is_empty() && !diff.changes_interface() {
+        " The build differs."
+    } else {
+        ""
+    };
+    let skipped: Vec<_> = diff.not_compared.iter().map(|found| found.what.as_str()).collect();
+    let skipped = if is_whole { String::new() } else { format!(" Not compared: {}.", skipped.join("; ")) };
+    (severity, format!("{interface}{code}{skipped}"))
 }
 
 pub fn table(diff: &Diff) -> Table {
+    let has_notes = diff.changes.iter().any(|change| change.note.is_some());
     let row = |change: &Change| {
         let effect = if change.breaking {
             "✕ breaks"
         } else if change.interface {
             "interface"
+        } else if change.path.starts_with("program.") {
+            "code"
         } else {
-            ""
+            "build"
         };
         let [before, after] = [&change.before, &change.after].map(|value| value.clone().unwrap_or("–".into()));
-        TableRow { target: None, cells: vec![effect.into(), change.path.clone(), before, after] }
+        let note = has_notes.then(|| change.note.clone().unwrap_or_default());
+        let cells = [effect.into(), change.path.clone(), before, after].into_iter().chain(note).collect();
+        TableRow { target: None, cells }
     };
     let columns = [("Effect", Style::Badge), ("What", Style::Code), ("Before", Style::Code), ("After", Style::Code)];
+    let columns: Vec<_> = columns.into_iter().chain(has_notes.then_some(("Note", Style::Text))).collect();
     let hues = diff.changes.iter().map(|change| if change.breaking { 25 } else { 250 }).collect();
     Table { hues, ..Table::new("Changes", &columns, diff.changes.iter().map(row).collect()) }
 }

@@ -43,6 +43,14 @@ pub const CASES: &[Case] = &[
     opened("names of markup, quotes, pipes, controls and bad UTF-8", |_| renamed()),
     linear("RDEF fields", 1000, |count| reflected(1, count, 1)),
     linear("Shader Model 4 instructions", 10_000, |count| program(&[], &MOVE.repeat(count as usize))),
+    linear("instructions of two repetitive programs to compare", 20_000, |count| {
+        // Three lines in all, in orders that share no long run.
+        let build = |seed: u32| {
+            let registers = (0..count).map(|at| (at.wrapping_mul(at ^ seed).wrapping_mul(0x9e37_79b9) >> 16) % 3);
+            program(&[], &registers.flat_map(|to| [MOVE[0], MOVE[1], to, MOVE[3], 0]).collect::<Vec<_>>())
+        };
+        [build(1), build(0x5555)].concat()
+    }),
     linear("Direct3D 9 instructions", 10_000, |count| {
         bytes(&[&[PS_3_0][..], &[0x0200_0001, 0x800f_0000, 0xa0e4_0000].repeat(count as usize), &[END]].concat())
     }),

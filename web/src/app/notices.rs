@@ -119,7 +119,8 @@ fn Rebuild(Props { store, pair }: &Props) -> Html {
     };
     let change = |change: &&analysis::Change| {
         let [before, after] = [&change.before, &change.after].map(|value| value.as_deref().unwrap_or("none"));
-        element("p", "change", vec![shown(&format!("{}: {before} → {after}", change.path))])
+        let note = change.note.as_ref().map(|note| format!(". {note}")).unwrap_or_default();
+        element("p", "change", vec![shown(&format!("{}: {before} → {after}{note}", change.path))])
     };
     let route = store.desk.route.comparing([Side::earlier(before), Side::current(id)]);
     let earlier = store.desk.workspace.file(id).map_or(&[][..], |file| &file.earlier);

@@ -24,13 +24,15 @@ fn listings([before, after]: &[Build; 2]) -> Option<[&Listing; 2]> {
 #[component]
 pub fn CodeDiff(Props { pair }: &Props) -> Html {
     let numbers = use_state_eq(|| false);
-    let lines = use_memo((pair.clone(), *numbers), |(pair, numbers)| {
+    let found = use_memo((pair.clone(), *numbers), |(pair, numbers)| {
         listings(pair).map(|listings| code_diff::code(listings, *numbers)).unwrap_or_default()
     });
+    let (lines, is_coarse) = (&found.lines, found.is_coarse);
     let count = |side: usize| lines.iter().filter(|line| line[side].is_some() && line[1 - side].is_none()).count();
     let (note, rows, pair) =
         (format!("{} removed, {} added", counted(count(0), "line"), count(1)), lines.len(), pair.clone());
     let row = move |at: usize| {
+        let lines = &found.lines;
         let (sign, text) = listings(&pair).map(|listings| code_diff::line(listings, lines[at])).unwrap_or_default();
         let number = |line: Option<usize>| html! { <span class="gutter">{ line.map(|line| line + 1) }</span> };
         let class = match lines[at] {
@@ -44,6 +46,7 @@ pub fn CodeDiff(Props { pair }: &Props) -> Html {
     let body = html! {
         <>
             <p><label><input type="checkbox" checked={is_on} onchange={move |_| toggle.set(!is_on)} />{ " Count renumbered values and comments as changes" }</label></p>
+            if is_coarse { <p class="quiet">{ code_diff::COARSE }</p> }
             if rows > 0 { <VirtualList {rows} {row} label="Differences in the code" /> }
         </>
     };
