@@ -56,7 +56,7 @@ fn another_build_of_one_source_breaks_nothing() {
         ("dxil/forward_ps.cso", "dxil/forward_ps_debug.cso"),
         ("dxil/forward_vs.old.cso", "dxil/forward_vs.cso"),
         ("dxil/cs_control_flow.cso", "dxil/cs_control_flow_od.cso"),
-        ("dxil/lib_raytracing.cso", "dxil/lib_raytracing_debug.cso"),
+        ("dxil/lib_raytracing_debug.cso", "dxil/lib_raytracing.cso"),
         ("dxbc/mesh_ps50_debug.cso", "dxbc/mesh_ps50_stripped.cso"),
         ("dxbc/mesh_ps50_stripped.cso", "dxbc/mesh_ps50_debug.cso"),
     ] {

@@ -13,8 +13,8 @@ use crate::{
     },
 };
 
-/// A line is shown from this many bytes before its first difference, and to three times as many in all.
-const LEAD: usize = 60;
+/// A line longer than this is shown by its first word and the words around its first difference.
+const WIDTH: usize = 60;
 
 /// Compares the code of two files.
 pub(super) fn files(diff: &mut Diff, files: [&ShaderFile; 2]) {
@@ -83,12 +83,17 @@ fn first_line(diff: &mut Diff, listings: [&Listing; 2]) -> bool {
     let Some((a, b)) = before.zip(after).find(|(a, b)| a != b) else { return false };
     let [old, new] = [&a, &b].map(|line| line.as_deref().unwrap_or_default());
     let same = old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count();
-    let start =
-        if old.len().max(new.len()) > 3 * LEAD { old.floor_char_boundary(same.saturating_sub(LEAD)) } else { 0 };
     let excerpt = |line: &str| {
-        let end = line.floor_char_boundary(start + 3 * LEAD);
-        let dots = |is_cut| if is_cut { "…" } else { "" };
-        format!("{}{}{}", dots(start > 0), line.get(start..end).unwrap_or_default(), dots(end < line.len()))
+        if old.len().max(new.len()) <= WIDTH {
+            return line.to_owned();
+        }
+        let cut = |from: usize, to: usize| line.get(line.floor_char_boundary(from)..line.floor_char_boundary(to));
+        let first = cut(0, WIDTH).and_then(|start| start.split(' ').next()).unwrap_or_default();
+        let from = line.floor_char_boundary(same.saturating_sub(WIDTH / 2));
+        let from = from + cut(from, same).and_then(|lead| lead.find(' ')).map_or(0, |space| space + 1);
+        let (head, from) = if from > first.len() + 1 { (format!("{first} … "), from) } else { (String::new(), 0) };
+        let to = same + WIDTH / 3;
+        format!("{head}{}{}", cut(from, to).unwrap_or_default(), if to < line.len() { "…" } else { "" })
     };
     // Metadata comes last, so all before it is the same.
     let is_metadata = [old, new].iter().all(|line| line.is_empty() || line.starts_with('!'));

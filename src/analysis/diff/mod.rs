@@ -140,11 +140,7 @@ impl Diff {
 
     fn root_signature(&mut self, path: &str, roots: [Option<&RootSignature>; 2]) {
         let [Some(a), Some(b)] = roots else {
-            return self.maybe(
-                path,
-                Impact::Breaking,
-                roots.map(|root| root.map(|root| root.to_string().replace('\n', " "))),
-            );
+            return self.maybe(path, Impact::Breaking, roots.map(|root| root.map(one_line)));
         };
         self.value(format_args!("{path}.version"), Impact::breaking_if(b.version > a.version), [a.version, b.version]);
         self.value(format_args!("{path}.flags"), Impact::Breaking, [a.flags, b.flags]);
@@ -152,7 +148,7 @@ impl Diff {
             self.maybe(
                 format_args!("{path}.parameters.{at}"),
                 Impact::Breaking,
-                [a, b].map(|root| root.parameters.get(at).map(|found| found.to_string().replace('\n', " "))),
+                [a, b].map(|root| root.parameters.get(at).map(one_line)),
             );
         }
         let samplers = [a, b].map(|root| &root.static_samplers[..]);
@@ -171,6 +167,10 @@ impl Diff {
             );
         }
     }
+}
+
+fn one_line(value: impl Display) -> String {
+    value.to_string().split_whitespace().collect::<Vec<_>>().join(" ").replace("( ", "(")
 }
 
 /// The files of which something is true, in words.
