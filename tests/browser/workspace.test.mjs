@@ -92,6 +92,20 @@ test("Compare has the older build as Before, and swaps", async (t) => {
   assert.deepEqual(await clipped(page), []);
 });
 
+test("a rebuild that changes only a constant says so, and a stripped one says what was not compared", async (t) => {
+  const page = await openApp(t);
+  await drop(page, await named("surface.cso", "changes/surface50.cso"));
+  await onScreen(page, "surface.cso");
+  await drop(page, await named("surface.cso", "changes/surface50_digit.cso"));
+  await told(page, "The interface is the same. The code differs.");
+  await drop(page, await named("surface.cso", "changes/surface50_grown_stripped.cso"));
+  await told(page, "Not compared: resource names and buffer layouts.");
+  await openTab(page, "Compare");
+  await verdict(page, "Reflection was stripped from the second file");
+  await page.setViewportSize({ width: 360, height: 700 });
+  assert.deepEqual(await clipped(page), []);
+});
+
 test("a root signature counts only where it is embedded or in the pipeline", async (t) => {
   const page = await openApp(t);
   await drop(page, "d3d9/skinning_vs30.cso", "dxil/cs_counters.cso", "dxil/forward_ps.cso", "dxil/rootsig_empty.cso");

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use dxlens::{
-    ShaderFile, analysis, intake,
+    ShaderFile, analysis,
     view::{
         compose,
         shape::{Figure, Pane},
@@ -31,12 +31,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let open = |path: &PathBuf| {
-        io::with_input(path, |input| {
-            let picked = intake::pick(input, arguments.index)?;
-            Ok((ShaderFile::from_picked(&picked)?, picked.is_first_of_several))
-        })
-    };
+    let open = |path: &PathBuf| io::open_first(path, arguments.index);
     let [(before, first_has_more), (after, second_has_more)] = [open(&arguments.before)?, open(&arguments.after)?];
     let files = [before, after];
     let diff = analysis::diff_files(files.each_ref()).map_err(|error| error.to_string())?;

@@ -86,12 +86,17 @@ pub fn open(path: &Path, index: Option<usize>) -> Result<ShaderFile> {
 
 /// Says that the first of several shaders was taken, for a command whose output has no place for it.
 pub fn open_one(path: &Path, index: Option<usize>) -> Result<ShaderFile> {
+    open_first(path, index).map(|opened| opened.0)
+}
+
+/// The same, and whether there were several.
+pub fn open_first(path: &Path, index: Option<usize>) -> Result<(ShaderFile, bool)> {
     with_input(path, |input| {
         let picked = intake::pick(input, index)?;
         if picked.is_first_of_several {
             warn(&format!("{} holds several shaders. This is the first, and --index picks another", path.display()));
         }
-        ShaderFile::from_picked(&picked)
+        Ok((ShaderFile::from_picked(&picked)?, picked.is_first_of_several))
     })
 }
 

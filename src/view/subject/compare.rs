@@ -24,10 +24,15 @@ pub fn verdict(diff: &Diff) -> (Option<Severity>, String) {
                 format!("The interface has {}, and {none} would break the calling program.", counted(all, "change"));
             (Some(Severity::Warning), text)
         }
-        (breaking, all) => (
-            Some(Severity::Error),
-            format!("The interface has {}, and {breaking} may break the calling program.", counted(all, "change")),
-        ),
+        (breaking, all) => {
+            // A change with a note depends on the device, or on what the files cannot say.
+            let verb = if count(|change| change.breaking && change.note.is_none()) > 0 { "would" } else { "may" };
+            let text = format!(
+                "The interface has {}, and {breaking} {verb} break the calling program.",
+                counted(all, "change")
+            );
+            (Some(Severity::Error), text)
+        }
     };
     let code = if count(|change| change.path.starts_with("program.") && change.path != "program.metadata") > 0 {
         " The code differs."
