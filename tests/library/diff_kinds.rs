@@ -205,3 +205,19 @@ fn long_code_is_aligned_in_pieces_and_no_change_is_lost() {
     assert!(code_diff::text(listings).starts_with(code_diff::COARSE));
     assert!(!code_diff::code([old, old], false).is_coarse);
 }
+
+#[test]
+fn a_parameter_that_only_a_preshader_reads_is_part_of_the_interface() {
+    let with_input = |(_, bytes): (_, Vec<u8>)| {
+        let name = dxlens::d3d9::Program::parse(&bytes).ok()?.preshader?.constants?.constants.first()?.name.clone();
+        Some((bytes, name))
+    };
+    let (before, name) =
+        crate::support::shaders_in(&fixture("d3d9/pulse_fx20")).into_iter().find_map(with_input).unwrap();
+    let find = |text: &[u8], from: usize| from + before[from..].windows(text.len()).position(|it| it == text).unwrap();
+    let mut after = before.clone();
+    after[find(format!("{name}\0").as_bytes(), find(b"PRES", 0))] = b'_';
+    let mut found = interface(&compare_bytes(&before, &after));
+    found.sort();
+    assert_eq!(found, [format!("!preshader._{}", &name[1..]), format!("preshader.{name}")]);
+}
