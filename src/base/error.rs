@@ -61,6 +61,14 @@ impl Error {
         self.at(base + bit / 8)
     }
 
+    /// Says that the file is cut off, if bytes ran out. It is for reads that only the file's own end bounds.
+    pub(crate) fn at_end_of_file(mut self) -> Self {
+        if self.0.kind == ErrorKind::Truncated && !cfg!(dxlens_lean) {
+            self.0.message.push_str(", so the file is cut off");
+        }
+        self
+    }
+
     /// The class of the failure.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind

@@ -22,7 +22,9 @@ fn split(line: &str) -> (&str, &str) {
 /// The bytes of a row. A short one is padded up to its column of text, which may look like digits.
 fn row(digits: &str, is_swapped: bool) -> Vec<u8> {
     let mut bytes = Vec::new();
-    for word in digits.split("    ").next().unwrap_or_default().split_whitespace().map_while(group) {
+    // `hexdump -x` has such gaps between all its words.
+    let end = digits.find("    ").filter(|&gap| Some(gap) != digits.find(' ')).unwrap_or(digits.len());
+    for word in digits.get(..end).unwrap_or(digits).split_whitespace().map_while(group) {
         if is_swapped { bytes.extend(word.rev()) } else { bytes.extend(word) }
     }
     bytes

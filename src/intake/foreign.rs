@@ -1,7 +1,10 @@
 //! Names the files that are mistaken for compiled shaders, and says what to open instead.
 
 use crate::{
-    base::{Error, ErrorKind, reader::Hex},
+    base::{
+        Error, ErrorKind,
+        reader::{Hex, words},
+    },
     format::container,
 };
 
@@ -109,6 +112,14 @@ pub(super) fn may_hold_shaders(start: &[u8]) -> bool {
 /// What to say of a shader for another API.
 pub(super) fn other_api(start: &[u8]) -> Option<&'static str> {
     by_magic(BINARIES, start).filter(|&message| message == SPIR_V || message == METAL)
+}
+
+/// The error for a PDB with fewer bytes than its header states, in the size and the count of its blocks.
+pub(super) fn cut_pdb(start: &[u8], size: u64) -> Option<Error> {
+    let mut header = words(start).skip(8).map(u64::from);
+    let stated = header.next().filter(|block| block.is_power_of_two())? * header.nth(1)?;
+    (size < stated)
+        .then(|| Error::new(ErrorKind::Truncated, format!("the PDB is cut off: it has {size} of {stated} bytes")))
 }
 
 /// Whether a text is DXC's listing, and not a header that starts with one.

@@ -18,7 +18,10 @@ const HEADER_BYTES: u64 = 1 << 20;
 const NAME_LETTERS: usize = 4096;
 
 pub(super) fn is_tar(start: &[u8]) -> bool {
-    let Some(block) = start.get(..BLOCK as usize) else { return false };
+    // A first header that is cut off has only its magic to show.
+    let Some(block) = start.get(..BLOCK as usize) else {
+        return matches!(start.get(257..265), Some(b"ustar  \0" | b"ustar\x0000"));
+    };
     let mut header = Header::from_byte_slice(block).clone();
     let stated = header.cksum().ok();
     header.set_cksum();

@@ -159,7 +159,9 @@ impl Walker<'_> {
             return self.compressed(file, context, codec);
         } else if start.starts_with(container::PDB_MAGIC) {
             limits::SHADER_BYTES.check(size)?;
-            let (bytes, offset) = file.with(0, size, container::pdb_container)??;
+            let (bytes, offset) = file
+                .with(0, size, container::pdb_container)?
+                .map_err(|error| foreign::cut_pdb(start, size).unwrap_or(error))?;
             self.shader(&self.unpacking(file, context, false), offset as u64, Place::default(), &bytes)?;
         } else if container::is_loose(start)
             && !start.starts_with(container::MAGIC)

@@ -1,5 +1,6 @@
 //! Work that runs the same natively and in WebAssembly, for benchmarks, property tests and fuzzing.
 
+pub mod compress;
 mod exercise;
 pub mod hostile;
 mod mutate;

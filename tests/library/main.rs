@@ -9,6 +9,8 @@ mod catalog;
 #[cfg(feature = "cli")]
 mod causes;
 mod cli;
+#[cfg(all(feature = "cli", unix))]
+mod cli_files;
 mod container;
 mod corpus;
 mod d3d9;
@@ -19,6 +21,7 @@ mod diff_random;
 mod entries;
 mod export;
 mod floors;
+mod forms;
 mod intake;
 mod libraries;
 mod listings;

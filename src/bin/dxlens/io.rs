@@ -106,6 +106,15 @@ pub fn open_all(paths: &[PathBuf], indices: &[usize], name: Option<&str>) -> Res
     Ok(paths.iter().map(open).collect::<Result<Vec<_>>>()?.concat())
 }
 
+/// Refuses an index that picked nothing. A file with one shader gives it whatever the indices are.
+pub fn check_indices<'a>(files: impl IntoIterator<Item = &'a ShaderFile>, indices: &[usize]) -> Result<()> {
+    let picked: Vec<_> = files.into_iter().map(|file| file.shader().origin.index.unwrap_or(0)).collect();
+    match indices.iter().find(|index| !picked.contains(index)) {
+        Some(index) => Err(format!("there is no shader {index}: each file holds 1, numbered from 0")),
+        None => Ok(()),
+    }
+}
+
 pub fn paint(figure: &Figure<'_>) -> Result<()> {
     print(&text::document(figure))
 }

@@ -63,6 +63,7 @@ fn find(shader: &Shader, name: Option<&str>) -> Result<RootSignature> {
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let name = arguments.name.as_deref();
     let files = io::open_all(&arguments.files, &arguments.index, name)?;
+    io::check_indices(&files, &arguments.index)?;
     let shaders: Vec<&Shader> = files.iter().map(ShaderFile::shader).collect();
     let mut root = if arguments.generate {
         analysis::generate_root_signature(&shaders).map_err(|error| error.to_string())?

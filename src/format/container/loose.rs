@@ -33,10 +33,10 @@ impl<'a> Container<'a> {
             while !reader.is_empty() && damage.is_empty() {
                 match limits::PARTS.check(parts.len() as u64).and_then(|()| Part::read(&mut reader)) {
                     Ok((part, cut)) => {
-                        damage.extend(cut.map(|error| (Some(part.name), error)));
+                        damage.extend(cut.map(|error| (Some(part.name), error.at_end_of_file())));
                         parts.push(part);
                     }
-                    Err(error) => damage.push((None, error)),
+                    Err(error) => damage.push((None, error.at_end_of_file())),
                 }
             }
         } else {

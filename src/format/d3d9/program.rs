@@ -76,7 +76,7 @@ impl Program {
             Self { profile, size, constants: None, preshader: None, instructions: Vec::new(), damage: None };
         match program.read_tokens(&mut reader) {
             Ok(()) => program.size = reader.offset() - start,
-            Err(error) => drop(program.damage.get_or_insert(error)),
+            Err(error) => drop(program.damage.get_or_insert(error.at_end_of_file())),
         }
         Ok(program)
     }

@@ -1,5 +1,6 @@
 //! Files that are built to exhaust time, memory or the stack.
 
+mod archives;
 mod bitcode;
 mod dxil;
 mod parts;
@@ -33,7 +34,7 @@ const fn linear(name: &'static str, usual: u32, build: fn(u32) -> Vec<u8>) -> Ca
 
 /// Every case.
 pub fn cases() -> impl Iterator<Item = &'static Case> {
-    [dxil::CASES, parts::CASES, texts::CASES].into_iter().flatten()
+    [dxil::CASES, parts::CASES, texts::CASES, archives::CASES].into_iter().flatten()
 }
 
 impl Case {
