@@ -10,6 +10,7 @@
 pub use crate::view::shape::View;
 use crate::{
     back::structs::{self, Language},
+    base::Result,
     file::ShaderFile,
     model::Shader,
     view::{
@@ -38,12 +39,22 @@ pub fn file_markdown(file: &ShaderFile, entry: usize, view: View) -> String {
     paint::markdown::document(&compose::view(&Scene::of_file(file, entry), view))
 }
 
-/// A C++ header with a struct that matches each buffer, byte for byte.
+/// A C++ header with a struct that matches each buffer, byte for byte. It has an include guard.
 pub fn cpp(shader: &Shader) -> String {
-    structs::source(shader, &shader.buffers, Language::Cpp)
+    structs::file(shader, Language::Cpp, &[])
 }
 
 /// The same as `#[repr(C)]` Rust structs.
 pub fn rust(shader: &Shader) -> String {
-    structs::source(shader, &shader.buffers, Language::Rust)
+    structs::file(shader, Language::Rust, &[])
+}
+
+/// [`cpp`] inside a namespace, such as `water` or `game::water`. A name that C++ would refuse is an error.
+pub fn cpp_in(shader: &Shader, namespace: &str) -> Result<String> {
+    Ok(structs::file(shader, Language::Cpp, &structs::namespace(namespace, Language::Cpp)?))
+}
+
+/// [`rust`] inside a module, which is named likewise.
+pub fn rust_in(shader: &Shader, namespace: &str) -> Result<String> {
+    Ok(structs::file(shader, Language::Rust, &structs::namespace(namespace, Language::Rust)?))
 }

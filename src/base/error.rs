@@ -53,6 +53,12 @@ impl Error {
         self
     }
 
+    /// The same error, in data that lies `base` bytes into the shader.
+    pub(crate) fn shifted(mut self, base: usize) -> Self {
+        self.0.offset = self.0.offset.map(|offset| offset.saturating_add(base));
+        self
+    }
+
     /// Places the error `bit` bits after the byte at `base`.
     pub(crate) fn at_bit(mut self, base: usize, bit: usize) -> Self {
         if self.0.offset.is_none() {

@@ -9,6 +9,7 @@ pub mod limits;
 pub mod listing;
 pub mod macros;
 pub mod reader;
+pub mod stated;
 pub mod words;
 
 pub(crate) use diagnostic::DiagnosticKind;

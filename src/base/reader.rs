@@ -1,11 +1,12 @@
 //! The one place that touches bytes.
 //!
 //! Every read names its field. The name goes into the error if the data ends early, and into a [`Trace`] if one
-//! is attached, so one description of a layout both parses it and shows it.
+//! is attached, so one description of a layout both parses it and shows it. An offset, a size or a count is
+//! read as a [`Stated`], so that an error lies at the field that holds the bad value, or at the cut of a cut-off file.
 
 use std::{borrow::Cow, cell::RefCell, fmt::Display, ops::Range};
 
-use crate::base::{Error, ErrorKind, Result, limits::Budget};
+use crate::base::{Error, ErrorKind, Result, limits::Budget, stated::{End, Stated}};
 
 /// One line in the tree of a part's stored records: a field, or a group of the deeper lines after it.
 #[derive(Clone, Debug, PartialEq)]
@@ -64,12 +65,16 @@ impl Trace {
     }
 }
 
+/// No compiler writes longer records. Where a table does not fit, this tells a bad record size from a bad count.
+const LONGEST_RECORD: u64 = 64;
+
 /// A checked little-endian cursor that remembers where its data lies in the shader.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Reader<'a> {
     data: &'a [u8],
     position: usize,
     base: usize,
+    end: End,
     #[cfg(not(dxlens_lean))]
     trace: Option<&'a Trace>,
 }
@@ -95,9 +100,15 @@ impl<'a> Reader<'a> {
             data,
             position: 0,
             base,
+            end: End::Unknown,
             #[cfg(not(dxlens_lean))]
             trace: None,
         }
+    }
+
+    /// Says why the data ends where it does.
+    pub fn ending(self, end: End) -> Self {
+        Self { end, ..self }
     }
 
     pub fn traced(self, trace: Option<&'a Trace>) -> Self {
@@ -137,20 +148,47 @@ impl<'a> Reader<'a> {
         Error::malformed(message).at(self.offset())
     }
 
+    /// Places an error about something that `stated` asks for, and that the data does not hold.
     #[cold]
-    fn truncated(&self, name: &str, needed: u64) -> Error {
-        let message = format!("{name}: {needed} bytes are needed but {} remain", self.rest().len());
-        Error::new(ErrorKind::Truncated, message).at(self.offset())
+    pub fn lacks(&self, kind: ErrorKind, message: String, stated: Stated) -> Error {
+        let (cause, offset) = match (self.end, stated.field) {
+            (End::Cut(cut), _) => (", since the file is cut off".into(), cut),
+            (_, Some((name, offset))) => (format!(", so the field \"{name}\" is too large"), offset),
+            (End::Stated(offset), None) => (", so the size stated for them is too small".into(), offset),
+            (End::Unknown, None) => (String::new(), self.offset()),
+        };
+        Error::new(kind, message + &cause).at(offset)
+    }
+
+    #[cold]
+    fn truncated(&self, name: &str, needed: Stated) -> Error {
+        let message = format!("{name}: {} bytes are needed but {} remain", needed.value, self.rest().len());
+        self.lacks(ErrorKind::Truncated, message, needed)
     }
 
     #[inline]
     fn array<const N: usize>(&mut self, name: &'static str) -> Result<[u8; N]> {
-        let bytes = *self.rest().first_chunk().ok_or_else(|| self.truncated(name, N as u64))?;
+        let bytes = *self.rest().first_chunk().ok_or_else(|| self.truncated(name, (N as u64).into()))?;
         self.position += N;
         Ok(bytes)
     }
 
     integer_reads!(u8, u16, u32, u64);
+
+    /// An offset, a size or a count in four bytes.
+    pub fn stated(&mut self, name: &'static str) -> Result<Stated> {
+        self.u32(name).map(|value| Stated::new(value, name, self.offset() - 4))
+    }
+
+    /// The same in two bytes.
+    pub fn stated16(&mut self, name: &'static str) -> Result<Stated> {
+        self.u16(name).map(|value| Stated::new(value.into(), name, self.offset() - 2))
+    }
+
+    /// The same in one byte.
+    pub fn stated8(&mut self, name: &'static str) -> Result<Stated> {
+        self.u8(name).map(|value| Stated::new(value.into(), name, self.offset() - 1))
+    }
 
     pub fn f32(&mut self, name: &'static str) -> Result<f32> {
         self.u32(name).map(|bits| self.explained(f32::from_bits(bits)))
@@ -188,20 +226,28 @@ impl<'a> Reader<'a> {
     }
 
     /// Splits off the next `length` bytes, whose own fields are yet to be read.
-    pub fn take(&mut self, name: &'static str, length: u64) -> Result<Self> {
-        let data = usize::try_from(length).ok().and_then(|length| self.rest().get(..length));
+    pub fn take(&mut self, name: &'static str, length: impl Into<Stated>) -> Result<Self> {
+        self.split(name, length.into())
+    }
+
+    fn split(&mut self, name: &'static str, length: Stated) -> Result<Self> {
+        let data = usize::try_from(length.value).ok().and_then(|length| self.rest().get(..length));
         let data = data.ok_or_else(|| self.truncated(name, length))?;
-        let taken = Self { data, position: 0, base: self.offset(), ..*self };
+        let end = match (self.end, length.field) {
+            (End::Cut(_), _) | (_, None) => self.end,
+            (_, Some((_, offset))) => End::Stated(offset),
+        };
+        let taken = Self { data, position: 0, base: self.offset(), end, ..*self };
         self.position += data.len();
         Ok(taken)
     }
 
     /// The next `length` bytes, as one field.
-    pub fn bytes(&mut self, name: &'static str, length: u64) -> Result<&'a [u8]> {
+    pub fn bytes(&mut self, name: &'static str, length: impl Into<Stated>) -> Result<&'a [u8]> {
         let taken = self.take(name, length)?;
-        if let Some(trace) = self.trace().filter(|_| length > 0) {
+        if let Some(trace) = self.trace().filter(|_| !taken.is_empty()) {
             trace.push(name.into(), taken.base..self.offset(), None);
-            trace.explain(&format_args!("{length} bytes"));
+            trace.explain(&format_args!("{} bytes", taken.data.len()));
         }
         Ok(taken.data)
     }
@@ -219,7 +265,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Text in a field of `length` bytes, up to its first zero.
-    pub fn text(&mut self, name: &'static str, length: u64) -> Result<Cow<'a, str>> {
+    pub fn text(&mut self, name: &'static str, length: impl Into<Stated>) -> Result<Cow<'a, str>> {
         self.bytes(name, length).map(|bytes| self.explained(until_zero(bytes)))
     }
 
@@ -230,11 +276,30 @@ impl<'a> Reader<'a> {
     }
 
     /// A reader at `position`, counted from the start of this one's data.
-    pub fn at(&self, name: &'static str, position: u32) -> Result<Self> {
-        if position as usize > self.data.len() {
-            return Err(self.malformed(format!("{name}: offset {position} is past the end, {}", self.data.len())));
+    pub fn at(&self, name: &'static str, position: impl Into<Stated>) -> Result<Self> {
+        self.at_item(name, position.into(), 0)
+    }
+
+    /// The same, for something whose first `least` bytes must lie there.
+    pub fn at_item(&self, name: &'static str, position: Stated, least: u64) -> Result<Self> {
+        let size = self.data.len() as u64;
+        // What fits nowhere is not the offset's fault.
+        if position.value > size.checked_sub(least).unwrap_or(size) {
+            let message = format!("{name}: offset {} leaves no room before the end, {size}", position.value);
+            return Err(self.lacks(ErrorKind::Malformed, message, position));
         }
-        Ok(Self { position: position as usize, ..*self })
+        Ok(Self { position: position.value as usize, ..*self })
+    }
+
+    /// A reader at the first of `count` records. The offset of an empty list means nothing.
+    pub fn at_list(&self, name: &'static str, (count, offset): (Stated, Stated), stride: Stated) -> Result<Self> {
+        let offset = if count.value == 0 { Stated::default() } else { offset };
+        self.at_item(name, offset, if stride.value > LONGEST_RECORD { 1 } else { stride.value })
+    }
+
+    /// Checks that `count` records of at least `least` bytes can follow, and gives their number.
+    pub fn room_for(&self, name: &'static str, count: Stated, least: u64) -> Result<u32> {
+        { *self }.take(name, count.map(|count| count * least)).map(|_| count.get())
     }
 
     /// Reads fields that belong together.
@@ -260,17 +325,15 @@ impl<'a> Reader<'a> {
     pub fn records<T>(
         &mut self,
         name: &'static str,
-        count: u32,
-        stride: u32,
+        count: Stated,
+        stride: impl Into<Stated>,
         mut read: impl FnMut(&mut Self) -> Result<T>,
     ) -> Result<Vec<T>> {
-        if count > 0 && stride == 0 {
-            return Err(self.malformed(format!("{name}: {count} records of no size")));
-        }
-        let mut table = self.take(name, u64::from(count) * u64::from(stride))?;
-        let mut records = Vec::with_capacity(count.min(1024) as usize);
-        for number in 0..count as usize {
-            records.push(table.take(name, stride.into())?.numbered(name, Some(number), |record| {
+        let stride = stride.into();
+        let mut table = self.table(name, count, stride)?;
+        let mut records = Vec::with_capacity(count.value.min(1024) as usize);
+        for number in 0..count.value as usize {
+            records.push(table.take(name, stride)?.numbered(name, Some(number), |record| {
                 let value = read(record)?;
                 record.remainder("newer fields");
                 Ok(value)
@@ -279,10 +342,36 @@ impl<'a> Reader<'a> {
         Ok(records)
     }
 
+    /// The same, of a list that lies at an offset.
+    pub fn list<T>(
+        &self,
+        name: &'static str,
+        place: (Stated, Stated),
+        stride: impl Into<Stated>,
+        read: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let stride = stride.into();
+        self.at_list(name, place, stride)?.records(name, place.0, stride, read)
+    }
+
+    fn table(&mut self, name: &'static str, count: Stated, stride: Stated) -> Result<Self> {
+        if count.value > 0 && stride.value == 0 {
+            let error = Error::malformed(format!("{name}: {} records of no size", count.value));
+            return Err(stride.blame(error).at(self.offset()));
+        }
+        let suspect = if stride.value > LONGEST_RECORD || count.field.is_none() { stride } else { count };
+        self.take(name, suspect.map(|_| count.value.saturating_mul(stride.value)))
+    }
+
     /// `count` 32-bit words.
     pub fn words(&mut self, name: &'static str, count: u32) -> Result<Vec<u32>> {
-        let words: Vec<u32> = words(self.bytes(name, u64::from(count) * 4)?).collect();
-        if self.trace().is_some() && (1..=64).contains(&count) {
+        self.stated_words(name, u64::from(count).into())
+    }
+
+    /// As many as a field says.
+    pub fn stated_words(&mut self, name: &'static str, count: Stated) -> Result<Vec<u32>> {
+        let words: Vec<u32> = words(self.bytes(name, count.map(|count| count * 4))?).collect();
+        if self.trace().is_some() && (1..=64).contains(&count.value) {
             self.explained(format_args!("{words:?}"));
         }
         Ok(words)
@@ -306,8 +395,8 @@ impl<'a> Strings<'a> {
     }
 
     /// Reads a table of `length` bytes. A trace gets each of its strings.
-    pub fn read_table(reader: &mut Reader<'a>, length: u32) -> Result<Self> {
-        let mut table = reader.take("strings", length.into())?;
+    pub fn read_table(reader: &mut Reader<'a>, length: Stated) -> Result<Self> {
+        let mut table = reader.take("strings", length)?;
         let strings = Self::new(table.rest());
         table.group("strings", |table| {
             while table.trace().is_some() && !table.is_empty() {
@@ -321,17 +410,18 @@ impl<'a> Strings<'a> {
         })
     }
 
-    pub fn get(&self, name: &str, offset: u32) -> Result<Cow<'a, str>> {
-        let tail = self.data.get(offset as usize..);
-        let text = until_zero(tail.ok_or_else(|| Error::malformed(format!("{name}: no string at offset {offset}")))?);
+    /// The string at an offset that `reader` has given.
+    pub fn get(&self, reader: &Reader<'_>, name: &str, offset: Stated) -> Result<Cow<'a, str>> {
+        let missing = || reader.lacks(ErrorKind::Malformed, format!("{name}: no string at offset {}", offset.value), offset);
+        let text = until_zero(self.data.get(offset.get() as usize..).ok_or_else(missing)?);
         self.budget.spend(text.len())?;
         Ok(text)
     }
 
     /// Reads a 32-bit offset and gives its string.
     pub fn read(&self, reader: &mut Reader<'_>, name: &'static str) -> Result<Cow<'a, str>> {
-        let start = reader.offset();
-        let text = self.get(name, reader.u32(name)?).map_err(|error| error.at(start))?;
+        let offset = reader.stated(name)?;
+        let text = self.get(reader, name, offset)?;
         Ok(reader.explained(text))
     }
 }
@@ -341,7 +431,7 @@ pub(crate) fn until_zero(bytes: &[u8]) -> Cow<'_, str> {
 }
 
 /// The whole little-endian words in `bytes`.
-pub(crate) fn words(bytes: &[u8]) -> impl ExactSizeIterator<Item = u32> + Clone + '_ {
+pub(crate) fn words(bytes: &[u8]) -> impl ExactSizeIterator<Item = u32> + DoubleEndedIterator + Clone + '_ {
     bytes.as_chunks().0.iter().map(|word| u32::from_le_bytes(*word))
 }
 

@@ -14,14 +14,13 @@ pub(super) fn join_source(shader: &mut Shader, container: &Container<'_>) {
 
     let is_pdb = |part: &&container::Part<'_>| part.data.starts_with(container::PDB_MAGIC);
     if let Some(part) = container.find_part(PartName::PRIV).filter(is_pdb).filter(|_| shader.form != Form::Pdb) {
-        let pdb = container::pdb_container(part.data).and_then(|(bytes, _)| {
-            let mut pdb = Shader::read_without_source(&bytes)?;
+        let pdb = container::pdb_container(part.data).and_then(|(bytes, start)| {
+            let mut pdb = Shader::read_without_source(&bytes).map_err(|error| error.shifted(start))?;
             pdb.form = Form::Pdb;
             join_source(&mut pdb, &Container::parse(&bytes)?);
             Ok(pdb)
         });
-        // Its offsets are the PDB's own, so the cause alone is kept.
-        if let Some(pdb) = shader.salvage(part, pdb.map_err(|error| crate::base::Error::malformed(error.message()))) {
+        if let Some(pdb) = shader.salvage(part, pdb.map_err(|error| error.shifted(part.offset))) {
             shader.adopt(&pdb);
         }
     }

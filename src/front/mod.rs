@@ -3,6 +3,7 @@
 //! `read` says in which order a container's parts are joined to a [`Shader`]. `code` decodes the instructions, which
 //! are read only when asked for.
 
+mod calls;
 mod code;
 mod d3d9;
 mod debug;

@@ -67,6 +67,13 @@ impl Shader {
         intake::is_bare(start)
     }
 
+    /// Whether an entry's bindings or features depend on what it calls, which the element's lean build cannot decode.
+    #[doc(hidden)]
+    pub fn depends_on_calls(bytes: &[u8]) -> bool {
+        let data = directory(bytes).ok().and_then(|found| found.find_part(PartName::RDAT)?.runtime_data().ok());
+        data.is_some_and(|data| library::has_helpers(&data))
+    }
+
     /// Reads the entries, signatures and bindings alone, for tools that go through many files.
     ///
     /// It decodes one module: the one with the names, if there is one. It computes no digest, lays out no buffers,
@@ -130,7 +137,7 @@ impl Shader {
         self.profile = self.model.map(|model| model.to_string());
         let kind = self.model.map_or(ShaderKind::UNKNOWN, |model| model.kind);
         if let Some(part) = container.find_part(PartName::RDAT).filter(|_| scope == Scope::Everything) {
-            library::join(self, part);
+            library::join(self, container, part);
         }
         if kind == ShaderKind::LIBRARY {
             return;

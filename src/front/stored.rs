@@ -12,6 +12,7 @@ use crate::{
     format::{
         bitcode,
         container::{self, Container, Part, PartName},
+        d3d9,
     },
     model::{PartInfo, Shader},
 };
@@ -27,7 +28,9 @@ impl Shader {
             Some(PartInfo { name, offset, size }) => {
                 let data = bytes.get(*offset..).and_then(|tail| tail.get(..*size)).unwrap_or_default();
                 let name = PartName(name.as_bytes().try_into().unwrap_or_default());
-                read_part(Part::new(name, *offset, data), &trace, stage, 0)
+                // The directory knows why the part ends where it does.
+                let listed = super::directory(bytes).ok().and_then(|found| found.parts.into_iter().find(|part| part.offset == *offset));
+                read_part(listed.unwrap_or(Part::new(name, *offset, data)), &trace, stage, 0)
             }
             None if bytes.starts_with(container::MAGIC) => Container::read(bytes, 0, Some(&trace)).map(drop),
             None => Ok(()),
@@ -44,7 +47,7 @@ impl Shader {
 fn read_part(part: Part<'_>, trace: &Trace, stage: ShaderKind, depth: u32) -> Result<()> {
     let part = part.traced(trace);
     match part.name {
-        PartName::D3D9 => crate::format::d3d9::Program::read(part.reader())?.damage.map_or(Ok(()), Err),
+        PartName::D3D9 => d3d9::Program::read(d3d9::Program::reader(part.data).traced(Some(trace)))?.damage.map_or(Ok(()), Err),
         PartName::AON9 | PartName::XNAS | PartName::XNAP => part.level9()?.program.damage.map_or(Ok(()), Err),
         PartName::SFI0 => part.features().map(drop),
         PartName::HASH => part.shader_hash().map(drop),
@@ -74,7 +77,7 @@ fn read_part(part: Part<'_>, trace: &Trace, stage: ShaderKind, depth: u32) -> Re
         }
         _ if part.data.starts_with(container::PDB_MAGIC) => {
             // Its container can be shown in place where its blocks are in order, as DXC writes them.
-            let (bytes, start) = container::pdb_container(part.data)?;
+            let (bytes, start) = container::pdb_container(part.data).map_err(|error| error.shifted(part.offset))?;
             let mut reader = part.reader();
             reader.bytes("the PDB's header, directory and first streams", start as u64)?;
             if !reader.rest().starts_with(&bytes) {

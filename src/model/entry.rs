@@ -48,7 +48,7 @@ pub struct Entry {
     pub dependencies: Option<Dependencies>,
     /// What only Shader Model 4 and 5 declare.
     pub tokens: Option<super::TokenState>,
-    /// In a library, the positions of the bindings that it uses.
+    /// In a library, the positions of the bindings that it uses, itself or in what it calls. `None` where not known.
     pub bindings: Option<Vec<usize>>,
     /// In a library, the root signature of its own attribute.
     pub root_signature: Option<crate::format::root_signature::RootSignature>,

@@ -152,6 +152,16 @@ impl Shader {
         self.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
     }
 
+    /// Adds the errors of its code to the diagnostics, but for those that reading its declarations has found.
+    #[doc(hidden)]
+    pub fn add_damage(&mut self, mut errors: Vec<crate::base::Error>) {
+        let known = self.diagnostics.iter().filter(|found| found.severity == Severity::Error);
+        let mut known: Vec<usize> = known.filter_map(|found| found.offset).collect();
+        known.sort_unstable();
+        errors.retain(|error| error.offset().is_none_or(|offset| known.binary_search(&offset).is_err()));
+        self.diagnostics.extend(errors.into_iter().map(Into::into));
+    }
+
     /// The position of the entry with this name or mangled name. A number is a position too.
     pub fn find_entry(&self, name: &str) -> crate::base::Result<usize> {
         let named =

@@ -123,3 +123,17 @@ test("a list keeps the height that it was given before the page's styles caught 
   });
   assert.equal(height, 9000);
 });
+
+test("a program that does not decode gives its error and its byte, and no count", async (t) => {
+  const [tokens, bitcode] = await Promise.all(["ps50", "ps60"].map((name) => readFile(fixture(`flow/loops_${name}.cso`))));
+  const [first, size] = [tokens.indexOf("SHEX") + 16, bitcode.lastIndexOf("DXIL") + 12];
+  tokens.writeUInt32LE(0, first);
+  bitcode.writeUInt32LE(0xfffff, size);
+  for (const [bytes, offset] of [[tokens, first], [bitcode, size]]) {
+    const page = await opened(t, { name: "a.cso", bytes }, "Code");
+    await page.getByText("The program cannot be decoded").waitFor();
+    assert.equal(await page.getByText("Instructions", { exact: true }).count(), 0);
+    await button(page, "Show the byte").click();
+    await page.locator(`.hex .byte.current[data-offset="${offset}"]`).waitFor();
+  }
+});

@@ -68,3 +68,24 @@ test("the element loads the full build only when the Container tab is opened", a
   await card(page, "Parts").getByRole("button", { name: "ISG1" }).click();
   await page.locator(".record", { hasText: "WORLDPOS" }).waitFor();
 });
+
+test("Go to offset takes what the gutter shows", async (t) => {
+  const page = await opened(t, shader);
+  const gutter = await page.locator(".hex .offset").nth(4).textContent();
+  for (const [text, offset] of [[gutter, 64], ["92", 92], ["0000600", 0x600], ["0x5c", 92], ["5e0", 0x5e0]]) {
+    await page.getByLabel("Go to offset").fill(text);
+    await page.keyboard.press("Enter");
+    await page.waitForURL(new RegExp(`bytes\\.${offset}\\.1`));
+  }
+});
+
+test("a bad count leads to its own field, and a cut-off file to its last byte", async (t) => {
+  const damaged = Buffer.from(shader);
+  damaged.writeUInt32LE(0xfffff, 92);
+  for (const [bytes, label, offset] of [[damaged, "Show the byte", 92], [shader.subarray(0, 3000), "Show the cut", 2999]]) {
+    const page = await opened(t, bytes);
+    await openTab(page, "Overview");
+    await page.getByRole("button", { name: label }).last().click();
+    await page.locator(`.hex .byte.current[data-offset="${offset}"]`).waitFor();
+  }
+});

@@ -25,3 +25,24 @@ test("a diagram, the tables and the report are saved", async (t) => {
   });
   assert.equal(width, 760);
 });
+
+test("structs are saved in a namespace, as the API gives them", async (t) => {
+  const page = await openApp(t);
+  await drop(page, "dxil/forward_ps.cso");
+  await page.getByRole("button", { name: "Export" }).click();
+  await page.getByLabel("Namespace of the structs").fill("class");
+  await page.getByRole("alert").getByText("cannot name a namespace in C++").waitFor();
+  await page.getByLabel("Namespace of the structs").fill("game::water");
+  await page.keyboard.press("Escape");
+  const header = await exported(page, /^Structs for C/);
+  assert.match(header, /^#ifndef \w+\n#define [^]*namespace game {\nnamespace water {/);
+  const [cpp, rust, refusal] = await page.evaluate(async () => {
+    const { structs } = await import("./api.js");
+    const bytes = await (await fetch("/fixtures/dxil/forward_ps.cso")).arrayBuffer();
+    const all = [{ namespace: "game::water" }, { namespace: "water", language: "rust" }, { language: "go" }];
+    return Promise.all(all.map((options) => structs(bytes, options).catch((error) => error.message)));
+  });
+  assert.equal(cpp, header);
+  assert.match(rust, /^pub mod water {$/m);
+  assert.match(refusal, /"cpp" or "rust"/);
+});

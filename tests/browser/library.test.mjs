@@ -50,3 +50,19 @@ test("the element shows source, with its defines", async (t) => {
   const { page } = await openHost(t, '<dx-lens view="source" src="/fixtures/dxil/ps_debug_embedded.cso"></dx-lens>');
   assert.match((await facts(card(page, "Compiled with"))).Defines, /^WHITE=6\.5/);
 });
+
+test("only the row of an array that is never read is hatched", async (t) => {
+  const page = await openApp(t);
+  await drop(page, "dxbc/terrain_ds50.cso");
+  const cell = card(page, "Patch constants").locator(".cell", { hasText: "SV_InsideTessFactor" });
+  const [whole, hatched] = [await cell.boundingBox(), await cell.locator(".unused").boundingBox()];
+  assert.ok(Math.abs(hatched.y - whole.y - whole.height / 2) < 3 && Math.abs(hatched.height - whole.height / 2) < 3);
+  await cell.click();
+  assert.equal((await facts(card(page, "Patch constants").locator(".details"))).Read, "vpc4.x, vpc5 never");
+});
+
+test("the element loads the full build to follow a library's calls", async (t) => {
+  const { page } = await openHost(t, '<dx-lens src="/fixtures/calls/helpers.cso" view="bindings" entry="Deep"></dx-lens>');
+  await page.getByText("uses it", { exact: true }).first().waitFor();
+  assert.equal(await page.getByText("uses it", { exact: true }).count(), 2);
+});

@@ -190,3 +190,33 @@ fn damage_never_panics() {
         }
     }
 }
+
+#[test]
+fn a_constant_is_shown_in_its_own_set_of_registers() {
+    let shader = crate::support::read(&crate::support::bytes("faults/constants_vs30.cso"));
+    let mut registers = Vec::new();
+    for section in dxlens::view::subject::buffers::sections(&shader) {
+        registers.extend(section.table().rows.into_iter().map(|row| format!("{} {}", row.cells[0], row.cells[5])));
+    }
+    assert_eq!(registers, ["stride c0", "steps i1", "mirrored b2"]);
+}
+
+#[test]
+fn a_model_is_spelled_as_its_profile_is() {
+    let mut file = crate::support::bytes("d3d9/water_ps2b_debug.cso");
+    for (minor, model) in [(0, "2.0"), (1, "2.x"), (0xff, "2.sw")] {
+        file[0] = minor;
+        let text = dxlens::export::markdown(&crate::support::read(&file), 0, dxlens::export::View::Overview);
+        assert!(text.contains(&format!("Shader Model {model}.")), "{text}");
+    }
+}
+
+#[test]
+fn debug_data_names_the_entry() {
+    let name = |file: &[u8]| crate::support::read(file).entries[0].name.clone();
+    let mut file = crate::support::bytes("d3d9/water_ps2b_debug.cso");
+    assert_eq!(name(&file).unwrap(), "main");
+    file[48..52].fill(0xff);
+    assert_eq!((name(&file), crate::support::read(&file).has_errors()), (None, false));
+    assert_eq!(name(&crate::support::bytes("d3d9/water_ps20.cso")), None);
+}

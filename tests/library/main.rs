@@ -3,11 +3,13 @@
 mod bad_input;
 mod binding_search;
 mod bindings;
+mod blame;
 mod buffer_diagrams;
 mod buffers;
+mod calls;
 mod catalog;
-#[cfg(feature = "cli")]
 mod causes;
+#[cfg(feature = "cli")]
 mod cli;
 #[cfg(all(feature = "cli", unix))]
 mod cli_files;
@@ -31,6 +33,7 @@ mod program;
 mod ray_tracing;
 mod root_signature_rules;
 mod root_signatures;
+mod row_usage;
 mod sharing;
 mod signatures;
 mod sm4;

@@ -280,3 +280,19 @@ fn an_unknown_opcode_is_raw_words_and_the_rest_follows() {
     assert_eq!(changed, [listing.instruction_lines()[position] as usize]);
     assert!(listing.line(changed[0]).starts_with("opcode_") && !read(&file).has_errors());
 }
+
+#[test]
+fn debug_data_names_the_entry() {
+    use crate::support::{bytes, read, with_part};
+    let name = |file: &[u8]| read(file).entries[0].name.clone();
+    assert_eq!(name(&bytes("dxbc/mesh_ps50_debug.cso")).unwrap(), "PSMain");
+    let plain = bytes("dxbc/mesh_ps40.cso");
+    assert_eq!(name(&plain), None);
+    assert_eq!(name(&with_part(&plain, "SPDB", b"no PDB")), None);
+}
+
+#[test]
+fn global_flags_with_none_set_are_printed_as_fxc_does() {
+    let listing = dxlens::disassemble(&crate::support::bytes("faults/no_flags_ps.cso")).unwrap();
+    assert!(listing.text().lines().any(|line| line == "dcl_globalFlagsnone"));
+}

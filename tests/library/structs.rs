@@ -3,7 +3,7 @@
 use std::{fs, path::Path, process::Command, slice};
 
 use dxlens::{
-    Shader,
+    Shader, export,
     shader::Field,
     view::structs::{Language, source},
 };
@@ -153,4 +153,35 @@ fn an_array_is_split_where_a_field_lies_in_its_last_row() {
     {
         assert!(text.contains(expected), "{expected} is not in {text}");
     }
+}
+
+#[test]
+fn the_files_of_two_shaders_compile_together_in_namespaces() {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
+    let compiles = |compiler: &str, flags: &[&str], (file, text): (&str, String)| {
+        fs::write(folder.join(file), text).unwrap();
+        Command::new(compiler).current_dir(folder).args(flags).arg(file).output().expect(compiler).status.success()
+    };
+    let cpp = |text| compiles("c++", &["-std=c++11", "-pedantic", "-Wall", "-Werror", "-fsyntax-only"], ("two.cpp", text));
+    // Two versions of one cbuffer.
+    let [old, new] = ["base", "field"].map(|name| crate::support::read(&crate::support::bytes(&format!("versions/{name}.cso"))));
+    let name = &old.buffers[0].name;
+    assert!(cpp(export::cpp(&old).repeat(2)), "a file may be included twice");
+    assert!(!cpp(export::cpp(&old) + &export::cpp(&new)), "a guard must not hide a different struct");
+    let headers = export::cpp_in(&old, "old").unwrap() + &export::cpp_in(&new, "game::water").unwrap();
+    assert!(cpp(format!("{headers}{headers}old::{name} a;\ngame::water::{name} b;\n")));
+
+    let modules = export::rust_in(&old, "Old").unwrap() + &export::rust_in(&new, "game::water").unwrap();
+    let text = format!("{modules}pub type Both = (Old::{name}, game::water::{name});\n");
+    assert!(compiles("rustc", &["--edition=2024", "--crate-type=lib", "--emit=metadata", "-Dwarnings"], ("two.rs", text)));
+}
+
+#[test]
+fn a_namespace_must_be_one() {
+    let shader = &program("ps_cbuffer_layout").shader;
+    for bad in ["a b", "2d", "a::", "::a", "a.b", "std", "a::class", "x {\n#error"] {
+        assert!(export::cpp_in(shader, bad).unwrap_err().message().contains("cannot name a namespace in C++"), "{bad}");
+    }
+    assert!(export::rust_in(shader, "fn").is_err() && export::cpp_in(shader, "fn").is_ok());
+    assert_eq!(export::cpp_in(shader, " ").unwrap(), export::cpp(shader));
 }

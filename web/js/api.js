@@ -48,6 +48,10 @@ export const check = (...files) => run((wasm) => wasm.check(files.flat().map(asB
 /** @type {(before: Input, after: Input) => Promise<object>} */
 export const diff = (before, after) => run((wasm) => wasm.diff(asBytes(before), asBytes(after)));
 
+/** @type {(bytes: Input, options?: { index?: number, language?: string, namespace?: string }) => Promise<string>} */
+export const structs = (bytes, options) =>
+  run((wasm) => wasm.structs(asBytes(bytes), options?.index, String(options?.language ?? "cpp"), String(options?.namespace ?? "")));
+
 /** @type {(bytes: Input) => Promise<object[]>} */
 export const scan = (bytes) => run((wasm) => wasm.scan(asBytes(bytes)));
 

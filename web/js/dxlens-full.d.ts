@@ -22,6 +22,7 @@ export interface Exports {
   disassemble(bytes: Uint8Array, index: number | undefined): string;
   inspect(bytes: Uint8Array, index: number | undefined, program: boolean): object;
   scan(bytes: Uint8Array): object[];
+  structs(bytes: Uint8Array, index: number | undefined, language: string, namespace: string): string;
 }
 
 export type Input = File | import("./disk.js").Root;

@@ -16,6 +16,9 @@ export function disassemble(bytes: Bytes, options?: { index?: number }): Promise
 /** What `dxlens diff --json` prints. */
 export function diff(before: Bytes, after: Bytes): Promise<Diff>;
 
+/** What `dxlens export --as cpp` or `--as rust` prints: structs that match the buffers, in a namespace such as `game::water`. */
+export function structs(bytes: Bytes, options?: { index?: number; language?: "cpp" | "rust"; namespace?: string }): Promise<string>;
+
 /** The lines of `dxlens scan --json`, one for each shader in a file of any form. */
 export function scan(bytes: Bytes): Promise<Summary[]>;
 

@@ -21,6 +21,17 @@ pub fn disassemble(bytes: &[u8], index: Option<usize>) -> Result<JsValue, JsErro
     Ok(dxlens::disassemble_text(&intake::pick(&bytes, index)?.bytes)?.0.into())
 }
 
+/// Structs that match the buffers of one shader of a file.
+#[wasm_bindgen]
+pub fn structs(bytes: &[u8], index: Option<usize>, language: &str, namespace: &str) -> Result<String, JsError> {
+    let write = match language {
+        "cpp" => dxlens::export::cpp_in,
+        "rust" => dxlens::export::rust_in,
+        _ => return Err(JsError::new(&format!("the language is \"cpp\" or \"rust\", not {language:?}"))),
+    };
+    Ok(write(ShaderFile::pick(&bytes, index)?.shader(), namespace)?)
+}
+
 /// A summary of each shader in a file.
 #[wasm_bindgen]
 pub fn scan(bytes: &[u8]) -> Result<JsValue, JsError> {

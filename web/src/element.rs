@@ -137,8 +137,10 @@ fn is_built_in(route: Route) -> bool {
 /// Whether these settings ask for something that this build leaves out. The lean one reads only bare shaders.
 #[wasm_bindgen(js_name = needsFullBuild)]
 pub fn needs_full_build(settings: &Settings) -> bool {
-    let is_bare =
-        |source: &Source| intake::is_single(&source.bytes().subarray(0, 40).to_vec(), source.bytes().length().into());
+    let is_bare = |source: &Source| {
+        intake::is_single(&source.bytes().subarray(0, 40).to_vec(), source.bytes().length().into())
+            && !dxlens::Shader::depends_on_calls(&source.bytes().to_vec())
+    };
     let route = match settings.link() {
         link if link.is_empty() => {
             Route { view: settings.only_view().ok().flatten().unwrap_or_default(), ..Route::default() }

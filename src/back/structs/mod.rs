@@ -9,6 +9,7 @@ use records::{Member, Record, Records, Type};
 
 use crate::{
     analysis::layout,
+    base::{Error, Result, fnv::Fnv},
     model::{Buffer, Shader},
 };
 
@@ -27,12 +28,45 @@ impl Language {
     }
 }
 
-/// A source file with a struct for each of these buffers of a shader.
-pub fn source(shader: &Shader, buffers: &[Buffer], language: Language) -> String {
-    let mut out = String::new();
-    if language == Language::Cpp {
-        out += "#include <stddef.h>\n#include <stdint.h>\n\n";
+const INCLUDES: &str = "#include <stddef.h>\n#include <stdint.h>\n\n";
+
+/// The levels of a namespace such as `game::water`. An empty text has none.
+pub fn namespace(text: &str, language: Language) -> Result<Vec<&str>> {
+    let levels: Vec<&str> = text.split("::").map(str::trim).filter(|_| !text.trim().is_empty()).collect();
+    match levels.iter().find(|level| names::Scope::new(language).claim(level) != **level) {
+        Some(level) => Err(Error::foreign(format!(
+            "{level:?} cannot name a namespace in {}: give identifiers that are not reserved, such as water or game::water",
+            language.title()
+        ))),
+        None => Ok(levels),
     }
+}
+
+/// A whole file with a struct for each buffer, inside the levels of a [`namespace`].
+pub fn file(shader: &Shader, language: Language, levels: &[&str]) -> String {
+    let mut text = structs(shader, &shader.buffers, language);
+    if !levels.is_empty() {
+        let keyword = if language == Language::Cpp { "namespace" } else { "#[allow(non_snake_case)]\npub mod" };
+        let open: String = levels.iter().map(|level| format!("{keyword} {level} {{\n")).collect();
+        let close: String = levels.iter().rev().map(|level| format!("}} // {level}\n")).collect();
+        text = format!("{open}\n{text}\n{close}");
+    }
+    if language == Language::Rust {
+        return text;
+    }
+    // It is named after the contents, so that it never hides a file that says something else.
+    let Fnv([hash, _], _) = Fnv::of(text.as_bytes());
+    let guard = format!("DXLENS_STRUCTS_{hash:016X}");
+    format!("#ifndef {guard}\n#define {guard}\n\n{INCLUDES}{text}\n#endif // {guard}\n")
+}
+
+/// Source to paste, with a struct for each of these buffers of a shader.
+pub fn source(shader: &Shader, buffers: &[Buffer], language: Language) -> String {
+    [if language == Language::Cpp { INCLUDES } else { "" }, &structs(shader, buffers, language)].concat()
+}
+
+fn structs(shader: &Shader, buffers: &[Buffer], language: Language) -> String {
+    let mut out = String::new();
     if buffers.is_empty() {
         out += &comment(layout::why_empty(shader));
     }

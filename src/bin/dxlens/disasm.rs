@@ -20,6 +20,6 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         dxlens::disassemble_text(file.bytes()).map_err(|error| format!("{}: {error}", arguments.file.display()))?;
     io::print(&text)?;
     let (mut shader, _) = file.into_report(false);
-    shader.diagnostics.extend(damage.into_iter().map(Into::into));
+    shader.add_damage(damage);
     Ok(io::report_errors(&shader))
 }

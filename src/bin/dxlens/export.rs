@@ -34,6 +34,9 @@ pub struct Arguments {
     /// A library's entry point, by name or position [default: the first]
     #[arg(long)]
     entry: Option<String>,
+    /// For cpp and rust, the namespace or module to put the structs in, such as game::water
+    #[arg(long, value_name = "NAME")]
+    namespace: Option<String>,
     /// The file to write [default: standard output]
     #[arg(short, long)]
     output: Option<PathBuf>,
@@ -43,6 +46,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
+    if arguments.namespace.is_some() && !matches!(arguments.form, Form::Cpp | Form::Rust) {
+        return Err("--namespace is for --as cpp and --as rust".into());
+    }
+    let namespace = arguments.namespace.as_deref().unwrap_or_default();
     let file = io::open_one(&arguments.file, arguments.index)?;
     let shader = file.shader();
     let entry =
@@ -52,8 +59,8 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let text = match arguments.form {
         Form::Svg => export::file_svg(&file, entry, arguments.view.unwrap_or(picture)),
         Form::Markdown => export::file_markdown(&file, entry, arguments.view.unwrap_or_default()),
-        Form::Cpp => export::cpp(shader),
-        Form::Rust => export::rust(shader),
+        Form::Cpp => export::cpp_in(shader, namespace).map_err(|error| error.to_string())?,
+        Form::Rust => export::rust_in(shader, namespace).map_err(|error| error.to_string())?,
         Form::Json => serde_json::to_string_pretty(&Report::new(shader)).map_err(|error| error.to_string())? + "\n",
     };
     io::save(arguments.output.as_deref(), text.as_bytes())?;

@@ -2,7 +2,7 @@
 
 use super::{Container, Part, PartName, small_parts::PROGRAM_MAGIC};
 use crate::{
-    base::{limits, reader::Reader},
+    base::{limits, reader::{Reader, words}, stated::End},
     format::bitcode,
 };
 
@@ -28,7 +28,12 @@ impl<'a> Container<'a> {
     /// Lists such parts as a container would. The header's fields are zero.
     pub(crate) fn of_loose(bytes: &'a [u8]) -> Self {
         let (mut parts, mut damage) = (Vec::new(), Vec::new());
-        let mut reader = Reader::new(bytes, 0);
+        // No size is stated for the whole. A program's header has one, which tells a cut from a bad size.
+        let header = if is_reflection(bytes) { bytes.get(8..).unwrap_or_default() } else { bytes };
+        let is_program = header.get(8..12) == Some(PROGRAM_MAGIC.as_bytes());
+        let is_cut = is_program && words(header).nth(1).is_some_and(|size| u64::from(size) * 4 > header.len() as u64);
+        let end = if is_cut { End::Cut(bytes.len()) } else { End::Unknown };
+        let mut reader = Reader::new(bytes, 0).ending(end);
         if is_reflection(bytes) {
             while !reader.is_empty() && damage.is_empty() {
                 match limits::PARTS.check(parts.len() as u64).and_then(|()| Part::read(&mut reader)) {
@@ -40,7 +45,8 @@ impl<'a> Container<'a> {
                 }
             }
         } else {
-            parts.push(Part::new(if is_root_signature(bytes) { PartName::RTS0 } else { PartName::DXIL }, 0, bytes));
+            let name = if is_root_signature(bytes) { PartName::RTS0 } else { PartName::DXIL };
+            parts.push(Part { end, ..Part::new(name, 0, bytes) });
         }
         Self { bytes, digest: [0; 16], version: Default::default(), size: 0, parts, damage }
     }

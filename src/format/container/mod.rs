@@ -26,7 +26,7 @@ mod source;
 pub use digest::{Digest, DigestState};
 pub(crate) use loose::is_loose;
 pub use name::PartName;
-pub(crate) use pdb::MAGIC as PDB_MAGIC;
+pub(crate) use pdb::{MAGIC as PDB_MAGIC, find_stream};
 pub use pdb::pdb_container;
 pub use pipeline_state::{PackedElement, PipelineResource, PipelineState, RuntimeInfo, ViewType};
 pub use runtime_data::*;
@@ -38,7 +38,8 @@ use crate::base::{
     Error, ErrorKind, Result,
     d3d::Version,
     limits,
-    reader::{Reader, Trace},
+    reader::{Reader, Trace, words},
+    stated::{End, Stated},
 };
 
 pub(crate) const MAGIC: &[u8; 4] = b"DXBC";
@@ -66,12 +67,13 @@ pub struct Part<'a> {
     pub offset: usize,
     /// Its data. Shorter than stated if the file is cut off.
     pub data: &'a [u8],
+    end: End,
     trace: Option<&'a Trace>,
 }
 
 impl<'a> Part<'a> {
     pub(crate) fn new(name: PartName, offset: usize, data: &'a [u8]) -> Self {
-        Self { name, offset, data, trace: None }
+        Self { name, offset, data, end: End::Unknown, trace: None }
     }
 
     /// The same part, which records in `trace` every field that is read from it.
@@ -80,20 +82,28 @@ impl<'a> Part<'a> {
     }
 
     pub(crate) fn reader(&self) -> Reader<'a> {
-        Reader::new(self.data, self.offset).traced(self.trace)
+        Reader::new(self.data, self.offset).ending(self.end).traced(self.trace)
     }
 
     /// Reads the header and data of the part at the reader's position. A cut-off part comes with its error.
     fn read(reader: &mut Reader<'a>) -> Result<(Self, Option<Error>)> {
         let name = PartName(reader.hex("part name")?);
         reader.explained(name);
-        let size = reader.u32("part size")?;
+        let size = reader.stated("part size")?;
         let (offset, rest) = (reader.offset(), reader.rest());
-        Ok(match reader.take("the part's data", size.into()) {
-            Ok(data) => (Self::new(name, offset, data.rest()), None),
-            Err(error) => (Self::new(name, offset, rest), Some(error)),
+        Ok(match reader.take("the part's data", size) {
+            Ok(data) => (Self { end: End::Stated(offset - 4), ..Self::new(name, offset, data.rest()) }, None),
+            Err(error) => {
+                let cut = error.offset().filter(|&at| at >= offset);
+                (Self { end: cut.map_or(End::Unknown, End::Cut), ..Self::new(name, offset, rest) }, Some(error))
+            }
         })
     }
+}
+
+/// Whether bytes start as every known part's name does.
+fn is_name(bytes: &[u8]) -> bool {
+    bytes.first_chunk::<4>().is_some_and(|name| name.iter().all(u8::is_ascii_alphanumeric))
 }
 
 /// A container's header and part directory. No part is decoded.
@@ -127,54 +137,77 @@ impl<'a> Container<'a> {
         }
         if bytes.len() < HEADER_SIZE {
             let message = format!("the file is truncated: it has {} of a container header's 32 bytes", bytes.len());
-            return Err(Error::new(ErrorKind::Truncated, message));
+            return Err(Error::new(ErrorKind::Truncated, message).at(base + bytes.len()));
         }
         let mut reader = Reader::new(bytes, base).traced(trace);
         reader.text("magic", 4)?;
         let digest = reader.hex("digest")?;
         let version = Version::new(reader.u16("major version")?.into(), reader.u16("minor version")?.into());
-        let size = reader.u32("container size")?;
-        let count = reader.u32("part count")?;
+        let size = reader.stated("container size")?;
+        let mut count = reader.stated("part count")?.within(limits::PARTS)?;
 
         let mut damage = Vec::new();
-        let directory_end = HEADER_SIZE as u64 + u64::from(count) * 4;
-        let bytes = match bytes.get(..size as usize) {
-            Some(stated) if u64::from(size) >= directory_end => stated,
-            Some(_) => {
-                let message = format!("the stated size, {size} bytes, cannot hold a directory of {count} parts");
-                damage.push((None, Error::malformed(message).at(base + 24)));
-                bytes
+        let end_of = |count: Stated| HEADER_SIZE as u64 + count.value * 4;
+        let first = words(reader.rest()).next().map_or(0, u64::from);
+        if (HEADER_SIZE as u64 + 4..end_of(count)).contains(&first) && bytes.get(first as usize..).is_some_and(is_name) {
+            let message = format!("the part count, {}, is too large: the first part starts at {first}", count.value);
+            damage.push((None, count.blame(Error::malformed(message))));
+            count.value = (first - HEADER_SIZE as u64) / 4;
+        }
+        let (directory_end, stated) = (end_of(count), size.get());
+        // The parts are a second witness to the size: where they fill the file, it is whole.
+        let end_of_part = |position: u32| {
+            let mut header = Reader::new(bytes, 0).at("part", u64::from(position) + 4).ok()?;
+            header.u32("size").ok().map(|length| header.offset() as u64 + u64::from(length))
+        };
+        let mut ends = words(reader.rest()).take(count.get() as usize).map(end_of_part);
+        let last = ends.try_fold(directory_end, |last, end| Some(last.max(end?)));
+        let length = bytes.len() as u64;
+        let mut end = End::Unknown;
+        let bytes = if size.value > length && last.is_none_or(|last| last > length) {
+            let message = format!("the file is truncated: it has {length} of {stated} bytes");
+            let error = Error::new(ErrorKind::Truncated, message).at(base + bytes.len());
+            if length < directory_end {
+                return Err(error);
             }
-            None => {
-                let message = format!("the file is truncated: it has {} of {size} bytes", bytes.len());
-                if (bytes.len() as u64) < directory_end {
-                    return Err(Error::new(ErrorKind::Truncated, message));
-                }
-                damage.push((None, Error::new(ErrorKind::Truncated, message).at(base + bytes.len())));
-                bytes
-            }
+            damage.push((None, error));
+            end = End::Cut(base + bytes.len());
+            bytes
+        } else if size.value > length {
+            let message = format!("the container size, {stated}, is too large: the file's {length} bytes hold every part");
+            damage.push((None, size.blame(Error::new(ErrorKind::Truncated, message))));
+            bytes
+        } else if size.value < directory_end || (size.value < length && last == Some(length)) {
+            let message = format!("the stated size, {stated} bytes, cannot hold its {} parts", count.value);
+            let suspect = if size.value == length { count } else { size };
+            damage.push((None, suspect.blame(Error::malformed(message))));
+            bytes
+        } else {
+            bytes.get(..stated as usize).unwrap_or(bytes)
         };
         limits::SHADER_BYTES.check(bytes.len() as u64)?;
-        limits::PARTS.check(count.into()).map_err(|error| error.at(base + 28))?;
 
-        let whole = Reader::new(bytes, base);
-        let mut parts = Vec::with_capacity(count as usize);
-        for number in 0..count {
-            let entry = reader.offset();
-            let position = reader.u32("part offset")?;
+        let whole = Reader::new(bytes, base).ending(end);
+        let mut parts = Vec::with_capacity(reader.room_for("the directory", count, 4)? as usize);
+        for number in 0..count.value {
+            let position = reader.stated("part offset")?;
             match whole.at("part", position).and_then(|mut header| Part::read(&mut header)) {
-                Ok((part, cut)) if u64::from(position) >= directory_end => {
+                // With neither a name nor a size that fits, it is no part's header.
+                Ok((part, cut)) if position.value >= directory_end && (cut.is_none() || is_name(&part.name.0)) => {
                     reader.explained(part.name);
                     damage.extend(cut.map(|error| (Some(part.name), error)));
                     parts.push(part);
                 }
                 _ => {
-                    let message = format!("part {number} is missing: its offset, {position}, is outside the parts");
-                    damage.push((None, Error::malformed(message).at(entry)));
+                    let missing = |cause| format!("part {number} is missing: its offset, {}, is {cause}", position.value);
+                    damage.push((None, match end {
+                        End::Cut(cut) => Error::new(ErrorKind::Truncated, missing("past the cut")).at(cut),
+                        _ => position.blame(Error::malformed(missing("outside the parts"))),
+                    }));
                 }
             }
         }
-        Ok(Self { bytes, digest, version, size, parts, damage })
+        Ok(Self { bytes, digest, version, size: stated, parts, damage })
     }
 
     /// The first part with this name.

@@ -5,13 +5,14 @@
 
 use super::{Part, RowComponentType};
 use crate::base::{
-    Result,
+    ErrorKind, Result,
     d3d::{
         Dependencies, InputPrimitive, Interpolation, MeshTopology, ResourceClass, ResourceKind, ShaderKind,
         SignatureKind, SystemValue, TessellatorDomain, TessellatorOutput, Topology, components,
     },
     macros::{apply, model, open_enum},
     reader::{Reader, Strings},
+    stated::Stated,
 };
 
 open_enum! {
@@ -151,34 +152,34 @@ impl Part<'_> {
     pub fn pipeline_state(&self, stage: ShaderKind) -> Result<PipelineState> {
         const STAGE_OFFSET: usize = 24;
         let mut reader = self.reader();
-        let size = reader.u32("size of the runtime info")?;
-        let mut record = reader.take("runtime info", size.into())?;
+        let size = reader.stated("size of the runtime info")?;
+        let mut record = reader.take("runtime info", size)?;
         let stage = record.rest().get(STAGE_OFFSET).map_or(stage, |&stored| u32::from(stored).into());
         let mut state = PipelineState::default();
-        let name = record.group("runtime info", |record| read_info(record, stage, &mut state.info))?;
-        state.info.size = size;
+        let sizes = record.group("runtime info", |record| read_info(record, stage, &mut state.info))?;
+        state.info.size = size.get();
 
-        let count = reader.u32("resource count")?;
-        if count > 0 {
-            let stride = reader.u32("size of a resource")?;
+        let count = reader.stated("resource count")?;
+        if count.value > 0 {
+            let stride = reader.stated("size of a resource")?;
             state.resources = reader.records("resource", count, stride, read_resource)?;
         }
         if state.info.stage.is_none() {
             return Ok(state);
         }
-        let length = reader.u32("size of the string table")?;
+        let length = reader.stated("size of the string table")?;
         let strings = Strings::read_table(&mut reader, length)?;
-        state.info.entry_name = name.map(|name| strings.get("entry name", name).map(String::from)).transpose()?;
-        let count = reader.u32("semantic index count")?;
-        let indices = reader.words("semantic indices", count)?;
+        state.info.entry_name = sizes.name.map(|name| strings.get(&reader, "entry name", name).map(String::from)).transpose()?;
+        let count = reader.stated("semantic index count")?;
+        let indices = reader.stated_words("semantic indices", count)?;
         if state.info.element_counts != [0; 3] {
-            let stride = reader.u32("size of an element")?;
+            let stride = reader.stated("size of an element")?;
             let names = ["input", "output", "patch constant or primitive"];
-            for ((elements, count), name) in state.signatures.iter_mut().zip(state.info.element_counts).zip(names) {
-                *elements = reader.records(name, count.into(), stride, |row| read_element(row, &strings, &indices))?;
+            for ((elements, count), name) in state.signatures.iter_mut().zip(sizes.elements).zip(names) {
+                *elements = reader.records(name, count, stride, |row| read_element(row, &strings, &indices))?;
             }
         }
-        state.dependencies = read_dependencies(&mut reader, stage, &state.info)?;
+        state.dependencies = read_dependencies(&mut reader, stage, &state.info, &sizes)?;
         reader.remainder("newer tables");
         Ok(state)
     }
@@ -227,38 +228,53 @@ fn read_stage(record: &mut Reader<'_>, stage: ShaderKind, info: &mut RuntimeInfo
     Ok(())
 }
 
-/// Returns the offset of the entry's name in the string table.
-fn read_info(record: &mut Reader<'_>, stage: ShaderKind, info: &mut RuntimeInfo) -> Result<Option<u32>> {
+/// What the runtime info says about the tables after it.
+#[derive(Default)]
+struct Sizes {
+    /// The offset of the entry's name in the string table.
+    name: Option<Stated>,
+    elements: [Stated; 3],
+    /// The registers of the inputs, of each stream, and of the patch constants or primitives.
+    inputs: Stated,
+    outputs: [Stated; 4],
+    third: Stated,
+}
+
+fn read_info(record: &mut Reader<'_>, stage: ShaderKind, info: &mut RuntimeInfo) -> Result<Sizes> {
+    let mut sizes = Sizes::default();
     read_stage(&mut record.take("the stage's state", 16)?, stage, info)?;
     info.min_wave_lanes = record.u32("fewest wave lanes")?;
     info.max_wave_lanes = record.u32("most wave lanes")?;
     if record.is_empty() {
-        return Ok(None);
+        return Ok(sizes);
     }
     info.stage = Some(record.named8("stage")?);
     info.uses_view_id = flag(record, "uses view id")?;
     if stage == ShaderKind::GEOMETRY {
         info.max_vertices = Some(record.u16("most vertices")?.into());
     } else {
-        info.patch_constant_or_primitive_registers = record.u8("patch constant or primitive registers")?;
+        sizes.third = record.stated8("patch constant or primitive registers")?;
         match stage {
             ShaderKind::MESH => info.mesh_topology = Some(record.named8("output topology")?),
             _ => drop(record.u8("padding")?),
         }
     }
-    info.element_counts = [record.u8("inputs")?, record.u8("outputs")?, record.u8("patch constants or primitives")?];
-    info.input_registers = record.u8("input registers")?;
-    for (registers, stream) in info.output_registers.iter_mut().zip(0..) {
-        *registers = record.u8("output registers")?;
+    sizes.elements = [record.stated8("inputs")?, record.stated8("outputs")?, record.stated8("patch constants or primitives")?];
+    sizes.inputs = record.stated8("input registers")?;
+    for (registers, stream) in sizes.outputs.iter_mut().zip(0..) {
+        *registers = record.stated8("output registers")?;
         record.explained(format_args!("in stream {stream}"));
     }
+    let byte = |count: Stated| count.value as u8;
+    (info.element_counts, info.output_registers) = (sizes.elements.map(byte), sizes.outputs.map(byte));
+    (info.input_registers, info.patch_constant_or_primitive_registers) = (byte(sizes.inputs), byte(sizes.third));
     let threads = record.optional(|row| Ok([row.u32("threads x")?, row.u32("threads y")?, row.u32("threads z")?]))?;
     info.thread_group = threads.filter(|&threads| threads != [0; 3]);
-    let name = record.optional(|record| record.u32("entry name, in the string table"))?;
+    sizes.name = record.optional(|record| record.stated("entry name, in the string table"))?;
     let group_shared = record.optional(|record| record.u32("group-shared bytes"))?;
     info.group_shared_bytes = info.group_shared_bytes.or(group_shared.filter(|_| info.thread_group.is_some()));
     record.remainder("newer fields");
-    Ok(name)
+    Ok(sizes)
 }
 
 fn read_resource(record: &mut Reader<'_>) -> Result<PipelineResource> {
@@ -280,9 +296,11 @@ fn read_resource(record: &mut Reader<'_>) -> Result<PipelineResource> {
 fn read_element(record: &mut Reader<'_>, strings: &Strings<'_>, table: &[u32]) -> Result<PackedElement> {
     let start = *record;
     let semantic = strings.read(record, "semantic")?.into();
-    let first = record.u32("semantic indices")?;
-    let indices = table.get(first as usize..).and_then(|tail| tail.get(..usize::from(*record.rest().first()?)));
-    let indices = indices.ok_or_else(|| start.malformed("an element's semantic indices lie outside their table"))?;
+    let first = record.stated("semantic indices")?;
+    let count = record.traced(None).stated8("rows")?;
+    let outside = |field| record.lacks(ErrorKind::Malformed, "an element's semantic indices lie outside their table".into(), field);
+    let tail = table.get(first.get() as usize..).filter(|tail| !tail.is_empty() || count.value == 0);
+    let indices = tail.ok_or_else(|| outside(first))?.get(..count.get() as usize).ok_or_else(|| outside(count))?;
     record.explained(format_args!("{indices:?}"));
     let (rows, start_row) = (record.u8("rows")?.into(), record.u8("start row")?.into());
     let place = u32::from(record.u8("columns and start")?);
@@ -311,33 +329,33 @@ fn read_element(record: &mut Reader<'_>, strings: &Strings<'_>, table: &[u32]) -
     })
 }
 
-fn read_dependencies(reader: &mut Reader<'_>, stage: ShaderKind, info: &RuntimeInfo) -> Result<Dependencies> {
+fn read_dependencies(reader: &mut Reader<'_>, stage: ShaderKind, info: &RuntimeInfo, sizes: &Sizes) -> Result<Dependencies> {
     use SignatureKind::{Input, Output, PatchConstant};
-    let mask = |reader: &mut Reader<'_>, name, registers: u8| -> Result<Vec<u32>> {
-        let found = components(reader.bytes(name, u64::from(registers.div_ceil(8)) * 4)?);
+    let size = |registers: Stated| registers.map(|count| count.div_ceil(8) * 4);
+    let mask = |reader: &mut Reader<'_>, name, registers| -> Result<Vec<u32>> {
+        let found = components(reader.bytes(name, size(registers))?);
         reader.explained(format_args!("components {found:?}"));
         Ok(found)
     };
-    let third = info.patch_constant_or_primitive_registers;
-    let streams = (0..if stage == ShaderKind::GEOMETRY { 4 } else { 1 }).zip(info.output_registers);
+    let third = sizes.third;
+    let streams = (0..if stage == ShaderKind::GEOMETRY { 4 } else { 1 }).zip(sizes.outputs);
     let mut written: Vec<_> = streams.map(|(stream, registers)| (Output, stream, registers)).collect();
     if matches!(stage, ShaderKind::HULL | ShaderKind::MESH) {
         written.push((SignatureKind::third(stage), 0, third));
     }
-    written.retain(|&(.., registers)| registers > 0);
+    written.retain(|&(.., registers)| registers.value > 0);
 
     let mut dependencies = Dependencies::default();
     for &(signature, stream, registers) in written.iter().filter(|_| info.uses_view_id == Some(true)) {
         dependencies.add_mask(signature, stream, mask(reader, "what depends on the view", registers)?);
     }
-    let mut read = vec![(Input, if stage == ShaderKind::MESH { 0 } else { info.input_registers })];
+    let mut read = vec![(Input, if stage == ShaderKind::MESH { Stated::default() } else { sizes.inputs })];
     read.extend((stage == ShaderKind::DOMAIN).then_some((PatchConstant, third)));
-    for (from, inputs) in read.into_iter().filter(|read| read.1 > 0) {
+    for (from, inputs) in read.into_iter().filter(|read| read.1.value > 0) {
         for &(to, stream, registers) in &written {
             let rows = reader.group("dependency table", |reader| {
                 reader.explained(format_args!("{} to {}, stream {stream}", from.name(), to.name()));
-                let stride = u32::from(registers.div_ceil(8)) * 4;
-                reader.records("component", u32::from(inputs) * 4, stride, |row| mask(row, "feeds", registers))
+                reader.records("component", inputs.map(|count| count * 4), size(registers), |row| mask(row, "feeds", registers))
             })?;
             dependencies.add_table(from, to, stream, rows);
         }

@@ -180,12 +180,11 @@ impl<'a> Part<'a> {
     pub fn signature(&self) -> Result<Vec<SignatureRow<'a>>> {
         let has_precision = self.name.0.ends_with(b"1");
         let has_stream = has_precision || self.name.0.ends_with(b"5");
-        let stride = 24 + 4 * (u32::from(has_stream) + u32::from(has_precision));
+        let stride = 24 + 4 * (u64::from(has_stream) + u64::from(has_precision));
         let strings = Strings::new(self.data);
         let mut reader = self.reader();
-        let (count, start) = (reader.u32("row count")?, reader.u32("offset of the rows")?);
-        limits::SIGNATURE_ROWS.check(count.into())?;
-        reader.at("rows", start)?.records("row", count, stride, |row| {
+        let rows = (reader.stated("row count")?.within(limits::SIGNATURE_ROWS)?, reader.stated("offset of the rows")?);
+        reader.list("row", rows, stride, |row| {
             Ok(SignatureRow {
                 offset: row.offset(),
                 stream: if has_stream { row.u32("stream")? } else { 0 },

@@ -57,8 +57,8 @@ impl<'a> Part<'a> {
     pub fn debug_name(&self) -> Result<Cow<'a, str>> {
         let mut reader = self.reader();
         reader.u16("flags")?;
-        let length = reader.u16("name length")?;
-        reader.text("name", length.into())
+        let length = reader.stated16("name length")?;
+        reader.text("name", length)
     }
 
     /// Whether the part holds a DXIL module. Shader Model 4 and 5 have a `STAT` that does not.
@@ -86,10 +86,10 @@ impl<'a> Part<'a> {
         }
         let version = reader.u32("DXIL version")?;
         let dxil_version = reader.explained(Version::new(version >> 8, version & 0xff));
-        let (start, size) = (reader.u32("bitcode offset")?, reader.u32("bitcode size")?);
-        let mut reader = reader.at("bitcode", start.saturating_add(8))?;
+        let (start, size) = (reader.stated("bitcode offset")?, reader.stated("bitcode size")?);
+        let mut reader = reader.at_item("bitcode", start.map(|start| start + 8), 4)?;
         let bitcode_offset = reader.offset();
-        let bitcode = reader.take("bitcode", size.into())?.rest();
+        let bitcode = reader.take("bitcode", size)?.rest();
         Ok(ProgramHeader { model, size_in_words, dxil_version, bitcode_offset, bitcode })
     }
 }

@@ -5,13 +5,16 @@
 
 use std::{borrow::Cow, collections::BTreeSet};
 
+use miniz_oxide::inflate::TINFLStatus;
+
 use super::{Part, runtime_data::tables};
 use crate::base::{
-    Result,
+    Error, Result,
     d3d::Version,
     limits,
     macros::{apply, flag_set, model},
     reader::Reader,
+    stated::Stated,
 };
 
 flag_set! {
@@ -88,35 +91,42 @@ fn read_packed<'a>(reader: &mut Reader<'a>, between: &[&'static str]) -> Result<
     let start = *reader;
     let compression = reader.u16("compression")?;
     reader.explained(if compression == 1 { "zlib" } else { "" });
-    let (stored, size) = (reader.u32("stored size")?, reader.u32("unpacked size")?);
+    let (stored, size) = (reader.stated("stored size")?, reader.stated("unpacked size")?);
     between.iter().try_for_each(|name| reader.u32(name).map(drop))?;
-    let data = reader.bytes("data", stored.into())?;
-    limits::SOURCE_BYTES.check(size.into())?;
+    let data = reader.bytes("data", stored)?;
+    size.within(limits::SOURCE_BYTES)?;
     match compression {
         0 => Ok(data.into()),
-        1 => miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(data, size as usize)
+        1 => miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(data, size.get() as usize)
             .map(Cow::from)
-            .map_err(|error| start.malformed(format!("the source cannot be unpacked: {error}"))),
+            .map_err(|error| {
+                let cause = Error::malformed(format!("the source cannot be unpacked: {error}"));
+                match error.status {
+                    TINFLStatus::HasMoreOutput => size.blame(cause),
+                    TINFLStatus::FailedCannotMakeProgress => stored.blame(cause),
+                    _ => cause.at(reader.offset() - data.len()),
+                }
+            }),
         _ => Err(start.malformed(format!("the source has the unknown compression {compression}"))),
     }
 }
 
 /// A record whose first field is its size, that field included.
 fn sized<'a>(reader: &mut Reader<'a>, name: &'static str) -> Result<Reader<'a>> {
-    let size = reader.u32("size")?;
-    reader.take(name, size.saturating_sub(4).into())
+    let size = reader.stated("size")?;
+    reader.take(name, size.map(|size| size.saturating_sub(4)))
 }
 
 /// Reads a `SRCI` list. `more` are the fields between a text's length and the text.
-fn read_texts(reader: &mut Reader<'_>, count: u32, more: &[&'static str]) -> Result<Vec<String>> {
+fn read_texts(reader: &mut Reader<'_>, count: Stated, more: &[&'static str]) -> Result<Vec<String>> {
     let read = |reader: &mut Reader<'_>| {
         let mut entry = sized(reader, "file")?;
         entry.u32("flags")?;
-        let length = entry.u32("length")?;
+        let length = entry.stated("length")?;
         more.iter().try_for_each(|name| entry.u32(name).map(drop))?;
-        entry.text("text", length.into()).map(String::from)
+        entry.text("text", length).map(String::from)
     };
-    (0..count).map(|_| reader.group("file", read)).collect()
+    (0..reader.room_for("files", count, 12)?).map(|_| reader.group("file", read)).collect()
 }
 
 impl Part<'_> {
@@ -125,8 +135,8 @@ impl Part<'_> {
         let mut reader = self.reader();
         let version = Version::new(reader.u16("major version")?.into(), reader.u16("minor version")?.into());
         let (flags, commit_count) = (reader.named("flags")?, reader.u32("commit count")?);
-        let length = reader.u32("size of the strings")?;
-        let mut strings = reader.take("strings", length.into())?;
+        let length = reader.stated("size of the strings")?;
+        let mut strings = reader.take("strings", length)?;
         let (commit, custom) = (strings.terminated("commit").into(), strings.terminated("custom version").into());
         Ok(CompilerVersion { version, flags, commit_count, commit, custom })
     }
@@ -137,7 +147,9 @@ impl Part<'_> {
         reader.u32("size")?;
         reader.u16("flags")?;
         let (mut names, mut texts, mut options) = (Vec::new(), Vec::new(), Vec::new());
-        for _ in 0..reader.u16("section count")? {
+        let count = reader.stated16("section count")?;
+        for _ in 0..count.value {
+            reader.room_for("a section", count.map(|_| 1), 8)?;
             reader.group("section", |reader| {
                 let mut section = sized(reader, "section")?;
                 section.u16("flags")?;
@@ -147,23 +159,22 @@ impl Part<'_> {
                     0 => {
                         section.u32("size")?;
                         section.u16("flags")?;
-                        let count = section.traced(None).at("file count", 20)?.u32("file count")?;
+                        let count = section.traced(None).at("file count", 20)?.stated("file count")?;
                         let data = read_packed(&mut section, &["file count"])?;
                         let contents = read_texts(&mut Reader::new(&data, 0), count, &[]);
-                        texts = contents.map_err(|error| section.malformed(error.message()))?;
+                        texts = contents.map_err(|error| count.blame(Error::malformed(error.message())))?;
                     }
                     1 => {
                         section.u32("flags")?;
-                        let count = section.u32("file count")?;
+                        let count = section.stated("file count")?;
                         section.u16("size of the names")?;
                         names = read_texts(&mut section, count, &["length of the contents"])?;
                     }
                     2 => {
                         section.u32("flags")?;
-                        let (size, count) = (section.u32("size")?, section.u32("argument count")?);
-                        let mut pairs = section.take("arguments", size.into())?;
-                        limits::ARGUMENTS.check(count.into())?;
-                        for _ in 0..count.min(size) {
+                        let (size, count) = (section.stated("size")?, section.stated("argument count")?);
+                        let mut pairs = section.take("arguments", size)?;
+                        for _ in 0..count.within(limits::ARGUMENTS)?.value.min(size.value) {
                             options.extend(["option", "value"].map(|name| pairs.terminated(name).into_owned()));
                         }
                     }

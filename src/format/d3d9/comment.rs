@@ -10,9 +10,9 @@ pub(super) const COMMENT: u32 = 0xfffe;
 
 /// Reads the comment at the reader's position, and returns its data.
 pub(super) fn comment<'a>(reader: &mut Reader<'a>) -> Result<Reader<'a>> {
-    let length = reader.u32("comment token")? >> 16 & 0x7fff;
-    reader.explained(format_args!("{length} words"));
-    reader.take("comment", u64::from(length) * 4)
+    let length = reader.stated("comment token")?.map(|token| token >> 16 & 0x7fff);
+    reader.explained(format_args!("{} words", length.value));
+    reader.take("comment", length.map(|words| words * 4))
 }
 
 /// Whether a comment is next.

@@ -134,10 +134,10 @@ impl ConstantTable {
         reader.u32("header size")?;
         let creator = table.string(&mut reader, "creator")?;
         reader.u32("version")?;
-        let (count, offset) = (reader.u32("constant count")?, reader.u32("constants offset")?);
+        let place = (reader.stated("constant count")?, reader.stated("constants offset")?);
         let flags = reader.u32("flags")?;
         let target = table.string(&mut reader, "target")?;
-        let constants = reader.at("constants", offset)?.records("constant", count, 20, |it| table.constant(it))?;
+        let constants = reader.list("constant", place, 20, |it| table.constant(it))?;
         Ok(Self { creator, target, flags, constants })
     }
 }
@@ -154,8 +154,7 @@ impl Table<'_> {
     const TYPE_BYTES: usize = 512;
 
     fn string(&self, reader: &mut Reader<'_>, name: &'static str) -> Result<String> {
-        let offset = reader.u32(name)?;
-        Ok(reader.explained(self.strings.get(name, offset)?).into_owned())
+        self.strings.read(reader, name).map(String::from)
     }
 
     fn constant(&self, record: &mut Reader<'_>) -> Result<Constant> {
@@ -165,8 +164,8 @@ impl Table<'_> {
         let (register, count) = (record.u16("register")?.into(), u32::from(record.u16("register count")?));
         record.u16("reserved")?;
         let ty = self.ty(record, 0)?;
-        let default = match record.u32("default value offset")? {
-            0 => None,
+        let default = match record.stated("default value offset")? {
+            offset if offset.value == 0 => None,
             offset => {
                 let length = if set == RegisterSet::BOOLEAN { count } else { 4 * count };
                 self.budget.spend(16 * length as usize)?;
@@ -181,13 +180,12 @@ impl Table<'_> {
     fn ty(&self, record: &mut Reader<'_>, depth: u32) -> Result<ConstantType> {
         let depth = limits::deeper(depth)?;
         self.budget.spend(Self::TYPE_BYTES)?;
-        self.start.at("type", record.u32("type offset")?)?.group("type", |reader| {
+        self.start.at_item("type", record.stated("type offset")?, 16)?.group("type", |reader| {
             let (class, base) = (named16(reader, "class")?, named16(reader, "base type")?);
             let (rows, columns) = (reader.u16("rows")?.into(), reader.u16("columns")?.into());
             let elements = reader.u16("elements")?.into();
-            let (count, offset) = (reader.u16("member count")?, reader.u32("members offset")?);
-            let mut table = self.start.at("members", if count == 0 { 0 } else { offset })?;
-            let members = table.records("member", count.into(), 8, |member| {
+            let place = (reader.stated16("member count")?, reader.stated("members offset")?);
+            let members = self.start.list("member", place, 8, |member| {
                 Ok(Member { name: self.string(member, "name")?, ty: self.ty(member, depth)? })
             })?;
             Ok(ConstantType { class, base, rows, columns, elements, members })

@@ -8,6 +8,7 @@ use crate::base::{
     Result,
     macros::open_enum,
     reader::{Reader, words},
+    stated::Stated,
 };
 
 open_enum! {
@@ -97,7 +98,7 @@ impl Instruction {
             }
             None => words(reader.rest()).take(15).take_while(|word| word & PARAMETER != 0).count() as u32,
         };
-        let body = &mut reader.take("operands", u64::from(length) * 4)?;
+        let body = &mut reader.take("operands", Stated::new(length * 4, "instruction token", offset))?;
         let mut instruction = Self {
             offset,
             size: reader.offset() - offset,

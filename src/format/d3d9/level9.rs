@@ -94,7 +94,7 @@ impl Part<'_> {
         let reader = &mut self.reader();
         reader.u32("size")?;
         reader.u32("version")?;
-        let (size, offset) = (reader.u32("program size")?, reader.u32("program offset")?);
+        let (size, offset) = (reader.stated("program size")?, reader.stated("program offset")?);
         let floats = table(reader, "float mapping", 12, |it| {
             let (buffer, start, count) = (it.u16("buffer")?, it.u16("first row")?, it.u16("row count")?);
             let target = it.u16("target register")?;
@@ -111,8 +111,10 @@ impl Part<'_> {
             Ok(RuntimeConstant { kind: it.u16("kind")?, target: it.u16("target register")? })
         })?;
         let program = reader
-            .at("program", offset)?
-            .group("program", |it| Program::read(it.take("program", u64::from(size).min(it.rest().len() as u64))?))?;
+            .at_item("program", offset, 4)?
+            .group("program", |it| {
+let size = size.map(|size| size.min(it.rest().len() as u64));
+Program::read(it.take("program", size)?)})?;
         Ok(Level9 { floats, integers, booleans, samplers, runtime_constants, program })
     }
 }
@@ -121,14 +123,14 @@ impl Part<'_> {
 fn table<T>(
     reader: &mut Reader<'_>,
     name: &'static str,
-    stride: u32,
+    stride: u64,
     read: fn(&mut Reader<'_>) -> Result<T>,
 ) -> Result<Vec<T>> {
-    let (count, offset) = reader.group("table", |reader| {
+    let place = reader.group("table", |reader| {
         reader.name_group(name);
-        Ok((reader.u16("count")?, reader.u16("offset")?))
+        Ok((reader.stated16("count")?, reader.stated16("offset")?))
     })?;
-    reader.at(name, offset.into())?.records(name, count.into(), stride, read)
+    reader.list(name, place, stride, read)
 }
 
 fn component_mapping(it: &mut Reader<'_>) -> Result<ComponentMapping> {

@@ -39,6 +39,7 @@ impl Program {
         }
         out.end_line();
         self.damage.iter().for_each(|error| out.comment(format_args!("// unreadable: {error}")));
+        out.damage.extend(self.damage.clone());
         let (texture, arithmetic) = self.slots();
         let total = texture + arithmetic;
         let split = if texture > 0 { format!(" ({texture} texture, {arithmetic} arithmetic)") } else { String::new() };

@@ -106,12 +106,13 @@ impl Preshader {
             Some(b"CTAB") if self.constants.is_none() => self.constants = Some(ConstantTable::read(tagged(data)?)?),
             Some(b"CLIT") => {
                 let mut data = tagged(data)?;
-                let count = data.u32("literal count")?;
+                let count = data.stated("literal count")?;
                 self.literals = data.records("literal", count, 8, |it| it.u64("value").map(f64::from_bits))?;
             }
             Some(b"FXLC") => {
                 let mut data = tagged(data)?;
-                for _ in 0..data.u32("instruction count")? {
+                let count = data.stated("instruction count")?;
+                for _ in 0..data.room_for("instructions", count, 20)? {
                     self.instructions.push(data.group("instruction", instruction)?);
                 }
                 data.remainder("end marks");
@@ -126,7 +127,8 @@ fn instruction(reader: &mut Reader<'_>) -> Result<PreshaderInstruction> {
     let token = reader.u32("instruction token")?;
     let opcode = reader.explained(PreshaderOpcode(token >> 20 & 0x7ff));
     let mut sources = Vec::new();
-    for _ in 0..reader.u32("source count")? {
+    let count = reader.stated("source count")?;
+    for _ in 0..reader.room_for("sources", count, 12)? {
         sources.push(reader.group("source", operand)?);
     }
     let destination = reader.group("destination", operand)?;
@@ -135,9 +137,7 @@ fn instruction(reader: &mut Reader<'_>) -> Result<PreshaderInstruction> {
 
 fn operand(reader: &mut Reader<'_>) -> Result<PreshaderOperand> {
     let mut indices = Vec::new();
-    let count = reader.u32("index count")?;
-    crate::base::limits::NESTING.check(count.into())?;
-    for _ in 0..count {
+    for _ in 0..reader.stated("index count")?.within(crate::base::limits::NESTING)?.value {
         indices.push((reader.named("index register")?, reader.u32("index component")?));
     }
     Ok(PreshaderOperand { register: reader.named("register")?, component: reader.u32("component")?, indices })

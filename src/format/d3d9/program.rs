@@ -7,7 +7,8 @@ use super::{
 };
 use crate::base::{
     Error, Result, limits,
-    reader::{Reader, words},
+    reader::{Reader, until_zero, words},
+    stated::End,
 };
 
 const END: u32 = 0xffff;
@@ -54,6 +55,8 @@ pub struct Program {
     pub size: usize,
     /// The names of its constants. An assembled or stripped shader has none.
     pub constants: Option<ConstantTable>,
+    /// The name of its entry point, from the debug information.
+    pub entry_name: Option<String>,
     /// What an effect computes on the CPU before the shader runs.
     pub preshader: Option<Preshader>,
     /// Its instructions, with declarations and definitions.
@@ -66,14 +69,20 @@ impl Program {
     /// Decodes a shader. This fails only if there is no version token: other damage keeps what was read.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         limits::SHADER_BYTES.check(bytes.len() as u64)?;
-        Self::read(Reader::new(bytes, 0))
+        Self::read(Self::reader(bytes))
+    }
+
+    /// No size is stated for the whole, so a file is taken as cut off if it does not end with the end token.
+    pub(crate) fn reader(bytes: &[u8]) -> Reader<'_> {
+        let is_whole = words(bytes).rfind(|&word| word != 0) == Some(END);
+        Reader::new(bytes, 0).ending(if is_whole { End::Unknown } else { End::Cut(bytes.len()) })
     }
 
     pub(crate) fn read(mut reader: Reader<'_>) -> Result<Self> {
         let (start, size) = (reader.offset(), reader.rest().len());
         let profile = Profile::read(&mut reader)?;
         let mut program =
-            Self { profile, size, constants: None, preshader: None, instructions: Vec::new(), damage: None };
+            Self { profile, size, constants: None, entry_name: None, preshader: None, instructions: Vec::new(), damage: None };
         match program.read_tokens(&mut reader) {
             Ok(()) => program.size = reader.offset() - start,
             Err(error) => drop(program.damage.get_or_insert(error.at_end_of_file())),
@@ -105,9 +114,15 @@ impl Program {
         match data.rest().first_chunk().filter(|_| self.damage.is_none()) {
             Some(b"CTAB") if self.constants.is_none() => self.constants = Some(ConstantTable::read(tagged(data)?)?),
             Some(b"PRES") if self.preshader.is_none() => self.preshader = Some(Preshader::read(tagged(data)?)?),
-            Some(b"DBUG") => drop(tagged(data)?.remainder("debug information")),
+            Some(b"DBUG") => self.entry_name = entry_name(tagged(data)?.remainder("debug information")),
             _ => drop(data.remainder("data")),
         }
         Ok(())
     }
+}
+
+/// The header of the debug information starts with its size. Its tenth word is the offset of the entry's name.
+fn entry_name(debug: &[u8]) -> Option<String> {
+    let offset = words(debug.get(..words(debug).next()? as usize)?).nth(9).filter(|&offset| offset > 0)?;
+    Some(until_zero(debug.get(offset as usize..)?).into_owned()).filter(|name| !name.is_empty())
 }

@@ -1,13 +1,14 @@
 //! DXIL's operations, in one table: those of Shader Model 6.9, and the experimental ones that DXC knows.
 //!
 //! An operation is a call of a function named `dx.op.*`, whose first argument is its number. The names are those that
-//! DXC's listing prints.
+//! DXC's listing prints. A few numbers have meant other things, which [`DxCall`] tells apart.
 
 use std::fmt;
 
+use super::former::{FORMER, Row};
 use crate::{
     base::d3d::InstructionClass,
-    format::bitcode::{Body, Instruction, Module, Operation},
+    format::bitcode::{Body, Instruction, Module, Operation, Type},
 };
 
 /// The number of an operation.
@@ -27,7 +28,7 @@ impl DxOp {
         Some(Self(number.integer(module)? as u32))
     }
 
-    /// Its name, if it is known.
+    /// Its name in the last release that used the number, if it is known.
     pub fn name(self) -> Option<&'static str> {
         self.row().map(|row| row.0)
     }
@@ -41,6 +42,55 @@ impl DxOp {
     pub fn parameters(self) -> &'static str {
         self.row().map_or("", |row| row.2)
     }
+
+    fn row(self) -> Option<Row> {
+        let newest = self.newest()?;
+        let former = FORMER.iter().find(|row| row.0 == self.0 && newest.0.starts_with("Reserved"));
+        Some(former.map_or(newest, |row| row.2))
+    }
+}
+
+/// An operation as the compiler that wrote the call meant it. The function's name tells, and else its arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DxCall {
+    /// The stored number.
+    pub number: DxOp,
+    row: Option<Row>,
+}
+
+impl DxCall {
+    /// The operation that an instruction calls, if it calls one.
+    pub fn of(module: &Module, body: &Body, instruction: &Instruction) -> Option<Self> {
+        let number = DxOp::of(module, body, instruction)?;
+        let is_called = |function: &str, parameters: &str| {
+            let mut operands = body.operands(instruction);
+            let symbol = module.bytes(module.function(module.value(operands.next()?)?)?.name);
+            let mut arguments = operands.skip(1);
+            let is_alike = symbol.split(|&byte| byte == b'.').nth(2)? == function.as_bytes()
+                && arguments.len() == parameters.split_terminator(',').count();
+            // One operation has only had its vector moved to the end.
+            let first = arguments.next().and_then(|id| module.ty(body.value(module, id)?.ty));
+            Some(is_alike && (!parameters.starts_with("vector,") || matches!(first, Some(Type::Vector(..)))))
+        };
+        let former = FORMER.iter().find(|row| row.0 == number.0 && is_called(row.1, row.2.2) == Some(true));
+        Some(Self { number, row: former.map(|row| row.2).or(number.newest()) })
+    }
+
+    /// Its name, if it is known.
+    pub fn name(self) -> Option<&'static str> {
+        self.row.map(|row| row.0)
+    }
+
+    /// What kind of work it is.
+    pub fn class(self) -> InstructionClass {
+        self.row.map_or(InstructionClass::Other, |row| row.1)
+    }
+
+    /// The names of its arguments after the first, with commas between them.
+    pub fn parameters(self) -> &'static str {
+        self.row.map_or("", |row| row.2)
+    }
 }
 
 impl fmt::Display for DxOp {
@@ -52,7 +102,7 @@ impl fmt::Display for DxOp {
 macro_rules! operations {
     ($($number:literal $name:ident $class:ident $parameters:literal,)*) => {
         impl DxOp {
-            fn row(self) -> Option<(&'static str, InstructionClass, &'static str)> {
+            fn newest(self) -> Option<Row> {
                 Some(match self.0 {
                     $($number => (stringify!($name), InstructionClass::$class, $parameters),)*
                     _ => return None,

@@ -6,7 +6,7 @@
 
 use super::{Parameter, ParameterKind, Range, RootSignature, RootSignatureVersion as Version, StaticSampler};
 use crate::{
-    base::{Result, limits::ROOT_ITEMS, reader::Reader},
+    base::{Result, limits::ROOT_ITEMS, reader::Reader, stated::Stated},
     format::container::{self, Part, PartName},
 };
 
@@ -37,27 +37,29 @@ impl RootSignature {
         if !version.is_valid() {
             return Err(whole.malformed(format!("the root signature has the unknown version number {}", version.0)));
         }
-        let parameters = (header.u32("parameter count")?, header.u32("offset of the parameters")?);
-        let samplers = (header.u32("static sampler count")?, header.u32("offset of the static samplers")?);
+        let parameters = (header.stated("parameter count")?, header.stated("offset of the parameters")?);
+        let samplers = (header.stated("static sampler count")?, header.stated("offset of the static samplers")?);
         let flags = header.named("flags")?;
         let mut items = 0;
-        // The offset of an empty list means nothing.
-        let mut list = |name, (count, offset): (u32, u32)| {
-            items += u64::from(count);
-            ROOT_ITEMS.check(items).and_then(|()| whole.at(name, if count == 0 { 0 } else { offset }))
+        let mut list = |name, place: (Stated, Stated), stride: u64| {
+            items += place.0.value;
+            place.0.map(|_| items).within(ROOT_ITEMS)?;
+            let list = whole.at_list(name, place, stride.into())?;
+            list.room_for(name, place.0, stride).map(|_| list)
         };
-        let mut sampler_list = list("static samplers", samplers)?;
+        let sampler_size = if version == Version::V1_2 { 56 } else { 52 };
+        let mut sampler_list = list("static samplers", samplers, sampler_size)?;
         let has_flags = version != Version::V1_0;
-        let parameters = list("parameters", parameters)?.records("parameter", parameters.0, 12, |record| {
+        let parameters = list("parameters", parameters, 12)?.records("parameter", parameters.0, 12, |record| {
             let (kind, visibility) = (record.named("type")?, record.named("visibility")?);
             let mut parameter = Parameter { kind, visibility, ..Parameter::default() };
-            let offset = record.u32("offset of its record")?;
-            let mut own = whole.at("a parameter's record", offset)?;
+            let offset = record.stated("offset of its record")?;
+            let mut own = whole.at_item("a parameter's record", offset, if kind.is_valid() { 8 } else { 0 })?;
             if kind == ParameterKind::TABLE {
-                let ranges = (own.u32("range count")?, own.u32("offset of the ranges")?);
+                let ranges = (own.stated("range count")?, own.stated("offset of the ranges")?);
                 let stride = if has_flags { 24 } else { 20 };
                 parameter.ranges =
-                    list("ranges", ranges)?.records("range", ranges.0, stride, |row| read_range(row, has_flags))?;
+                    list("ranges", ranges, stride)?.records("range", ranges.0, stride, |row| read_range(row, has_flags))?;
             } else if kind.is_valid() {
                 (parameter.register, parameter.space) = (own.u32("register")?, own.u32("space")?);
                 if kind == ParameterKind::CONSTANTS {
@@ -68,8 +70,7 @@ impl RootSignature {
             }
             Ok(parameter)
         })?;
-        let stride = if version == Version::V1_2 { 56 } else { 52 };
-        let static_samplers = sampler_list.records("static sampler", samplers.0, stride, read_sampler)?;
+        let static_samplers = sampler_list.records("static sampler", samplers.0, sampler_size, read_sampler)?;
         Ok(Self { version, flags, parameters, static_samplers })
     }
 

@@ -67,11 +67,11 @@ impl Part<'_> {
     pub fn interfaces(&self) -> Result<Interfaces> {
         let (whole, strings, budget) = (self.reader(), Strings::new(self.data), Budget::for_input(self.data.len()));
         let mut header = whole;
-        let (instance_count, class_count) = (header.u32("instance count")?, header.u32("class count")?);
-        let (record_count, slot_count) = (header.u32("slot record count")?, header.u32("slot count")?);
+        let (instance_count, class_count) = (header.stated("instance count")?, header.stated("class count")?);
+        let (record_count, slot_count) = (header.stated("slot record count")?, header.u32("slot count")?);
         header.u32("offset of the class ids")?;
-        let mut list = whole.at("classes", header.u32("offset of the classes")?)?;
-        let mut records = whole.at("slots", header.u32("offset of the slots")?)?;
+        let mut list = whole.at("classes", header.stated("offset of the classes")?)?;
+        let mut records = whole.at("slots", header.stated("offset of the slots")?)?;
         let classes = list.records("class", class_count, 12, |record| {
             let (name, id) = (strings.read(record, "name")?.into(), record.u16("id")?);
             Ok(ClassType {
@@ -94,13 +94,10 @@ impl Part<'_> {
             })
         })?;
         let slots = records.records("slots", record_count, 16, |record: &mut Reader<'_>| {
-            let (count, choices) = (record.u32("slot count")?, record.u32("class count")?);
-            budget.spend((choices as usize).saturating_mul(64))?;
-            let classes =
-                whole
-                    .at("class ids", record.u32("offset of the class ids")?)?
-                    .records("class", choices, 2, |id| id.u16("id"))?;
-            let tables = whole.at("tables", record.u32("offset of the tables")?)?.words("function tables", choices)?;
+            let (count, choices) = (record.u32("slot count")?, record.stated("class count")?);
+            let classes = whole.list("class", (choices, record.stated("offset of the class ids")?), 2, |id| id.u16("id"))?;
+            budget.spend(classes.len().saturating_mul(64))?;
+            let tables = whole.at("tables", record.stated("offset of the tables")?)?.stated_words("function tables", choices)?;
             Ok(InterfaceSlots { count, classes, tables })
         })?;
         Ok(Interfaces { classes, instances, slot_count, slots })

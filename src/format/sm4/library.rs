@@ -72,8 +72,8 @@ impl<'a> Part<'a> {
         let (mut reader, strings) = (self.reader(), Strings::new(self.data));
         reader.u32("version")?;
         let (creator, flags) = (strings.read(&mut reader, "creator")?.into(), reader.u32("flags")?);
-        let (count, offset) = (reader.u32("function count")?, reader.u32("offset of the functions")?);
-        let functions = reader.at("functions", offset)?.records("function", count, 8, |record| {
+        let place = (reader.stated("function count")?, reader.stated("offset of the functions")?);
+        let functions = reader.list("function", place, 8, |record| {
             record.u32("profile mode")?;
             strings.read(record, "name").map(String::from)
         })?;
@@ -83,9 +83,9 @@ impl<'a> Part<'a> {
     /// Reads an `LFS0` part: the result, then the parameters.
     pub fn library_parameters(&self) -> Result<Vec<LibraryParameter>> {
         let (mut reader, strings) = (self.reader(), Strings::new(self.data));
-        let (count, offset) = (reader.u32("parameter count")?, reader.u32("offset of the parameters")?);
-        limits::SIGNATURE_ROWS.check(count.into())?;
-        reader.at("parameters", offset)?.records("parameter", count, 48, |record| {
+        let count = reader.stated("parameter count")?.within(limits::SIGNATURE_ROWS)?;
+        let offset = reader.stated("offset of the parameters")?;
+        reader.list("parameter", (count, offset), 48, |record| {
             let name = strings.read(record, "name")?.into();
             let has_semantic = !record.rest().starts_with(&[0; 4]);
             let semantic = if has_semantic {

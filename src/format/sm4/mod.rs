@@ -14,6 +14,7 @@
 //! # Ok(()) }
 //! ```
 
+mod debug;
 mod interfaces;
 mod library;
 mod listing;

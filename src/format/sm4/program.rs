@@ -6,6 +6,7 @@ use crate::{
         Error, Result,
         d3d::{InstructionClass, ShaderModel},
         reader::Reader,
+        stated::Stated,
     },
     format::container::{Container, Part, PartName},
 };
@@ -114,10 +115,14 @@ impl Part<'_> {
     fn read_tokens(&self, all: bool) -> Result<Program> {
         let mut reader = self.reader();
         let model = reader.u32("program version").map(|token| reader.explained(model(token)))?;
-        let length = u64::from(reader.u32("length in words")?.saturating_sub(2)) * 4;
+        let length = reader.stated("length in words")?.map(|words| words.saturating_sub(2) * 4);
         let mut program = Program { model, instructions: Vec::new(), damage: None };
         let mut code =
             reader.take("the program", length).map_err(|error| program.damage = Some(error)).unwrap_or(reader);
+        if program.damage.is_none() && reader.rest().iter().any(|&byte| byte != 0) {
+            let message = format!("the program's length is too small: {} more bytes follow it", reader.rest().len());
+            program.damage = Some(length.blame(Error::malformed(message)));
+        }
         while !code.is_empty() {
             if let Err(error) = program.read_instruction(&mut code, all) {
                 program.damage.get_or_insert(error);
@@ -136,11 +141,12 @@ impl Program {
         // Custom data, and tables too long for the first word, give their length in the second.
         let is_long =
             opcode == Opcode::CUSTOMDATA || (token >> 24 == 0x80 && opcode.class() == InstructionClass::Declaration);
-        let length = if is_long { ahead.u32("length")? } else { token >> 24 & 0x7f };
-        if length <= u32::from(is_long) {
-            return Err(code.malformed(format!("the instruction {opcode} has a length of {length} words")));
+        let length = if is_long { ahead.stated("length")? } else { Stated::new(token >> 24 & 0x7f, "opcode and length", code.offset()) };
+        if length.value <= u64::from(is_long) {
+            let message = format!("the instruction {opcode} has a length of {} words", length.value);
+            return Err(length.blame(Error::malformed(message)));
         }
-        let mut body = code.take("an instruction", u64::from(length) * 4)?;
+        let mut body = code.take("an instruction", length.map(|words| words * 4))?;
         let uses_counter = matches!(opcode, Opcode::IMM_ATOMIC_ALLOC | Opcode::IMM_ATOMIC_CONSUME);
         if !all
             && !uses_counter

@@ -155,9 +155,9 @@ impl Part<'_> {
     pub fn reflection(&self) -> Result<Reflection> {
         let mut header = self.reader();
         let (strings, budget) = (Strings::new(self.data), Budget::for_input(self.data.len()));
-        let mut pool = Pool { whole: header, strings, budget, sizes: [24, 32, 24, 16, 12] };
-        let buffers = (header.u32("buffer count")?, header.u32("offset of the buffers")?);
-        let bindings = (header.u32("binding count")?, header.u32("offset of the bindings")?);
+        let mut pool = Pool { whole: header, strings, budget, sizes: [24, 32, 24, 16, 12].map(Into::into) };
+        let buffers = (header.stated("buffer count")?, header.stated("offset of the buffers")?);
+        let bindings = (header.stated("binding count")?, header.stated("offset of the bindings")?);
         let (minor, major) = (header.u8("minor version")?, header.u8("major version")?);
         header.u16("program type")?;
         let flags = header.named("compile flags")?;
@@ -169,7 +169,7 @@ impl Part<'_> {
             for (size, name) in
                 pool.sizes.iter_mut().zip(["buffer size", "binding size", "variable size", "type size", "member size"])
             {
-                *size = header.u32(name)?;
+                *size = header.stated(name)?;
             }
             header.u32("interface slots")?;
         }
@@ -200,19 +200,20 @@ fn read_binding(record: &mut Reader<'_>, pool: &Pool<'_>) -> Result<BoundResourc
 
 fn read_buffer(record: &mut Reader<'_>, pool: &Pool<'_>) -> Result<ConstantBuffer> {
     let (name, [_, _, variable_size, ..]) = (pool.name(record)?, pool.sizes);
-    let variables = (record.u32("variable count")?, record.u32("offset of the variables")?);
+    let variables = (record.stated("variable count")?, record.stated("offset of the variables")?);
     let (size, flags, kind) = (record.u32("size")?, record.u32("flags")?, record.u32("type")?);
     let variables = pool.records("variable", variables, variable_size, |record| {
         let (name, offset, size, flags) =
-            (pool.name(record)?, record.u32("offset")?, record.u32("size")?, record.u32("flags")?);
+            (pool.name(record)?, record.u32("offset")?, record.stated("size")?, record.u32("flags")?);
         let ty = pool.read_type(record, 0)?;
-        let default = match record.u32("offset of the default")? {
-            0 => None,
-            at => Some(
-                pool.budget
-                    .spend((size as usize).saturating_mul(4))
-                    .and_then(|()| pool.whole.at("default", at)?.words("default", size / 4))?,
-            ),
+        let default = match record.stated("offset of the default")? {
+            at if at.value == 0 => None,
+            at => {
+                let count = size.map(|size| size / 4);
+                let words = pool.whole.at_list("default", (count, at), 4.into())?.stated_words("default", count)?;
+                pool.budget.spend(words.len().saturating_mul(16))?;
+                Some(words)
+            }
         };
         let resources = record.optional(|record| {
             Ok([
@@ -222,7 +223,7 @@ fn read_buffer(record: &mut Reader<'_>, pool: &Pool<'_>) -> Result<ConstantBuffe
                 record.u32("samplers")?,
             ])
         })?;
-        Ok(Variable { name, offset, size, flags, ty, default, resources })
+        Ok(Variable { name, offset, size: size.get(), flags, ty, default, resources })
     })?;
     Ok(ConstantBuffer { name, variables, size, flags, kind })
 }

@@ -6,6 +6,7 @@ use crate::base::{
     limits::{Budget, deeper},
     macros::open_enum,
     reader::{Reader, Strings},
+    stated::Stated,
 };
 
 open_enum! {
@@ -119,7 +120,7 @@ pub(super) struct Pool<'a> {
     pub strings: Strings<'a>,
     pub budget: Budget,
     /// The sizes of a buffer, a binding, a variable, a type and a member.
-    pub sizes: [u32; 5],
+    pub sizes: [Stated; 5],
 }
 
 impl<'a> Pool<'a> {
@@ -127,13 +128,13 @@ impl<'a> Pool<'a> {
     pub fn records<T>(
         &self,
         name: &'static str,
-        (count, offset): (u32, u32),
-        size: u32,
+        (count, offset): (Stated, Stated),
+        size: Stated,
         read: impl FnMut(&mut Reader<'a>) -> Result<T>,
     ) -> Result<Vec<T>> {
         // A count that cannot fit has an error of its own.
-        self.budget.spend((count as usize).min(self.whole.rest().len() / 16).saturating_mul(256))?;
-        self.whole.at(name, if count == 0 { 0 } else { offset })?.records(name, count, size, read)
+        self.budget.spend((count.get() as usize).min(self.whole.rest().len() / 16).saturating_mul(256))?;
+        self.whole.list(name, (count, offset), size, read)
     }
 
     pub fn name(&self, record: &mut Reader<'_>) -> Result<String> {
@@ -143,12 +144,12 @@ impl<'a> Pool<'a> {
     /// Reads the offset of a type, and that type.
     pub fn read_type(&self, referrer: &mut Reader<'_>, depth: u32) -> Result<VariableType> {
         let ([.., type_size, member_size], depth) = (self.sizes, deeper(depth)?);
-        let mut types = self.records("type", (1, referrer.u32("offset of the type")?), type_size, |record| {
+        let mut types = self.records("type", (1.into(), referrer.stated("offset of the type")?), type_size, |record| {
             let class = record.u16("class").map(|class| record.explained(VariableClass(class.into())))?;
             let kind = record.u16("type").map(|kind| record.explained(VariableKind(kind.into())))?;
             let [rows, columns, elements] =
                 [record.u16("rows")?, record.u16("columns")?, record.u16("elements")?].map(u32::from);
-            let members = (record.u16("member count")?.into(), record.u32("offset of the members")?);
+            let members = (record.stated16("member count")?, record.stated("offset of the members")?);
             let members = self.records("member", members, member_size, |member| {
                 Ok(Member {
                     name: self.name(member)?,

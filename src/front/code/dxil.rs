@@ -17,7 +17,7 @@ use crate::{
         bitcode::{
             Body, DataLayout, Instruction, Location, MetadataId, Module, Operation, Printer, ValueKind, mnemonic,
         },
-        dxil::{Decoded, DxOp, Records, demangle},
+        dxil::{Decoded, DxCall, Records, demangle},
     },
     model::program::{Block, ControlFlow, SourcePlace},
 };
@@ -125,7 +125,7 @@ impl<'r> Reader<'r, '_> {
     }
 
     fn instruction(&mut self, body: &Body, instruction: &Instruction, is_intrinsic: bool) -> Result<()> {
-        let operation = DxOp::of(self.module, body, instruction);
+        let operation = DxCall::of(self.module, body, instruction);
         let mut operands = Vec::new();
         for id in instruction.result.into_iter().chain(body.operands(instruction).skip(if operation.is_some() {
             2
@@ -145,7 +145,7 @@ impl<'r> Reader<'r, '_> {
         }
         let (opcode, class) = match operation {
             Some(operation) => {
-                (operation.name().map_or_else(|| operation.to_string().into(), Into::into), operation.class())
+                (operation.name().map_or_else(|| operation.number.to_string().into(), Into::into), operation.class())
             }
             None => (
                 mnemonic(self.module, body, instruction).trim_start_matches("tail ").into(),

@@ -10,7 +10,7 @@ use crate::{
     base::d3d::{InstructionClass, ResourceClass, ResourceKind, SignatureKind, SystemValue},
     format::{
         bitcode::{DataLayout, Instruction, Operation, Type, ValueId},
-        dxil::{DxOp, constant_fields, resource_type},
+        dxil::{DxCall, constant_fields, resource_type},
     },
     model::{BufferKind, program::HeapAccess},
 };
@@ -44,7 +44,7 @@ impl<'m> Uses<'m> {
     /// Records what the instruction that was added last uses. `position` is its place in the body.
     pub fn record(&mut self, out: &mut Recorder<'_>, position: u32, instruction: &Instruction) {
         let Values { module, body, .. } = self.values;
-        match (DxOp::of(module, body, instruction), instruction.operation) {
+        match (DxCall::of(module, body, instruction), instruction.operation) {
             (Some(operation), _) => self.operation(out, position, instruction, operation),
             // A function that is handed a resource is taken to read it.
             (_, Operation::Call(..)) => {
@@ -54,7 +54,7 @@ impl<'m> Uses<'m> {
             (_, Operation::ExtractValue) => {
                 let load = body.operands(instruction).next().and_then(|id| self.values.definition(id));
                 let (Some(load), [member]) = (load, body.numbers(instruction)) else { return };
-                let (Some(operation), Some(handle)) = (DxOp::of(module, body, load), self.values.argument(load, 0))
+                let (Some(operation), Some(handle)) = (DxCall::of(module, body, load), self.values.argument(load, 0))
                 else {
                     return;
                 };
@@ -66,18 +66,21 @@ impl<'m> Uses<'m> {
         }
     }
 
-    fn operation(&mut self, out: &mut Recorder<'_>, position: u32, call: &Instruction, operation: DxOp) {
+    fn operation(&mut self, out: &mut Recorder<'_>, position: u32, call: &Instruction, operation: DxCall) {
         let name = operation.name().unwrap_or_default();
         self.element(out, call, name);
         if name == "CreateHandleFromHeap" {
-            let flag = |position| self.values.constant(call, position).is_some_and(|flag| flag != 0);
+            let flag = |name| {
+                let position = operation.parameters().split(',').position(|parameter| parameter == name);
+                position.and_then(|position| self.values.constant(call, position)).is_some_and(|flag| flag != 0)
+            };
             let (instruction, index) = (out.position() - 1, self.values.constant(call, 0));
             self.heaps.insert(position, out.program.heap_accesses.len());
             out.program.heap_accesses.push(HeapAccess {
                 instruction,
-                sampler: flag(1),
+                sampler: flag("samplerHeap"),
                 index,
-                non_uniform: flag(2),
+                non_uniform: flag("nonUniformIndex"),
                 type_name: None,
                 constant_bytes: None,
             });
@@ -168,7 +171,7 @@ impl<'m> Uses<'m> {
         out: &mut Recorder<'_>,
         origin: Origin,
         call: &Instruction,
-        operation: DxOp,
+        operation: DxCall,
         only: Option<u64>,
         access: Access,
     ) -> Option<()> {

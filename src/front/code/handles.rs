@@ -7,7 +7,7 @@ use crate::{
     base::d3d::ResourceClass,
     format::{
         bitcode::{Body, Constant, Instruction, Module, Operation, ValueId, ValueKind},
-        dxil::{DxOp, Records, constant_fields},
+        dxil::{DxCall, Records, constant_fields},
     },
     model::Shader,
 };
@@ -128,7 +128,7 @@ impl<'m> Values<'m> {
     }
 
     /// Where a handle that an operation makes from nothing comes from.
-    fn made(&self, operation: DxOp, call: &Instruction, position: u32) -> Option<Origin> {
+    fn made(&self, operation: DxCall, call: &Instruction, position: u32) -> Option<Origin> {
         let class = |code: u32| ResourceClass::BY_NUMBER.get(code as usize).copied();
         let binding = match operation.name()? {
             "CreateHandle" => self.bindings.by_id.get(&(class(self.constant(call, 0)?)?, self.constant(call, 1)?)),
@@ -158,7 +158,7 @@ impl<'m> Values<'m> {
                     origins.extend(self.bindings.by_variable.get(&variable).copied().map(Origin::Binding))
                 }
                 (Some(ValueKind::Instruction(position)), Some(found)) => {
-                    match (DxOp::of(self.module, self.body, found), found.operation) {
+                    match (DxCall::of(self.module, self.body, found), found.operation) {
                         (Some(operation), _)
                             if matches!(operation.name(), Some("AnnotateHandle" | "CreateHandleForLib")) =>
                         {

@@ -43,7 +43,7 @@ impl Program {
                 Vec::from_iter(Some(error).filter(|error| error.kind() != ErrorKind::Foreign && !shader.has_errors())),
             ),
         };
-        shader.diagnostics.extend(errors.into_iter().map(Into::into));
+        shader.add_damage(errors);
         program
     }
 }

@@ -288,9 +288,20 @@ impl<'s> Recorder<'s> {
     }
 
     pub fn finish(self) -> Program {
-        let is_unused =
-            |found: &&Use| self.is_complete && found.instructions.is_empty() && self.can_be_unused(found.subject);
-        let unused = self.program.uses.iter().filter(is_unused).map(|found| found.name.clone()).collect();
+        let mut unused = Vec::new();
+        for found in self.program.uses.iter().filter(|found| self.is_complete && self.can_be_unused(found.subject)) {
+            match found.subject {
+                _ if found.instructions.is_empty() => unused.push(found.name.clone()),
+                Declared::Element { entry, signature, element } => {
+                    // The rows of an array that is used. One that is indexed at run time may reach any.
+                    let array = self.elements(entry, signature).nth(element).filter(|pair| pair.1.dynamic_mask == 0);
+                    let Some((_, array)) = array else { continue };
+                    let rows = array.row_masks.iter().flatten().zip(&array.indices).filter(|row| *row.0 == 0);
+                    unused.extend(rows.map(|(_, index)| format!("{}{index}", array.semantic)));
+                }
+                _ => {}
+            }
+        }
         Program { unused, sampler_pairs: self.pairs.into_iter().collect(), ..self.program }
     }
 }

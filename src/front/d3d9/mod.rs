@@ -27,7 +27,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Shader> {
         (_, minor) => minor,
     };
     let uses = Uses::of(&program);
-    let mut entry = Entry { stage, ..Entry::default() };
+    let mut entry = Entry { name: program.entry_name.clone(), stage, ..Entry::default() };
     let overflow = signatures::fill(&program, &uses, &mut entry).err();
     let written = |usage: Usage| {
         let outputs = entry.outputs.iter().filter(|_| !profile.is_pixel);

@@ -27,6 +27,7 @@ pub(super) fn join(shader: &mut Shader, container: &Container<'_>, scope: Scope)
     let mut entry = Entry::default();
     read_program(shader, container, scope, &mut entry);
     shader.flags = entry.flags;
+    entry.name = container.debug_entry_name();
     if shader.model.is_some() || !entry.inputs.is_empty() || !entry.outputs.is_empty() {
         shader.entries.push(entry);
     }
@@ -79,6 +80,7 @@ fn join_library(shader: &mut Shader, container: &Container<'_>, scope: Scope) {
     for part in container.library_parts() {
         let mut entry = Entry { name: names.next(), ..Entry::default() };
         let Some(function) = shader.salvage(part, part.container()) else { continue };
+        function.damage.iter().for_each(|(_, error)| drop(shader.salvage::<()>(part, Err(error.clone()))));
         let mut used = read_program(shader, &function, scope, &mut entry);
         used.sort_unstable();
         entry.bindings = Some(used);

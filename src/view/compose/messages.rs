@@ -18,12 +18,19 @@ pub fn diagnostic_text(Diagnostic { message, offset, bit, .. }: &Diagnostic) -> 
     }
 }
 
+/// A link to where an error lies. A cut lies after the last byte.
+pub(super) fn byte_link(scene: &Scene<'_>, offset: Option<usize>) -> Option<Link> {
+    let (offset, last) = (offset?, scene.shader.size.saturating_sub(1));
+    let label = if offset > last { "Show the cut" } else { "Show the byte" };
+    scene.link(label, View::Container, Target::Bytes(offset.min(last), 1))
+}
+
 /// A shader's diagnostics. With `has_verdict`, those that its verdict already explains are left out.
 pub(super) fn diagnostics<'a>(scene: &Scene<'a>, has_verdict: bool) -> Figure<'a> {
     let message = |found: &Diagnostic| Message {
         severity: Some(found.severity),
         text: diagnostic_text(found),
-        link: found.offset.and_then(|offset| scene.link("Show the byte", View::Container, Target::Bytes(offset, 1))),
+        link: byte_link(scene, found.offset),
         ..Message::default()
     };
     let all = scene.shader.diagnostics.iter();

@@ -12,7 +12,7 @@ use crate::{
 /// What `dxlens inspect` prints.
 pub fn report<'a>(shader: &'a Shader, program: Option<&Program>) -> Figure<'a> {
     // A library's tables are not those of any one entry.
-    let is_library = shader.entries.first().is_some_and(|entry| entry.bindings.is_some());
+    let is_library = shader.entries.first().is_some_and(|entry| entry.bindings.is_some() || entry.features.is_some());
     let scene = Scene::of_shader(shader, if is_library { shader.entries.len() } else { 0 });
     let mut top = vec![overview::verdict(&scene), Figure::Facts(describe::build(shader, None))];
     top.extend(shader.entries.is_empty().then(|| Figure::Facts(describe::state(shader, None))));
@@ -30,7 +30,7 @@ pub fn report<'a>(shader: &'a Shader, program: Option<&Program>) -> Figure<'a> {
     figures.extend(Figure::table_card(source::table(shader)));
     figures.extend(root_signature::sections(&scene));
     if let Some(program) = program {
-        figures.push(Figure::card("Program", "", vec![Figure::Facts(subject::code::facts(shader, program))]));
+        figures.push(Figure::card("Program", "", vec![Figure::Facts(subject::code::facts(shader, program, true))]));
         figures.extend(code::tables(&scene, program));
     }
     figures.push(Figure::Status { label: "Diagnostics", body: vec![messages::diagnostics(&scene, false)] });

@@ -29,6 +29,8 @@ pub struct Cell {
     pub hue: u32,
     /// One bit for each of its columns that is declared and never used.
     pub unused: u8,
+    /// The same for each of its rows, where they differ.
+    pub unused_rows: Vec<u8>,
     /// One bit for each of its columns that is indexed at run time.
     pub dynamic: u8,
     /// What is wrong with it, in a word or two.
@@ -37,6 +39,11 @@ pub struct Cell {
 }
 
 impl Cell {
+    /// What is hatched in each of its bands, which are of one height.
+    pub fn bands(&self) -> &[u8] {
+        if self.unused_rows.is_empty() { std::slice::from_ref(&self.unused) } else { &self.unused_rows }
+    }
+
     pub fn free(row: u32, column: u32) -> Self {
         Self { row, column, rows: 1, columns: 1, kind: CellKind::Free, ..Self::default() }
     }
@@ -84,7 +91,7 @@ impl Grid {
     pub fn legend(&self) -> String {
         let any = |test: fn(&Cell) -> bool| self.cells.iter().chain(&self.beside).any(test);
         let marks = [
-            (any(|cell| cell.unused != 0), Self::HATCHED),
+            (any(|cell| cell.bands().iter().any(|&band| band != 0)), Self::HATCHED),
             (any(|cell| cell.dynamic != 0), "↕ indexed at run time"),
             (any(|cell| cell.kind == CellKind::SystemValue), "thick edge: system value"),
             (any(|cell| cell.kind == CellKind::Free), "dashed: free"),

@@ -53,7 +53,8 @@ pub fn access(found: &Use) -> String {
     }
 }
 
-pub fn facts(shader: &Shader, program: &Program) -> Facts {
+/// `is_whole` is false where the listing has damage that the shader's diagnostics may lack.
+pub fn facts(shader: &Shader, program: &Program, is_whole: bool) -> Facts {
     let (counts, mut facts) = (&program.counts, Facts::default());
     let is_structured = program.control_flow == ControlFlow::Structured;
     facts.add("Instructions", counts.instruction_count);
@@ -77,7 +78,7 @@ pub fn facts(shader: &Shader, program: &Program) -> Facts {
     let mut unused: Vec<String> = program.unused.iter().take(MOST_NAMES).cloned().collect();
     unused
         .extend((program.unused.len() > MOST_NAMES).then(|| format!("and {} more", program.unused.len() - MOST_NAMES)));
-    facts.maybe("Declared, never used", Some(unused.join(", ")).filter(|_| !shader.has_errors()));
+    facts.maybe("Declared, never used", Some(unused.join(", ")).filter(|_| is_whole && !shader.has_errors()));
     facts
 }
 

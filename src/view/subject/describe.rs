@@ -3,7 +3,7 @@
 use crate::{
     base::{
         Severity,
-        d3d::{NodeState, Property, ShaderKind, StageState, WaveSize, component_letters},
+        d3d::{Features, NodeState, Property, ShaderKind, StageState, WaveSize, component_letters},
         macros::set_bits,
         words::{capitalized, counted, float},
     },
@@ -83,10 +83,10 @@ pub fn verdict(shader: &Shader) -> Verdict {
     };
     let needs = match (shader.model, shader.features) {
         _ if severity.is_some() => String::new(),
-        (Some(model), Some(features)) if features.0 != 0 => {
-            format!(" {} loads it on a device with Shader Model {} and the features below.", api(shader), model.version)
+        (Some(_), Some(features)) if features.0 != 0 => {
+            format!(" {} loads it on a device with Shader Model {} and the features below.", api(shader), model_name(shader))
         }
-        (Some(model), _) => format!(" {} loads it on a device with Shader Model {}.", api(shader), model.version),
+        (Some(_), _) => format!(" {} loads it on a device with Shader Model {}.", api(shader), model_name(shader)),
         (None, _) => String::new(),
     };
     Verdict { severity, headline, reason: format!("{reason}{needs}") }
@@ -100,11 +100,15 @@ pub fn kind(shader: &Shader, entry: Option<&Entry>) -> String {
         Format::D3d9 => "token stream",
         Format::RootSignature => return "Root signature".into(),
     };
-    let (Some(model), Some(profile)) = (shader.model, &shader.profile) else { return "No program".into() };
+    let (Some(model), Some(_)) = (shader.model, &shader.profile) else { return "No program".into() };
     let stage = capitalized(&entry.map_or(model.kind, |entry| entry.stage).to_string());
     let in_library = if entry.is_some() && model.kind == ShaderKind::LIBRARY { " in a library" } else { "" };
-    let version = profile.split_once('_').map_or("", |pieces| pieces.1).replacen('_', ".", 1);
-    format!("{stage}{in_library} · SM {version} · {format}")
+    format!("{stage}{in_library} · SM {} · {format}", model_name(shader))
+}
+
+/// The shader model as its profile spells it, such as `6.6`, `2.x` or `3.sw`.
+fn model_name(shader: &Shader) -> String {
+    shader.profile.as_ref().and_then(|profile| profile.split_once('_')).map_or("", |pieces| pieces.1).replacen('_', ".", 1)
 }
 
 /// What the file holds, in one line.
@@ -229,17 +233,31 @@ fn add_state(facts: &mut Facts, entry: &Entry) {
     );
 }
 
+/// These features, and those that the entries' stages are.
+fn needs(features: Features, entries: &[Entry]) -> String {
+    let mut names = features.names();
+    for entry in entries {
+        let name = match entry.stage {
+            ShaderKind::MESH | ShaderKind::AMPLIFICATION => "Mesh shaders",
+            ShaderKind::NODE => "Work graphs",
+            stage if stage.is_ray_tracing() => "Ray tracing",
+            _ => continue,
+        };
+        names.extend((!names.iter().any(|known| known == name)).then(|| name.into()));
+    }
+    if names.is_empty() { "no optional features".into() } else { names.join(" · ") }
+}
+
 /// What an entry declares, and what the shader needs from the device.
 pub fn state(shader: &Shader, entry: Option<&Entry>) -> Facts {
     let mut facts = Facts::default();
     if shader.profile.is_some() {
-        let mut names = entry.and_then(|entry| entry.features).or(shader.features).unwrap_or_default().names();
-        names.extend(entry.and_then(|entry| match entry.stage {
-            ShaderKind::MESH | ShaderKind::AMPLIFICATION => Some("Mesh shaders".into()),
-            ShaderKind::NODE => Some("Work graphs".into()),
-            stage => stage.is_ray_tracing().then(|| "Ray tracing".into()),
-        }));
-        facts.add("Needs", if names.is_empty() { "no optional features".into() } else { names.join(" · ") });
+        // A library is loaded whole, whichever entry is shown.
+        let of_entries = shader.entries.iter().filter_map(|entry| entry.features);
+        let all = needs(of_entries.fold(shader.features.unwrap_or_default(), |all, own| all | own), &shader.entries);
+        facts.add("Needs", &all);
+        let own = entry.and_then(|entry| Some(needs(entry.features?, std::slice::from_ref(entry))));
+        facts.maybe("This entry needs", own.filter(|own| *own != all));
     }
     if let Some(entry) = entry {
         add_state(&mut facts, entry);

@@ -110,7 +110,15 @@ impl<'a> Section<'a> {
         element.used_mask.filter(|&mask| mask != 0 || element.register.is_some() || !self.entry.reads(self.kind))
     }
 
+    /// Such as `xy`, or where the rows of an array differ, `vpc4.x, vpc5 never`.
     fn usage(&self, element: &Element) -> String {
+        if let (Some(masks), Some(first)) = (&element.row_masks, element.register) {
+            let row = |(&mask, number): (&u8, u32)| match (self.register(first.saturating_add(number)), mask) {
+                (register, 0) => register + " never",
+                (register, _) => format!("{register}.{}", component_letters(element.in_register(mask))),
+            };
+            return masks.iter().zip(0..).map(row).collect::<Vec<_>>().join(", ");
+        }
         match self.used_mask(element).map(|mask| element.in_register(mask)) {
             None => "not recorded".into(),
             Some(0) => "never".into(),
@@ -137,6 +145,7 @@ impl<'a> Section<'a> {
             detail,
             hue: hue(&element.semantic, element.indices.first().copied().unwrap_or(0)),
             unused: self.used_mask(element).map_or(0, |used| element.own_mask() & !used),
+            unused_rows: element.row_masks.iter().flatten().map(|used| element.own_mask() & !used).collect(),
             dynamic: element.dynamic_mask,
             fault: None,
             target: Some(Target::Element(self.kind, index)),

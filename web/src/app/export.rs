@@ -4,9 +4,11 @@ use dxlens::view::{
     compose,
     paint::{markdown, svg},
     shape::Figure,
+    structs::{self, Language},
     words::capitalized,
 };
 use wasm_bindgen::JsValue;
+use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use crate::{api, scene::Scene, widgets};
@@ -48,6 +50,33 @@ fn report(scene: &Scene) -> String {
         .unwrap_or_default()
 }
 
+/// The structs of every buffer, and the namespace to put them in.
+#[component]
+fn Structs(scene: &Scene) -> Html {
+    let namespace = use_state(String::new);
+    let language = |(language, extension): (Language, &'static str)| {
+        let title = format!("Structs for {}", language.title());
+        if let Err(error) = structs::namespace(&namespace, language) {
+            return html! { <p class="choice" role="alert"><b>{ title }</b><small>{ widgets::shown(error.message()) }</small></p> };
+        }
+        let namespace = (*namespace).clone();
+        choice(scene, &title, "Matching every buffer", (extension, "text/plain"), move |scene| {
+            structs::file(scene.shader(), language, &structs::namespace(&namespace, language).unwrap_or_default())
+        })
+    };
+    let set = namespace.setter();
+    let oninput = move |event: InputEvent| set.set(event.target_unchecked_into::<HtmlInputElement>().value());
+    html! {
+        <>
+            { for [(Language::Cpp, "h"), (Language::Rust, "rs")].map(language) }
+            <label class="choice">
+                <small>{ "Namespace of the structs" }</small>
+                <input placeholder="None, or such as game::water" spellcheck="false" value={(*namespace).clone()} {oninput} />
+            </label>
+        </>
+    }
+}
+
 pub fn panel(scene: &Scene) -> Html {
     let view = capitalized(scene.route.view.name());
     let diagram = |(position, (title, _)): (usize, (&str, &Figure))| {
@@ -61,8 +90,7 @@ pub fn panel(scene: &Scene) -> Html {
             { for on_screen(scene).diagrams().into_iter().enumerate().map(diagram) }
             { choice(scene, &format!("{view} tables"), "As Markdown", MARKDOWN, |scene| markdown::document(&on_screen(scene))) }
             if !scene.shader().buffers.is_empty() {
-                { choice(scene, "Structs for C++", "Matching every buffer", ("h", "text/plain"), |scene| dxlens::export::cpp(scene.shader())) }
-                { choice(scene, "Structs for Rust", "Matching every buffer", ("rs", "text/plain"), |scene| dxlens::export::rust(scene.shader())) }
+                <Structs ..scene.clone() />
             }
             { choice(scene, "Report", "All the facts, as JSON", JSON, report) }
         </>

@@ -111,13 +111,18 @@ fn cell(cell: &Cell, place: String, selection: &Selection) -> Html {
         cell.fault.as_ref().map(|_| "faulty"),
         cell.target.filter(|target| selection.related.contains(target)).map(|_| "related"),
     );
-    let lane = |column: u32| {
-        let marks = [cell.unused, cell.dynamic].map(|mask| usize::from(mask >> column & 1));
-        element("i", ["", "unused", "dynamic", "unused dynamic"][marks[0] + 2 * marks[1]], Vec::new())
-    };
     let mut body = Vec::new();
-    if cell.unused | cell.dynamic != 0 {
-        body.push(element("span", "lanes", (0..cell.columns.min(8)).map(lane).collect()));
+    let count = cell.bands().len();
+    for (band, &unused) in cell.bands().iter().enumerate() {
+        let dynamic = if band + 1 == count { cell.dynamic } else { 0 };
+        let lane = |column: u32| {
+            let marks = [unused, dynamic].map(|mask| usize::from(mask >> column & 1));
+            element("i", ["", "unused", "dynamic", "unused dynamic"][marks[0] + 2 * marks[1]], Vec::new())
+        };
+        if unused | dynamic != 0 {
+            let css = format!("--band:{band};--bands:{count}");
+            body.push(html! { <span class="lanes" data-css={css}>{ for (0..cell.columns.min(8)).map(lane) }</span> });
+        }
     }
     let (label, detail) = (breakable(&cell.label), breakable(&cell.detail));
     body.push(element("b", "", label.0));

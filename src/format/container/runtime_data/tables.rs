@@ -1,9 +1,10 @@
 //! The frame of `RDAT` and `PDBI`: a directory of tables, in no particular order, that refer to three shared pools.
 
 use crate::base::{
-    Error, Result,
+    Error, ErrorKind, Result,
     limits::{self, Budget},
     reader::{Reader, Strings, words},
+    stated::Stated,
 };
 
 const VERSION: u32 = 0x10;
@@ -30,14 +31,14 @@ pub(in crate::format::container) struct Table<'r, 'a> {
 impl<'a> Table<'_, 'a> {
     pub fn records<T>(self, name: &'static str, read: impl FnMut(&mut Reader<'a>) -> Result<T>) -> Result<Vec<T>> {
         self.reader.name_group(format_args!("of each {name}"));
-        let (count, stride) = (self.reader.u32("record count")?, self.reader.u32("record size")?);
+        let (count, stride) = (self.reader.stated("record count")?, self.reader.stated("record size")?);
         self.reader.records(name, count, stride, read)
     }
 }
 
 fn open<'a>(reader: &mut Reader<'a>) -> Result<(u32, Reader<'a>)> {
-    let (kind, size) = (reader.u32("type")?, reader.u32("size")?);
-    Ok((kind, reader.take("table", size.into())?))
+    let (kind, size) = (reader.u32("type")?, reader.stated("size")?);
+    Ok((kind, reader.take("table", size)?))
 }
 
 /// Shows each table of records to `visit`. Returns the errors of those that could not be read.
@@ -50,13 +51,18 @@ pub(in crate::format::container) fn each_table<'a>(
     if reader.u32("version")? < VERSION {
         return Err(whole.malformed("the runtime data is in a form from before Shader Model 6.3 was released"));
     }
-    let count = reader.u32("table count")?;
-    limits::PARTS.check(count.into())?;
-    let mut offsets = reader.words("table offsets", count)?;
-    offsets.sort_unstable();
+    let count = reader.stated("table count")?.within(limits::PARTS)?;
+    let start = reader.offset();
+    let listed = reader.stated_words("table offsets", count)?.into_iter().enumerate();
+    let mut offsets: Vec<_> = listed.map(|(number, at)| Stated::new(at, "table offsets", start + 4 * number)).collect();
+    if offsets.first().is_some_and(|first| (12..8 + 4 * count.value).contains(&first.value)) {
+        return Err(count.blame(Error::malformed("the table count is too large: the first table starts in its list")));
+    }
+    offsets.sort_by_cached_key(|offset| offset.value);
+    let find = |offset| open(&mut whole.traced(None).at_item("table", offset, 8)?);
     let pool = |wanted| {
-        let tables = offsets.iter().filter_map(|&offset| open(&mut whole.traced(None).at("table", offset).ok()?).ok());
-        tables.into_iter().find(|table| table.0 == wanted).map_or(Reader::new(&[], 0), |table| table.1)
+        let mut tables = offsets.iter().filter_map(|&offset| find(offset).ok());
+        tables.find(|table| table.0 == wanted).map_or(Reader::new(&[], 0), |table| table.1)
     };
     let pools = Pools {
         strings: Strings::new(pool(STRINGS).rest()),
@@ -74,43 +80,47 @@ pub(in crate::format::container) fn each_table<'a>(
             _ => "of raw bytes",
         });
         match kind {
-            STRINGS => Strings::read_table(&mut data, size as u32).map(drop),
+            STRINGS => Strings::read_table(&mut data, (size as u64).into()).map(drop),
             INDICES => data.words("index arrays", size as u32 / 4).map(drop),
             BYTES => data.bytes("raw bytes", size as u64).map(drop),
             _ => visit(Table { kind, reader: &mut data }, &pools),
         }
     };
-    Ok(offsets
-        .iter()
-        .filter_map(|&at| whole.at("table", at).and_then(|mut at| at.group("table", &mut read)).err())
-        .collect())
+    let visited = offsets.iter().map(|&at| whole.at("table", at)?.group("table", &mut read));
+    let damage = visited.filter_map(Result::err).collect();
+    // A table that cannot be found may be a pool, and then the records that refer to it are not at fault.
+    let lost: Vec<_> = offsets.iter().filter_map(|&offset| find(offset).err()).collect();
+    Ok(if lost.is_empty() { damage } else { lost })
 }
 
 impl<'a> Pools<'a> {
     /// The array at `position` among the index arrays, each of which starts with its length.
-    pub fn array(&self, position: u32) -> Result<Vec<u32>> {
+    fn array(&self, record: &Reader<'_>, reference: Stated) -> Result<Vec<u32>> {
+        let position = reference.get();
         if position == NULL {
             return Ok(Vec::new());
         }
         let mut array = words(self.indices.get((position as usize).saturating_mul(4)..).unwrap_or_default());
         match array.next().map(|length| length as usize).filter(|&length| length <= array.len()) {
             Some(length) => self.budget.spend(length * 32).map(|()| array.take(length).collect()),
-            None => Err(Error::malformed(format!("there is no index array at {position}"))),
+            None => Err(record.lacks(ErrorKind::Malformed, format!("there is no index array at {position}"), reference)),
         }
     }
 
     /// Reads a reference to an index array.
     pub fn read_array(&self, record: &mut Reader<'_>, name: &'static str) -> Result<Vec<u32>> {
-        let start = record.offset();
-        let array = self.array(record.u32(name)?).map_err(|error| error.at(start))?;
+        let reference = record.stated(name)?;
+        let array = self.array(record, reference)?;
         record.explained(format_args!("{array:?}"));
         Ok(array)
     }
 
     /// Reads a reference to an array of strings.
     pub fn read_strings(&self, record: &mut Reader<'_>, name: &'static str) -> Result<Vec<String>> {
-        let text = |offset| self.strings.get(name, offset).map(String::from);
-        let strings: Vec<String> = self.read_array(record, name)?.into_iter().map(text).collect::<Result<_>>()?;
+        let start = record.offset();
+        let offsets = self.read_array(record, name)?.into_iter();
+        let text = |offset| self.strings.get(record, name, Stated::new(offset, name, start)).map(String::from);
+        let strings: Vec<String> = offsets.map(text).collect::<Result<_>>()?;
         record.explained(format_args!("{strings:?}"));
         Ok(strings)
     }
@@ -122,8 +132,8 @@ impl<'a> Pools<'a> {
 
     /// Reads a reference to raw bytes.
     pub fn read_bytes(&self, record: &mut Reader<'_>, name: &'static str) -> Result<Reader<'a>> {
-        let (offset, size) = (record.u32(name)?, record.u32("size")?);
-        self.budget.spend((size as usize).saturating_mul(8))?;
-        self.bytes.at(name, if size == 0 { 0 } else { offset })?.take(name, size.into())
+        let (offset, size) = (record.stated(name)?, record.stated("size")?);
+        let bytes = self.bytes.at_list(name, (size, offset), 1.into())?.take(name, size)?;
+        self.budget.spend(bytes.rest().len().saturating_mul(8)).map(|()| bytes)
     }
 }

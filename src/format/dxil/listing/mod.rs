@@ -4,7 +4,7 @@ mod buffers;
 mod parts;
 mod records;
 
-use super::{Decoded, DxOp, Records};
+use super::{Decoded, DxCall, Records};
 use crate::{
     base::{
         Result,
@@ -60,9 +60,9 @@ pub(crate) fn constant_fields<const N: usize>(module: &Module, body: &Body, id: 
 }
 
 fn annotate(out: &mut Listing, module: &Module, body: &Body, instruction: &Instruction) {
-    let Some(operation) = DxOp::of(module, body, instruction) else { return };
+    let Some(operation) = DxCall::of(module, body, instruction) else { return };
     let Some(name) = operation.name() else {
-        return out.put_numbered(SpanKind::Comment, "  ; invalid DXIL opcode #", operation.0);
+        return out.put_numbered(SpanKind::Comment, "  ; invalid DXIL opcode #", operation.number.0);
     };
     out.start(SpanKind::Comment).extend(["  ; ", name, "(", operation.parameters(), ")"]);
     if name == "AnnotateHandle"

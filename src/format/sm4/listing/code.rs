@@ -253,6 +253,10 @@ fn write_declaration(out: &mut Listing, instruction: &Instruction, style: Style)
     }
     let (before, after) = declaration_words(instruction, style);
     out.put(Opcode, &name);
+    if instruction.opcode == Op::DCL_GLOBAL_FLAGS && before.is_empty() {
+        // FXC puts no space before this word.
+        return out.put(Keyword, "none");
+    }
     out.show(Keyword, format_args!(" {before}"));
     let Some(operand) = instruction.operands.first() else { return };
     let is_range = style.has_ranges && operand.kind.class().is_some();

@@ -30,6 +30,7 @@ pub(crate) fn listing(container: &Container<'_>) -> Result<Listing> {
     for part in container.library_parts() {
         if let Err(error) = part.container().and_then(|function| write_program(&mut out, &function)) {
             out.comment(format_args!("// {error}"));
+            out.damage.push(error);
         }
     }
     Ok(out)
@@ -40,8 +41,9 @@ fn write_program(out: &mut Listing, container: &Container<'_>) -> Result<()> {
     let statistics = container.find_part(PartName::STAT).and_then(|part| part.statistics().ok()).unwrap_or_default();
     header::write(out, container, &program, &statistics);
     code::write(out, &program);
-    if let Some(error) = &program.damage {
+    if let Some(error) = program.damage {
         out.comment(format_args!("// {error}"));
+        out.damage.push(error);
     }
     out.comment(format_args!("// Approximately {} instruction slots used", statistics.get("instructions")));
     Ok(())

@@ -124,8 +124,10 @@ impl Canvas {
             let lanes = cell.columns.clamp(1, 8);
             for lane in 0..lanes {
                 let [x, end] = [lane, lane + 1].map(|edge| area.x + area.width * edge / lanes);
-                if cell.unused >> lane & 1 != 0 {
-                    self.rectangle(Area { x, width: end - x, ..area }, r#"fill="url(#unused)""#);
+                let count = cell.bands().len() as u32;
+                for (_, band) in cell.bands().iter().zip(0..).filter(|band| band.0 >> lane & 1 != 0) {
+                    let [y, bottom] = [band, band + 1].map(|edge| area.y + area.height * edge / count);
+                    self.rectangle(Area { x, y, width: end - x, height: bottom - y }, r#"fill="url(#unused)""#);
                 }
                 if cell.dynamic >> lane & 1 != 0 {
                     self.text(end - 12, area.y + area.height - 18, Pen::LABEL, "↕");

@@ -9,7 +9,7 @@ use crate::{
         d3d::ComponentType,
         words::{counted, float},
     },
-    model::{Buffer, BufferKind, Field, MatrixOrder, Shader, Shape},
+    model::{Buffer, BufferKind, Field, Format, MatrixOrder, Shader, Shape},
     view::shape::{Facts, Style, Table, TableRow, Target},
 };
 
@@ -144,12 +144,13 @@ impl<'a> Section<'a> {
         Table::new(title(self.shader, self.buffer), &columns, self.members.iter().enumerate().map(row).collect())
     }
 
-    /// A field's place as `packoffset` spells it.
+    /// A field's place as `packoffset` spells it, or in Direct3D 9 as `register` does.
     fn packoffset(&self, field: &Field) -> String {
         let component = ["", ".y", ".z", ".w"].get(field.offset as usize % 16 / 4).unwrap_or(&"");
         let half = if field.offset.is_multiple_of(4) { "" } else { ", high half" };
         match self.buffer.kind {
             BufferKind::Structured => String::new(),
+            _ if self.shader.format == Format::D3d9 => format!("{}{}", self.buffer.name, field.offset / 16),
             _ => format!("c{}{component}{half}", field.offset / 16),
         }
     }

@@ -22,16 +22,20 @@ pub struct Props {
     pub select: Callback<Target>,
 }
 
-/// An offset as people type it: decimal, or hexadecimal after `0x`.
+/// An offset as people type it: decimal, or hexadecimal after `0x`, or as the gutter spells it.
 fn parse_offset(text: &str) -> Option<usize> {
-    let text = text.trim().to_ascii_lowercase();
-    text.strip_prefix("0x").map_or_else(|| text.parse().ok(), |digits| usize::from_str_radix(digits, 16).ok())
+    let text = text.trim().trim_end_matches(':').to_ascii_lowercase();
+    let digits = text.strip_prefix("0x").or(text.strip_suffix('h')).unwrap_or(&text);
+    let is_decimal = !text.starts_with('0') && text.bytes().all(|byte| byte.is_ascii_digit());
+    usize::from_str_radix(digits, if is_decimal { 10 } else { 16 }).ok()
 }
 
 #[component]
 pub fn HexPane(props: &Props) -> Html {
     let size = props.document.bytes().len();
     let (document, part, marked) = (props.document.clone(), props.part.clone(), props.marked.clone());
+    // Every offset in the gutter starts with a zero, which tells it from a decimal number.
+    let digits = (format!("{size:x}").len() + 1).max(7);
     let row = Callback::from(move |row: usize| {
         let span = |column: usize, as_text: bool| {
             let offset = row * WIDTH + column;
@@ -52,7 +56,7 @@ pub fn HexPane(props: &Props) -> Html {
         };
         html! {
             <div class="hex">
-                <span class="offset">{ format!("{:07x}", row * WIDTH) }</span>
+                <span class="offset">{ format!("{:0digits$x}", row * WIDTH) }</span>
                 { for [false, true].into_iter().flat_map(|as_text| (0..WIDTH).map(move |column| (column, as_text))).map(|(column, as_text)| span(column, as_text)) }
             </div>
         }
@@ -64,7 +68,7 @@ pub fn HexPane(props: &Props) -> Html {
         let input: HtmlInputElement = event.target_unchecked_into();
         let offset = parse_offset(&input.value()).filter(|&offset| offset < size);
         input.set_custom_validity(
-            &offset.map_or_else(|| format!("Give an offset below {size}, such as 64 or 0x40."), |_| String::new()),
+            &offset.map_or_else(|| format!("Give an offset below {size}, such as 64, 0x40 or 0000040."), |_| String::new()),
         );
         input.report_validity();
         Some(Target::Bytes(offset?, 1))
