@@ -6,10 +6,13 @@ use std::{
 };
 
 use crate::{
-    base::{Error, ErrorKind, Result, limits},
-    format::container::PartName,
+    base::{Diagnostic, Error, ErrorKind, Result},
+    format::{
+        container::PartName,
+        root_signature::{self, Signs, Text, TextOptions},
+    },
     front::Code,
-    intake::{self, Source},
+    intake::{self, Compiled, Source},
     model::{Form, Origin, Shader, program::Program},
 };
 
@@ -26,6 +29,7 @@ pub struct ShaderFile {
     bytes: Arc<[u8]>,
     shader: Shader,
     pdb: Option<Arc<Self>>,
+    is_from_text: bool,
     code: OnceLock<Result<Code>>,
     debug_code: OnceLock<Result<Code>>,
 }
@@ -42,12 +46,37 @@ pub struct Unopened {
 
 impl ShaderFile {
     fn new(bytes: &[u8], shader: Shader) -> Self {
-        Self { bytes: bytes.into(), shader, pdb: None, code: OnceLock::new(), debug_code: OnceLock::new() }
+        Self {
+            bytes: bytes.into(),
+            shader,
+            pdb: None,
+            is_from_text: false,
+            code: OnceLock::new(),
+            debug_code: OnceLock::new(),
+        }
     }
 
     /// Opens one bare shader, which lay at `origin`.
     pub fn read(bytes: &[u8], origin: Origin) -> Result<Self> {
         Ok(Self::new(bytes, Shader { origin, ..Shader::read(bytes)? }))
+    }
+
+    /// Opens a root signature that was read from text, where it has this name.
+    pub(crate) fn of_text((bytes, diagnostics): Compiled, name: Option<String>) -> Result<Self> {
+        Self::read(&bytes, Origin { array: name, index: Some(0), ..Origin::default() })
+            .map(|file| file.with_text(Some(diagnostics)))
+    }
+
+    fn with_text(mut self, of_text: Option<Vec<Diagnostic>>) -> Self {
+        self.is_from_text = of_text.is_some();
+        self.shader.diagnostics.extend(of_text.into_iter().flatten());
+        self
+    }
+
+    /// Whether it is a root signature that was read from text.
+    #[doc(hidden)]
+    pub fn is_from_text(&self) -> bool {
+        self.is_from_text
     }
 
     /// The same, but for compressed source and embedded PDBs, whose readers the element's lean build leaves out.
@@ -63,7 +92,7 @@ impl ShaderFile {
 
     /// Opens a shader that has been picked.
     pub fn from_picked(picked: &intake::Picked) -> Result<Self> {
-        Ok(Self::new(&picked.bytes, picked.open()?))
+        Ok(Self { is_from_text: picked.of_text.is_some(), ..Self::new(&picked.bytes, picked.open()?) })
     }
 
     /// Opens the `most` first shaders in a file of any form. If it has none, the one item says what it is.
@@ -72,6 +101,7 @@ impl ShaderFile {
         intake::walk(source, &mut |found| {
             if !found.is_unrelated {
                 let file = found.bytes.and_then(|bytes| Self::read(bytes, found.origin.clone()));
+                let file = file.map(|file| file.with_text(found.of_text));
                 opened.push(file.map_err(|error| Unopened { origin: found.origin, error }));
             }
             if opened.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
@@ -86,6 +116,60 @@ impl ShaderFile {
     ///
     /// HLSL source is taken for the root signature in it, or for the one called `name`.
     pub fn pipeline_members(source: &dyn Source, indices: &[usize], name: Option<&str>) -> Result<Vec<Self>> {
+        let names = Vec::from_iter(name.map(String::from));
+        let files =
+            Self::pipeline_members_with(source, indices, TextOptions { names: &names, ..TextOptions::default() })?;
+        if files.iter().any(Self::is_from_text) {
+            Self::check_names(files.iter(), &names)?;
+        }
+        Ok(files)
+    }
+
+    /// Refuses a name by which none of `files` was taken from its text.
+    #[doc(hidden)]
+    pub fn check_names<'a>(files: impl Iterator<Item = &'a Self> + Clone, names: &[String]) -> Result<()> {
+        let has = |name| files.clone().any(|file| file.is_from_text && file.shader.origin.array.as_ref() == Some(name));
+        let missing = names.iter().find(|name| !has(name));
+        missing.map_or(Ok(()), |name| Err(Error::foreign(format!("no text defines a root signature {name}"))))
+    }
+
+    /// The root signatures that `options` pick of a text. `otherwise` is what else is wrong with the file.
+    fn of_source(source: &str, options: TextOptions<'_>, otherwise: Option<&Error>) -> Result<Vec<Self>> {
+        let signs = root_signature::signs(source);
+        if signs == Signs::None {
+            return Ok(Vec::new());
+        }
+        let text = Text::read(source, options)?;
+        let picked = text.select(options.names)?;
+        match (text.why_none(signs).filter(|_| picked.is_empty()), otherwise) {
+            (Some(error), Some(first)) if signs != Signs::RootSignature => {
+                Err(Error::new(first.kind(), format!("{first}. And {error}")))
+            }
+            (Some(error), _) => Err(error),
+            (None, _) => {
+                let open =
+                    |(found, name): (_, Option<_>)| Self::of_text(intake::compile(&text, found, name.is_some())?, name);
+                picked.into_iter().map(open).collect()
+            }
+        }
+    }
+
+    /// As [`pipeline_members`](Self::pipeline_members), with defines, includes and any number of names.
+    #[doc(hidden)]
+    pub fn pipeline_members_with(
+        source: &dyn Source,
+        indices: &[usize],
+        options: TextOptions<'_>,
+    ) -> Result<Vec<Self>> {
+        if let Some(text) = intake::whole_text(source)? {
+            let first = intake::pick(source, Some(0));
+            if !first.as_ref().is_ok_and(|first| first.of_text.is_none()) {
+                let files = Self::of_source(&text, options, first.as_ref().err())?;
+                if !files.is_empty() {
+                    return Ok(files);
+                }
+            }
+        }
         /// More shaders than this in one file are no pipeline.
         const MOST: usize = 64;
         if !indices.is_empty() && intake::pick(source, None).is_ok_and(|first| first.is_first_of_several) {
@@ -97,16 +181,6 @@ impl ShaderFile {
                 ErrorKind::Limit,
                 format!("it holds more than {MOST} shaders, and --index picks some"),
             ));
-        }
-        if opened.iter().flatten().all(|file| file.shader.container_version.is_none() && file.shader.profile.is_none())
-        {
-            let mut bytes = vec![0; source.size().min(limits::ROOT_TEXT_BYTES.max + 1) as usize];
-            source.read_at(0, &mut bytes)?;
-            let text =
-                intake::decode_text(&bytes).ok().filter(|_| !Shader::is_bare(&bytes) && !bytes.starts_with(b"PK"));
-            if let Some(root) = text.and_then(|text| intake::root_signature_in_source(&text, name)) {
-                return Ok(vec![Self::read(&root?.to_bytes(), Origin { index: Some(0), ..Origin::default() })?]);
-            }
         }
         opened.into_iter().map(|file| file.map_err(|unopened| unopened.error)).collect()
     }
@@ -139,6 +213,7 @@ impl ShaderFile {
             bytes: self.bytes.clone(),
             shader,
             pdb: Some(pdb),
+            is_from_text: false,
             code: OnceLock::new(),
             debug_code: OnceLock::new(),
         })

@@ -31,6 +31,8 @@ pub use base::{
     Diagnostic, Error, ErrorKind, Fault, Result, Severity, Subject, d3d, limits, listing, reader::StoredField,
 };
 pub use file::{ShaderFile, Unopened};
+#[doc(hidden)]
+pub use format::preprocessor;
 pub use format::{bitcode, container, d3d9, dxil, root_signature, sm4};
 pub use front::{disassemble, disassemble_text, open};
 pub use intake::{decode_text, extract, root_signature_in_source};

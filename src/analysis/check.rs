@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     base::{
-        Severity,
+        DiagnosticKind, Severity,
         d3d::{InputPrimitive, ShaderKind, SystemValue, TessellatorDomain, TessellatorOutput},
         fault::rules,
     },
@@ -31,6 +31,8 @@ rules! {
     POSITION = Error 682 "no-position" "Write SV_Position in the last stage before the pixel shader.";
     EMBEDDED = Error 0 "root-signatures-differ" "Give every stage the same [RootSignature], or strip them and pass one.";
     OVERRIDDEN = Warning 0 "root-signature-overridden" "Compile the stage with the root signature that is used, or with none.";
+    TEXT = Warning 0 "root-signature-text" "Correct the text, or give what it needs.";
+    TEXT_TAKEN = Note 0 "root-signature-text" "If another was meant, choose that one.";
     SEVERAL = Error 0 "several-root-signatures" "Give one root signature.";
 }
 
@@ -99,6 +101,15 @@ fn title(shader: &Shader, name: Option<&str>, position: usize) -> String {
 fn check_file(check: &mut Check, shader: &Shader, title: &str) {
     if let Some(error) = shader.diagnostics.iter().find(|found| found.severity == Severity::Error) {
         check.add(DAMAGED, format!("{title} is damaged: {}", error.message));
+    }
+    for found in shader.diagnostics.iter().filter(|found| found.is_about_text()) {
+        check.add(
+            if found.severity == Severity::Note { TEXT_TAKEN } else { TEXT },
+            format!("{title}: {}", found.message),
+        );
+        if found.is(DiagnosticKind::INCLUDE_MISSING) {
+            check.skip("root-signature-text", format!("{title} includes a file that was not found"));
+        }
     }
     if shader.form != Form::Whole {
         return check.skip("signing", format!("{title} is not the container that the runtime loads"));

@@ -80,6 +80,11 @@ codes! {
     PIPELINE_STATE_DIFFERS = Warning "pipeline-state-differs";
     RUNTIME_DATA_DIFFERS = Warning "runtime-data-differs";
     UNKNOWN_OPCODE = Warning "unknown-opcode";
+    TEXT_REFUSED = Warning "text-refused";
+    TEXT_DOUBTFUL = Warning "text-doubtful";
+    INCLUDE_MISSING = Warning "include-missing";
+    EARLIER_INCLUDE = Note "earlier-include";
+    OTHER_ROOT_SIGNATURES = Note "other-root-signatures";
     NO_PROGRAM = Note "no-program";
     SEVERAL_SHADERS = Note "several-shaders";
 }
@@ -91,6 +96,24 @@ impl Diagnostic {
         [Kind::DIGEST_MISMATCH, Kind::DIGEST_UNSIGNED, Kind::DIGEST_PREVIEW, Kind::DIGEST_BYPASS]
             .iter()
             .any(|kind| kind.0 == self.code)
+    }
+
+    pub(crate) fn is(&self, kind: DiagnosticKind) -> bool {
+        self.code == kind.0
+    }
+
+    /// Whether it is about the text that a root signature was read from.
+    pub(crate) fn is_about_text(&self) -> bool {
+        use DiagnosticKind as Kind;
+        [
+            Kind::TEXT_REFUSED,
+            Kind::TEXT_DOUBTFUL,
+            Kind::INCLUDE_MISSING,
+            Kind::EARLIER_INCLUDE,
+            Kind::OTHER_ROOT_SIGNATURES,
+        ]
+        .iter()
+        .any(|kind| kind.0 == self.code)
     }
 
     pub(crate) fn new(

@@ -32,13 +32,16 @@ limits! {
     SHADERS = 500_000, "shaders or entries in a pack or archive";
     ARCHIVE_NESTING = 2, "levels of archives";
     INFLATION = 200, "inflated bytes for each byte of an archive";
-    ROOT_TEXT_BYTES = 4 << 20, "bytes in a text with a root signature, or in what its macros expand to";
+    ROOT_TEXT_BYTES = 4 << 20, "bytes in a text with a root signature, in the files that it includes, or in what its macros expand to";
     ROOT_ITEMS = 16_384, "parameters, ranges and static samplers in one root signature";
+    ROOT_SIGNATURES = 1024, "root signatures in one text";
+    SOURCE_STRINGS = 16, "strings that hold a shader's source with a root signature, in one text";
+    INCLUDES = 4096, "different #include lines in a text and the files that it includes";
     TOKEN_BINDINGS = 16_384, "bindings in a Shader Model 4 or 5 file";
     SOURCE_BYTES = 64 << 20, "bytes of unpacked source in one shader or PDB";
     ARGUMENTS = 65_536, "arguments in a stored command line";
     PARTS = 4096, "parts in one container";
-    NESTING = 64, "levels of nested blocks, types, metadata or containers";
+    NESTING = 64, "levels of nested blocks, types, metadata, containers, includes or macros";
     SIGNATURE_ROWS = 1024, "elements or rows in one signature";
     EXPANSION = 32, "bytes of expanded names, types and metadata for each byte stored";
 }

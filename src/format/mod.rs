@@ -4,5 +4,6 @@ pub mod bitcode;
 pub mod container;
 pub mod d3d9;
 pub mod dxil;
+pub mod preprocessor;
 pub mod root_signature;
 pub mod sm4;

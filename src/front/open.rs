@@ -10,6 +10,7 @@ impl Picked {
     /// Reads it. The model has its origin, and a note if the file holds others.
     pub fn open(&self) -> Result<Shader> {
         let mut shader = Shader { origin: self.origin.clone(), ..Shader::read(&self.bytes)? };
+        shader.diagnostics.extend(self.of_text.iter().flatten().cloned());
         let note = "the file holds several shaders, and this is the first. An index picks another, and dxlens scan lists them all";
         shader
             .diagnostics

@@ -14,6 +14,7 @@ mod carve;
 mod dump;
 mod encoded;
 mod foreign;
+mod root_text;
 mod source;
 mod stream;
 mod tar;
@@ -23,6 +24,8 @@ mod zip;
 
 use std::{borrow::Cow, ops::ControlFlow};
 
+pub use root_text::whole_text;
+pub(crate) use root_text::{Compiled, compile};
 pub use source::Source;
 pub use text::decode_text;
 pub use walk::walk;
@@ -34,10 +37,10 @@ use self::{
 pub use crate::front::open;
 pub use crate::model::Origin;
 use crate::{
-    base::{Error, Result, limits},
+    base::{Diagnostic, Error, Result, limits},
     format::{
         container, d3d9,
-        root_signature::{self, RootSignature},
+        root_signature::{self, RootSignature, Signs, Text, TextOptions},
     },
 };
 
@@ -59,13 +62,15 @@ pub struct Found<'a> {
     pub bytes: Result<&'a [u8]>,
     /// Whether it failed only because it is some other kind of file, as most in a game's folder are.
     pub is_unrelated: bool,
+    /// If it is a root signature that was read from text, what is to be said of that.
+    pub(crate) of_text: Option<Vec<Diagnostic>>,
 }
 
 impl<'a> Found<'a> {
     /// For bytes that were found earlier, or elsewhere. Its place is that of a whole file.
     pub fn new(origin: Origin, bytes: Result<&'a [u8]>) -> Self {
         let place = Place { length: bytes.as_ref().map_or(0, |bytes| bytes.len() as u64), ..Place::default() };
-        Self { origin, place, bytes, is_unrelated: false }
+        Self { origin, place, bytes, is_unrelated: false, of_text: None }
     }
 }
 
@@ -105,17 +110,18 @@ pub struct Picked {
     pub origin: Origin,
     /// Whether it was taken as the first of several.
     pub is_first_of_several: bool,
+    pub(crate) of_text: Option<Vec<Diagnostic>>,
 }
 
 /// The shader with this index, from 0, or else the first. If there is none, the error says what the file is.
 pub fn pick(source: &dyn Source, index: Option<usize>) -> Result<Picked> {
     let (mut picked, mut count, mut failure) = (None::<Picked>, 0, None);
-    walk(source, &mut |Found { origin, bytes, is_unrelated, .. }| {
+    walk(source, &mut |Found { origin, bytes, is_unrelated, of_text, .. }| {
         count += usize::from(bytes.is_ok());
         match (bytes, &mut picked) {
             (Ok(_), Some(first)) => first.is_first_of_several = true,
             (Ok(bytes), None) if count > index.unwrap_or(0) => {
-                picked = Some(Picked { bytes: bytes.to_vec(), origin, is_first_of_several: false })
+                picked = Some(Picked { bytes: bytes.to_vec(), origin, is_first_of_several: false, of_text })
             }
             // The first failure is the cause, unless a later one says more.
             (Err(error), _) if failure.as_ref().is_none_or(|&(_, _, was_unrelated)| was_unrelated && !is_unrelated) => {
@@ -172,5 +178,7 @@ pub fn extract(bytes: &[u8]) -> Result<Cow<'_, [u8]>> {
 
 /// The root signature in HLSL source, if it has one. `name` picks a macro or a subobject.
 pub fn root_signature_in_source(source: &str, name: Option<&str>) -> Option<Result<RootSignature>> {
-    root_signature::has_root_signature_text(source).then(|| RootSignature::parse(source, name))
+    let is_found = || Text::read(source, TextOptions::default()).is_ok_and(|text| !text.choices().is_empty());
+    let signs = root_signature::signs(source);
+    (signs == Signs::RootSignature || signs == Signs::Perhaps && is_found()).then(|| RootSignature::parse(source, name))
 }

@@ -5,18 +5,15 @@ use std::ops::{ControlFlow, Range};
 use super::{
     Blob, Found, Place, arrays,
     carve::{self, Carver},
-    decode_text, dump, encoded, foreign,
+    decode_text, dump, encoded, foreign, root_text,
     source::{SLICE, Source, Window},
     stream::{self, Codec, Unpacked},
     tar::{self, Content},
     zip::{self, Archive},
 };
 use crate::{
-    base::{Error, ErrorKind, Result, limits},
-    format::{
-        container, d3d9,
-        root_signature::{self, RootSignature},
-    },
+    base::{Diagnostic, Error, ErrorKind, Result, limits},
+    format::{container, d3d9},
     model::Origin,
 };
 
@@ -37,6 +34,8 @@ struct Context {
     is_unpacked: bool,
     /// The stored bytes that they were unpacked from, and the index of the first shader in those.
     unit: Option<(Place, usize)>,
+    /// If they are a root signature that was read from text, what is to be said of that.
+    of_text: Option<Vec<Diagnostic>>,
 }
 
 impl Context {
@@ -89,7 +88,7 @@ pub fn walk(source: &dyn Source, visit: &mut dyn FnMut(Found<'_>) -> ControlFlow
     }
 }
 
-fn is_text(start: &[u8]) -> bool {
+pub(super) fn is_text(start: &[u8]) -> bool {
     let is_plain = |&byte: &u8| byte >= b' ' || byte.is_ascii_whitespace() || matches!(byte, 0x1a | 0x1b);
     // FXC ends some texts with a zero.
     encoding_rs::Encoding::for_bom(start).is_some() || start.strip_suffix(&[0]).unwrap_or(start).iter().all(is_plain)
@@ -108,7 +107,7 @@ impl Walker<'_> {
         self.shaders += usize::from(bytes.is_ok());
         self.results += 1;
         let origin = Origin { path: context.path.clone(), array: context.array.clone(), offset, index };
-        if (self.visit)(Found { origin, place, bytes, is_unrelated }).is_break() {
+        if (self.visit)(Found { origin, place, bytes, is_unrelated, of_text: context.of_text.clone() }).is_break() {
             Err(Stop::Everything(None))
         } else {
             Ok(())
@@ -236,8 +235,14 @@ impl Walker<'_> {
             return Err(Error::foreign(message).into());
         }
         let is_printed = is_listing || foreign::is_root_signature_dump(text);
-        if self.results == before && !is_printed && root_signature::is_root_signature_text(text) {
-            self.shader(context, 0, Place::default(), &text.parse::<RootSignature>()?.to_bytes())?;
+        if self.results == before && !is_printed {
+            for (array, compiled) in root_text::alone(text)? {
+                let context = Context { array, ..context.clone() };
+                let outcome = compiled.map_err(Stop::from).and_then(|(bytes, diagnostics)| {
+                    self.shader(&Context { of_text: Some(diagnostics), ..context.clone() }, 0, Place::default(), &bytes)
+                });
+                self.settle(outcome, &context)?;
+            }
         }
         Ok(())
     }

@@ -124,6 +124,10 @@ impl Workspace {
         };
         if file.current.bytes() == build.bytes() {
             file.current.url = build.url.or(file.current.url.take());
+            // Another text may give the same root signature, under another name or with other warnings.
+            if !cfg!(dxlens_lean) && build.file.is_from_text() {
+                (file.current.bare, file.current.file) = (build.bare, build.file);
+            }
             return Arrived::Unchanged;
         }
         let number = file.current.number.saturating_add(1);

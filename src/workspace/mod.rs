@@ -6,10 +6,12 @@ mod files;
 mod pipelines;
 #[cfg(feature = "stored-workspace")]
 mod stored;
+mod texts;
 
 pub use build::{Arrival, Build, Failure, FileId, Opened, SAMPLE, ends_with};
 pub use files::{Arrived, File, MOST_BUILDS};
 pub use pipelines::{Pipeline, Slot};
+pub use texts::{Question, Reading, TextFile, Texts};
 
 /// Clones share the files' bytes.
 #[derive(Clone, Default, PartialEq)]

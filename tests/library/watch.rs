@@ -109,3 +109,22 @@ fn only_files_can_be_watched() {
         assert!(String::from_utf8_lossy(&output.stderr).contains("--watch needs a file"));
     }
 }
+
+#[test]
+fn an_included_file_is_watched_even_before_it_exists() {
+    let texts = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("watch-included-texts");
+    let _ = fs::remove_dir_all(&texts);
+    fs::create_dir_all(&texts).unwrap();
+    let write = |name: &str, text: &str| {
+        fs::write(texts.join("next"), text).unwrap();
+        fs::rename(texts.join("next"), texts.join(name)).unwrap();
+    };
+    write("root.hlsl", "#include \"more.h\"\n#define A \"CBV(b9)\"\n#define B \"CBV(b0), \" MORE LAST");
+    let flags = ["../watch-included-texts/root.hlsl", "--name", "B", "-D", "LAST=\", UAV(u0)\""];
+    let watch = Watch::start("watch-included", &flags);
+    watch.expect(&["Not checked", "MORE is not defined"]);
+    write("more.h", "#define MORE \"SRV(t0)\"");
+    assert!(!watch.expect(&["more.h has appeared"]).contains("MORE is not defined"));
+    write("more.h", "#define MORE \"CBV(b0)\"");
+    watch.expect(&["more.h has changed", "overlap"]);
+}

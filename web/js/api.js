@@ -42,8 +42,15 @@ export const inspect = (bytes, options) => run((wasm) => wasm.inspect(asBytes(by
 /** @type {(bytes: Input, options?: { index?: number }) => Promise<string>} */
 export const disassemble = (bytes, options) => run((wasm) => wasm.disassemble(asBytes(bytes), options?.index));
 
-/** @type {(...files: (Input | Input[])[]) => Promise<object>} */
-export const check = (...files) => run((wasm) => wasm.check(files.flat().map(asBytes)));
+/** @typedef {{ name?: string | string[], defines?: string[] }} TextOptions */
+
+/** @type {(...given: (Input | Input[] | TextOptions)[]) => Promise<object>} */
+export const check = (...given) =>
+  run((wasm) => {
+    const hasOptions = Array.isArray(given[0]) && Object.prototype.toString.call(given[1]) === "[object Object]";
+    const { name = [], defines = [] } = /** @type {TextOptions} */ (hasOptions ? given.splice(1, 1)[0] : {});
+    return wasm.check(/** @type {Input[]} */ (given.flat()).map(asBytes), [name].flat(), defines);
+  });
 
 /** @type {(before: Input, after: Input) => Promise<object>} */
 export const diff = (before, after) => run((wasm) => wasm.diff(asBytes(before), asBytes(after)));

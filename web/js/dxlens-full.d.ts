@@ -17,7 +17,7 @@ export interface Exports {
     read: (start: number, end: number) => Uint8Array,
     send: (rows: Uint8Array<ArrayBuffer>, skipped: number, fraction: number) => void,
   ): void;
-  check(files: Uint8Array[]): object;
+  check(files: Uint8Array[], names: string[], defines: string[]): object;
   diff(before: Uint8Array, after: Uint8Array): object;
   disassemble(bytes: Uint8Array, index: number | undefined): string;
   inspect(bytes: Uint8Array, index: number | undefined, program: boolean): object;

@@ -24,4 +24,6 @@ export function scan(bytes: Bytes): Promise<Summary[]>;
 
 /** What `dxlens check --json` prints, for stages in any order and perhaps a root signature. */
 export function check(files: Bytes[]): Promise<Check>;
+/** For a root signature in text, `name` picks one of several, and each of `defines` is `NAME` or `NAME=VALUE`. */
+export function check(files: Bytes[], options: { name?: string | string[]; defines?: string[] }): Promise<Check>;
 export function check(...files: Bytes[]): Promise<Check>;

@@ -1,6 +1,6 @@
 //! The functions that JavaScript calls. They only translate types.
 
-use dxlens::{Report, ShaderFile, Summary, analysis, intake};
+use dxlens::{Report, ShaderFile, Summary, analysis, intake, root_signature::TextOptions};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -43,14 +43,16 @@ pub fn scan(bytes: &[u8]) -> Result<JsValue, JsError> {
     Ok(to_js(&lines)?)
 }
 
-/// The faults of the pipeline that all shaders in the files make.
+/// The faults of the pipeline that all shaders in the files make. `names` and `defines` are for root signatures in text.
 #[wasm_bindgen]
-pub fn check(files: Vec<js_sys::Uint8Array>) -> Result<JsValue, JsError> {
+pub fn check(files: Vec<js_sys::Uint8Array>, names: Vec<String>, defines: Vec<String>) -> Result<JsValue, JsError> {
+    let options = TextOptions { names: &names, defines: &defines, ..TextOptions::default() };
     let mut members = Vec::new();
     for (bytes, number) in files.iter().zip(1..) {
-        let opened = ShaderFile::pipeline_members(&bytes.to_vec().as_slice(), &[], None);
+        let opened = ShaderFile::pipeline_members_with(&bytes.to_vec().as_slice(), &[], options);
         members.extend(opened.map_err(|error| JsError::new(&format!("file {number}: {error}")))?);
     }
+    ShaderFile::check_names(members.iter(), &names)?;
     Ok(to_js(&analysis::check(&members.iter().map(ShaderFile::shader).collect::<Vec<_>>()))?)
 }
 

@@ -1,10 +1,14 @@
 //! `dxlens check`
 
-use std::{path::PathBuf, slice};
+use std::path::PathBuf;
 
 use dxlens::{ShaderFile, analysis, view::compose};
 
-use crate::{Outcome, Result, io, watch};
+use crate::{
+    Outcome, Result, io,
+    text::{Opener, Preprocessing},
+    watch,
+};
 
 /// List every fault for which Direct3D 12 would refuse a pipeline
 #[derive(clap::Args)]
@@ -18,21 +22,27 @@ pub struct Arguments {
     /// Which shader to take of a file with several, from 0; repeatable [default: all]
     #[arg(long)]
     index: Vec<usize>,
-    /// Check again whenever one of the files changes, until Ctrl+C
+    /// The root signature to take of a text with several; repeatable, for a global and a local one
+    #[arg(long)]
+    name: Vec<String>,
+    #[command(flatten)]
+    preprocessing: Preprocessing,
+    /// Check again whenever one of the files changes, or one that they include, until Ctrl+C
     #[arg(long)]
     watch: bool,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
+    let opener = Opener { indices: &arguments.index, names: &arguments.name, preprocessing: &arguments.preprocessing };
     if arguments.watch {
-        return watch::run(&arguments.files, &arguments.index, arguments.json, |files| report(arguments, files));
+        return watch::run(&arguments.files, &opener, arguments.json, |files| report(arguments, files));
     }
-    let open = |path| io::open_all(slice::from_ref(path), &arguments.index, None);
-    report(arguments, &arguments.files.iter().map(open).collect::<Result<Vec<_>>>()?)
+    report(arguments, &opener.open_all(&arguments.files)?)
 }
 
 /// `files` has the shaders of each of the arguments' files.
 fn report(arguments: &Arguments, files: &[Vec<ShaderFile>]) -> Result<Outcome> {
+    ShaderFile::check_names(files.iter().flatten(), &arguments.name).map_err(|error| error.to_string())?;
     let (mut shaders, mut names) = (Vec::new(), Vec::new());
     for (path, files) in arguments.files.iter().zip(files) {
         shaders.extend(files.iter().map(ShaderFile::shader));

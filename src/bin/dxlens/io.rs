@@ -72,7 +72,7 @@ pub fn name(path: &Path) -> String {
 }
 
 /// Reads a file. An error names it.
-fn with_input<T>(path: &Path, read: impl FnOnce(&Input) -> dxlens::Result<T>) -> Result<T> {
+pub fn with_input<T>(path: &Path, read: impl FnOnce(&Input) -> dxlens::Result<T>) -> Result<T> {
     Input::open(path)
         .map_err(dxlens::Error::from)
         .and_then(|input| read(&input))
@@ -98,12 +98,6 @@ pub fn open_first(path: &Path, index: Option<usize>) -> Result<(ShaderFile, bool
         }
         Ok((ShaderFile::from_picked(&picked)?, picked.is_first_of_several))
     })
-}
-
-/// What each file gives to a pipeline.
-pub fn open_all(paths: &[PathBuf], indices: &[usize], name: Option<&str>) -> Result<Vec<ShaderFile>> {
-    let open = |path: &PathBuf| with_input(path, |input| ShaderFile::pipeline_members(input, indices, name));
-    Ok(paths.iter().map(open).collect::<Result<Vec<_>>>()?.concat())
 }
 
 /// Refuses an index that picked nothing. A file with one shader gives it whatever the indices are.

@@ -11,6 +11,7 @@ mod io;
 mod output;
 mod rootsig;
 mod scan;
+mod text;
 mod watch;
 
 use std::process::ExitCode;

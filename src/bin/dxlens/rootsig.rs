@@ -8,7 +8,10 @@ use dxlens::{
     view::{compose, paint::text},
 };
 
-use crate::{Outcome, Result, io};
+use crate::{
+    Outcome, Result, io,
+    text::{Opener, Preprocessing},
+};
 
 /// Print a root signature as HLSL, write it as a container, or generate one
 #[derive(clap::Args)]
@@ -25,7 +28,7 @@ pub struct Arguments {
     /// Make one that binds what the stages use
     #[arg(long)]
     generate: bool,
-    /// The macro, subobject or entry to take it from [default: the first]
+    /// The macro, string, subobject or entry to take it from, where there are several
     #[arg(long)]
     name: Option<String>,
     /// Print it as a #define of this name
@@ -34,6 +37,8 @@ pub struct Arguments {
     /// Which shader to take of a file with several, from 0; repeatable [default: all]
     #[arg(long)]
     index: Vec<usize>,
+    #[command(flatten)]
+    preprocessing: Preprocessing,
 }
 
 fn version(text: &str) -> Result<RootSignatureVersion> {
@@ -62,8 +67,17 @@ fn find(shader: &Shader, name: Option<&str>) -> Result<RootSignature> {
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let name = arguments.name.as_deref();
-    let files = io::open_all(&arguments.files, &arguments.index, name)?;
+    let names = arguments.name.as_slice();
+    let opener = Opener { indices: &arguments.index, names, preprocessing: &arguments.preprocessing };
+    let files = opener.open_all(&arguments.files)?.concat();
     io::check_indices(&files, &arguments.index)?;
+    for file in files.iter().filter(|file| file.is_from_text()) {
+        ShaderFile::check_names(std::iter::once(file), names).map_err(|error| error.to_string())?;
+        file.shader()
+            .diagnostics
+            .iter()
+            .for_each(|found| io::warn(&format!("{}: {}", found.severity.name(), found.message)));
+    }
     let shaders: Vec<&Shader> = files.iter().map(ShaderFile::shader).collect();
     let mut root = if arguments.generate {
         analysis::generate_root_signature(&shaders).map_err(|error| error.to_string())?
@@ -82,7 +96,10 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     match (&arguments.output, &arguments.define) {
         (Some(path), _) => io::save(Some(path), &root.to_container()),
         (None, Some(name)) => io::print(&(root.to_define(name) + "\n")),
-        (None, None) => io::print(&format!("{root}\n")),
+        (None, None) => {
+            root.version_note().into_iter().for_each(io::warn);
+            io::print(&format!("{root}\n"))
+        }
     }?;
     let faults = root.validate();
     text::document(&compose::faults(&faults, &|_| None)).lines().for_each(io::warn);

@@ -1,10 +1,11 @@
 //! `dxlens check --watch`
 
 use std::{
+    collections::BTreeSet,
     fs,
     io::{Write, stderr, stdout},
     path::{Path, PathBuf},
-    slice, thread,
+    thread,
     time::{Duration, SystemTime},
 };
 
@@ -14,7 +15,7 @@ use dxlens::{
     view::{compose, paint::text, shape::Figure},
 };
 
-use crate::{Outcome, Result, io};
+use crate::{Outcome, Result, text::Opener};
 
 /// How often the files are looked at, and how long they must have rested before they are read.
 const PAUSE: Duration = Duration::from_millis(150);
@@ -77,7 +78,7 @@ fn changes(last: &mut Vec<ShaderFile>, now: &[ShaderFile]) -> String {
 /// With `is_json`, standard output gets only the reports.
 pub fn run(
     paths: &[PathBuf],
-    indices: &[usize],
+    opener: &Opener<'_>,
     is_json: bool,
     report: impl Fn(&[Vec<ShaderFile>]) -> Result<Outcome>,
 ) -> Result<Outcome> {
@@ -89,32 +90,48 @@ pub fn run(
         let _ = if is_json { stderr().write_all(text.as_bytes()) } else { stdout().write_all(text.as_bytes()) };
     };
     let mut builds = vec![Vec::new(); paths.len()];
+    // The files, and after them each path at which an included file has been looked for.
+    let mut watched = paths.to_vec();
     let (mut known, mut now) = (Vec::new(), stamps(paths));
     loop {
-        let opened: Vec<_> = paths.iter().map(|path| io::open_all(slice::from_ref(path), indices, None)).collect();
-        for (at, path) in paths.iter().enumerate() {
-            let event = match (known.get(at), &now[at]) {
-                (None, _) => None,
-                (Some(before), after) if before == after => continue,
-                (_, None) => Some("is gone"),
-                (Some(None), _) => Some("has appeared"),
-                _ => Some("has changed"),
+        let (opened, tried): (Vec<_>, Vec<_>) = paths.iter().map(|path| opener.open(path)).unzip();
+        let new: BTreeSet<PathBuf> = tried.into_iter().flatten().filter(|path| !watched.contains(path)).collect();
+        if !new.is_empty() {
+            // A file is stamped before it is read, so that no change is missed.
+            now.extend(new.iter().map(|path| stamp(path)));
+            watched.extend(new);
+            continue;
+        }
+        let changed = |at: usize| known.get(at).is_some_and(|before| *before != now[at]);
+        let tell = |at: usize| {
+            let event = match (&known[at], &now[at]) {
+                (_, None) => "is gone",
+                (None, _) => "has appeared",
+                _ => "has changed",
             };
-            event.inspect(|event| say(&format!("{} {event}.\n", printable(&path.to_string_lossy()))));
-            let difference = opened[at].as_ref().map(|files| changes(&mut builds[at], files)).unwrap_or_default();
+            say(&format!("{} {event}.\n", printable(&watched[at].to_string_lossy())))
+        };
+        (paths.len()..watched.len()).filter(|&at| changed(at)).for_each(tell);
+        for (at, (opened, last)) in opened.iter().zip(&mut builds).enumerate() {
+            let is_same =
+                |files: &&Vec<ShaderFile>| files.iter().map(ShaderFile::bytes).eq(last.iter().map(ShaderFile::bytes));
+            if changed(at) {
+                tell(at);
+            }
+            let files = opened.as_ref().ok().filter(|files| changed(at) || !is_same(files));
+            let difference = files.map(|files| changes(last, files)).unwrap_or_default();
             if !difference.is_empty() {
                 say(&(difference + "\n"));
             }
         }
-        match opened.into_iter().collect::<Result<Vec<_>>>() {
-            Ok(files) => _ = report(&files)?,
-            Err(message) => say(&format!("Not checked: {}\n", printable(&message))),
+        if let Err(message) = opened.into_iter().collect::<Result<Vec<_>>>().and_then(|files| report(&files)) {
+            say(&format!("Not checked: {}\n", printable(&message)));
         }
         say("Watching for changes. Ctrl+C stops.\n");
         if writeln!(stdout()).is_err() {
             return Ok(Outcome::Fine);
         }
         known = now;
-        now = next_change(paths, &known);
+        now = next_change(&watched, &known);
     }
 }

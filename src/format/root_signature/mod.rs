@@ -14,17 +14,23 @@ mod binary;
 mod convert;
 mod names;
 mod parse;
-mod preprocess;
 mod print;
 mod slots;
+mod sniff;
+mod spelling;
+mod text;
+mod uses;
 mod validate;
 
 pub use names::{
     AddressMode, BorderColor, Comparison, Filter, ParameterKind, RangeFlags, RangeKind, RootDescriptorFlags, RootFlags,
     RootSignatureVersion, SamplerFlags, Visibility,
 };
-pub(crate) use preprocess::{has_root_signature_text, is_root_signature_text};
 pub use slots::{Place, Slot};
+pub(crate) use sniff::{Signs, signs, signs_alone};
+#[doc(hidden)]
+pub use text::TextOptions;
+pub(crate) use text::{Candidate, Text};
 
 use crate::base::macros::{apply, model, shortest_float};
 

@@ -1,24 +1,40 @@
-//! HLSL's root signature language, read. Letter case does not matter, and a comma may trail.
-
-use std::str::FromStr;
+//! HLSL's root signature language, read. It takes more than DXC does, and says where.
 
 use super::{
     AddressMode, BorderColor, Comparison, Filter, Parameter, ParameterKind, Range, RangeFlags, RangeKind,
     RootDescriptorFlags, RootFlags, RootSignature, RootSignatureVersion, SamplerFlags, StaticSampler, Visibility,
     names::prefix,
-    preprocess::{self, Expansion, Kind, Token},
+    spelling::{Remark, Spelling},
 };
-use crate::base::{Error, Result, d3d::ResourceClass, limits::ROOT_ITEMS};
+use crate::{
+    base::{Error, d3d::ResourceClass, limits::ROOT_ITEMS},
+    format::preprocessor::lexemes,
+};
+
+pub(super) enum Fault {
+    At(Remark),
+    Limit(Error),
+}
+
+type Result<T> = std::result::Result<T, Fault>;
+
+struct Token<'a> {
+    text: &'a str,
+    offset: usize,
+}
+
+const SAMPLER_FLAGS: &str = "flags on a static sampler, which are of version 1.2";
 
 type Names = &'static [(u32, &'static str)];
 
 struct Parser<'a> {
-    source: &'a str,
-    expansion: &'a Expansion,
+    spelling: &'a Spelling,
     tokens: Vec<Token<'a>>,
     /// The position of the next token.
     at: usize,
     items: u64,
+    /// What DXC refuses: the first of each kind.
+    refused: Vec<Remark>,
 }
 
 fn lookup(names: Names, prefix: &str, word: &str) -> Option<u32> {
@@ -38,14 +54,25 @@ impl<'a> Parser<'a> {
         self.tokens.get(self.at).map_or("", |token| token.text)
     }
 
-    /// An error at the token with this position.
-    fn error(&self, at: usize, message: &str) -> Error {
+    /// A remark on the token with this position.
+    fn remark(&self, at: usize, message: &str) -> Remark {
         let end = self.tokens.last().map_or(0, |last| last.offset + last.text.len());
         let offset = self.tokens.get(at).map_or(end, |token| token.offset);
-        preprocess::error_at(self.source, self.expansion.source_offset(offset), message)
+        (self.spelling.position(offset), message.into())
     }
 
-    fn expected(&self, what: &str) -> Error {
+    fn error(&self, at: usize, message: &str) -> Fault {
+        Fault::At(self.remark(at, message))
+    }
+
+    /// Notes that DXC refuses the token just taken, if it does.
+    fn refuse(&mut self, is_refused: bool, what: &str) {
+        if is_refused && self.refused.iter().all(|known| known.1 != what) {
+            self.refused.push(self.remark(self.at.saturating_sub(1), what));
+        }
+    }
+
+    fn expected(&self, what: &str) -> Fault {
         let found: String = self.peek().chars().take(60).collect();
         let found = if found.is_empty() { "the text ends".into() } else { format!("found {found}") };
         self.error(self.at, &format!("expected {what}, but {found}"))
@@ -69,7 +96,14 @@ impl<'a> Parser<'a> {
     }
 
     fn number(&mut self) -> Result<u32> {
-        self.take("a whole number below 2^32", integer)
+        self.integer("a whole number below 2^32")
+    }
+
+    fn integer(&mut self, what: &str) -> Result<u32> {
+        let is_hexadecimal = self.peek().contains(['x', 'X']);
+        let number = self.take(what, integer)?;
+        self.refuse(is_hexadecimal, "a hexadecimal number. Write it in decimal");
+        Ok(number)
     }
 
     /// A number, or the word that stands for none.
@@ -77,24 +111,36 @@ impl<'a> Parser<'a> {
         if self.skip(word) {
             return Ok(None);
         }
-        self.take(&format!("a whole number or {word}"), integer).map(|number| (number != u32::MAX).then_some(number))
+        self.integer(&format!("a whole number or {word}")).map(|number| (number != u32::MAX).then_some(number))
     }
 
     fn float(&mut self) -> Result<f32> {
-        self.take("a number", |word| word.parse().or_else(|_| word.trim_end_matches(['f', 'F']).parse()).ok())
+        let word = self.peek();
+        let digits = if word.parse::<f32>().is_ok() { word } else { word.trim_end_matches(['f', 'F']) };
+        let value = self.take("a number", |_| digits.parse().ok())?;
+        let fits = digits.parse::<f64>().is_ok_and(|wide| wide.abs() <= f32::MAX.into());
+        self.refuse(!fits, "a number that is no finite float. The largest is 3.402823466e+38");
+        Ok(value)
     }
 
     fn named<T: From<u32>>(&mut self, names: Names, prefix: &str) -> Result<T> {
         let example = names.get(1).map_or("", |row| row.1).to_ascii_uppercase();
         let read = |word| lookup(names, prefix, word).or_else(|| integer(word));
-        self.take(&format!("a value such as {prefix}{example}"), read).map(T::from)
+        let is_number = integer(self.peek()).is_some();
+        let value = self.take(&format!("a value such as {prefix}{example}"), read)?;
+        self.refuse(is_number, "a number in place of a name");
+        self.refuse(prefix == prefix::COMPARISON && value == 0, "COMPARISON_NONE");
+        Ok(value.into())
     }
 
     fn flags<T: From<u32>>(&mut self, names: Names) -> Result<T> {
         let what = format!("0 or a flag such as {}", names.first().map_or("", |row| row.1));
-        let mut mask = 0;
+        let (mut mask, start) = (0, self.at);
         loop {
+            let number = integer(self.peek());
             mask |= self.take(&what, |word| lookup(names, "", word).map(|bit| 1 << bit).or_else(|| integer(word)))?;
+            let is_alone = self.at == start + 1 && self.peek() != "|";
+            self.refuse(number.is_some_and(|number| number != 0 || !is_alone), "a number for flags, but for a lone 0");
             if !self.skip("|") {
                 return Ok(mask.into());
             }
@@ -104,13 +150,15 @@ impl<'a> Parser<'a> {
     /// Items in parentheses, with commas between them.
     fn list(&mut self, item: &mut dyn FnMut(&mut Self) -> Result<()>) -> Result<()> {
         self.items += 1;
-        ROOT_ITEMS.check(self.items)?;
+        ROOT_ITEMS.check(self.items).map_err(Fault::Limit)?;
         self.mark("(")?;
+        self.refuse(self.peek() == ")", "empty parentheses");
         while !self.skip(")") {
             item(self)?;
             if !self.skip(",") {
                 return self.take(", or )", |word| (word == ")").then_some(()));
             }
+            self.refuse(self.peek() == ")", "a trailing comma before )");
         }
         Ok(())
     }
@@ -135,7 +183,12 @@ impl<'a> Parser<'a> {
                 return Err(parser.error(parser.at, &format!("{name} is given twice")));
             }
             seen.push(name);
+            let is_capital = number.is_some() && !parser.peek().starts_with(letter);
             parser.at += 1;
+            parser.refuse(is_capital, "a register with a capital letter");
+            parser.refuse(word.contains('+'), "a register with a sign");
+            parser
+                .refuse(name == "flags" && class == ResourceClass::Sampler && names.contains(&"filter"), SAMPLER_FLAGS);
             register = register.or(number);
             if number.is_some() { Ok(()) } else { parser.mark("=").and_then(|()| set(parser, name)) }
         })?;
@@ -172,8 +225,10 @@ impl<'a> Parser<'a> {
         let kind = ParameterKind(self.take(what, |word| lookup(ParameterKind::NAMES, "", word))?);
         let mut parameter = Parameter { kind, ..Parameter::default() };
         let Some(class) = kind.class() else {
+            let mut has_visibility = false;
             self.list(&mut |parser| {
                 if parser.skip("visibility") {
+                    parser.refuse(std::mem::replace(&mut has_visibility, true), "a table's visibility given twice");
                     parameter.visibility = parser.mark("=").and_then(|()| parser.visibility())?;
                 } else {
                     parameter.ranges.push(parser.range()?);
@@ -226,14 +281,20 @@ impl<'a> Parser<'a> {
     fn root_signature(&mut self) -> Result<RootSignature> {
         let (mut root, mut flags) = (RootSignature::default(), None);
         // An empty string is an empty root signature, but no text at all is a mistake.
-        let mut more = !self.tokens.is_empty() || self.expansion.text == self.source;
+        let mut more = !self.tokens.is_empty() || self.spelling.is_bare;
         while more {
             if self.skip("RootFlags") {
                 if flags.is_some() {
                     return Err(self.error(self.at - 1, "RootFlags is given twice"));
                 }
                 flags = Some(RootFlags(0));
-                self.list(&mut |parser| parser.flags(RootFlags::NAMES).map(|found| flags = Some(found)))?;
+                let first = self.at + 1;
+                self.list(&mut |parser| {
+                    if parser.at != first {
+                        return Err(parser.error(parser.at - 1, "flags are joined by |, and not by a comma"));
+                    }
+                    parser.flags(RootFlags::NAMES).map(|found| flags = Some(found))
+                })?;
             } else if self.skip("StaticSampler") {
                 root.static_samplers.push(self.sampler()?);
             } else {
@@ -244,7 +305,7 @@ impl<'a> Parser<'a> {
             }
             more = self.at < self.tokens.len();
         }
-        root.flags = flags.unwrap_or_default() | if self.expansion.is_local { RootFlags::LOCAL } else { RootFlags(0) };
+        root.flags = flags.unwrap_or_default() | if self.spelling.is_local { RootFlags::LOCAL } else { RootFlags(0) };
         if root.static_samplers.iter().any(|sampler| sampler.flags.0 != 0) {
             root.version = RootSignatureVersion::V1_2;
         }
@@ -252,22 +313,27 @@ impl<'a> Parser<'a> {
     }
 }
 
-impl RootSignature {
-    /// Parses the language: bare, as string pieces, in a `#define`, a `[RootSignature(…)]` or a subobject.
-    ///
-    /// `name` picks one macro or subobject of several. The version is 1.1, or 1.2 if a sampler has flags.
-    /// An error's message starts with its line and column.
-    pub fn parse(source: &str, name: Option<&str>) -> Result<Self> {
-        let expansion = preprocess::find(source, name)?;
-        let tokens = preprocess::tokens(&expansion.text).filter(|token| token.kind != Kind::LineEnd).collect();
-        Parser { source, expansion: &expansion, tokens, at: 0, items: 0 }.root_signature()
+/// The words and marks of the language, and where the first comment is.
+fn tokens(text: &str) -> (Vec<Token<'_>>, Option<usize>) {
+    let is_word = |token: &str| token.starts_with(|c: char| c.is_alphanumeric() || "_.+-".contains(c));
+    let (mut tokens, mut comment, mut end) = (Vec::<Token<'_>>::new(), None, 0);
+    for lexeme in lexemes(text) {
+        comment = comment.or_else(|| Some(end + text.get(end..lexeme.offset)?.find('/')?));
+        end = lexeme.offset + lexeme.text.len();
+        match tokens.last_mut().filter(|last| !lexeme.has_space && is_word(last.text) && is_word(lexeme.text)) {
+            // A sign belongs to its number.
+            Some(last) => last.text = text.get(last.offset..end).unwrap_or_default(),
+            None => tokens.push(Token { text: lexeme.text, offset: lexeme.offset }),
+        }
     }
+    (tokens, comment.or_else(|| Some(end + text.get(end..)?.find('/')?)))
 }
 
-impl FromStr for RootSignature {
-    type Err = Error;
-
-    fn from_str(source: &str) -> Result<Self> {
-        Self::parse(source, None)
-    }
+/// The root signature, and what DXC refuses of it.
+pub(super) fn root_signature(spelling: &Spelling) -> Result<(RootSignature, Vec<Remark>)> {
+    let (tokens, comment) = tokens(&spelling.text);
+    let refused = Vec::from_iter(comment.map(|at| (spelling.position(at), "a comment inside the string".into())));
+    let mut parser = Parser { spelling, tokens, at: 0, items: 0, refused };
+    let root = parser.root_signature()?;
+    Ok((root, parser.refused))
 }

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use super::{Parameter, ParameterKind, Range, RootSignature, StaticSampler, Visibility, names::prefix};
+use super::{
+    Parameter, ParameterKind, Range, RootSignature, RootSignatureVersion, StaticSampler, Visibility, names::prefix,
+};
 use crate::base::{
     d3d::ResourceClass,
     macros::{name_of, set_bits},
@@ -118,8 +120,20 @@ impl fmt::Display for RootSignature {
 
 impl RootSignature {
     /// The text as a `#define` of string pieces, ready for `[RootSignature(NAME)]`.
+    ///
+    /// For version 1.0, a comment before it says how to keep that version.
     pub fn to_define(&self, name: &str) -> String {
         let lines: Vec<String> = self.to_string().lines().map(|line| format!("    \"{line}\"")).collect();
-        format!("#define {name} \\\n{}", lines.join(" \\\n"))
+        let note = self.version_note().map(|note| format!("// {}\n", note.replace(". ", ".\n// "))).unwrap_or_default();
+        format!("{note}#define {name} \\\n{}", lines.join(" \\\n"))
+    }
+
+    /// What someone who copies the text must know, since the language cannot say its version.
+    #[doc(hidden)]
+    pub fn version_note(&self) -> Option<&'static str> {
+        (self.version == RootSignatureVersion::V1_0).then_some(
+            "This is version 1.0, and text is read as 1.1, where descriptors and data are not volatile by default. \
+            To keep it, give DXC -force-rootsig-ver rootsig_1_0 or -T rootsig_1_0, and dxlens --version 1.0.",
+        )
     }
 }

@@ -37,6 +37,16 @@ pub(super) fn diagnostics<'a>(scene: &Scene<'a>, has_verdict: bool) -> Figure<'a
     Figure::Messages(all.filter(|found| !has_verdict || !found.is_about_digest()).map(message).collect())
 }
 
+/// What is to be said of the text that a root signature was read from.
+pub(super) fn about_text(shader: &crate::model::Shader) -> Figure<'static> {
+    let message = |found: &Diagnostic| Message {
+        severity: Some(found.severity),
+        text: diagnostic_text(found),
+        ..Message::default()
+    };
+    Figure::Messages(shader.diagnostics.iter().filter(|found| found.is_about_text()).map(message).collect())
+}
+
 /// Faults, each with its fix and whatever `link` gives.
 pub fn faults(faults: &[Fault], link: &dyn Fn(&Fault) -> Option<Link>) -> Figure<'static> {
     Figure::Messages(faults.iter().map(|found| fault(found, link)).collect())

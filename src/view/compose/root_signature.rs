@@ -3,6 +3,7 @@
 use super::{messages, scene::Scene};
 use crate::{
     back::generate_root_signature,
+    model::{Format, Shader},
     view::{
         shape::{Figure, Pane},
         subject::root_signature::{self, Section},
@@ -37,7 +38,16 @@ fn section<'a>(scene: &Scene<'a>, section: &Section) -> Vec<Figure<'a>> {
     let (grid, tables) = (section.budget(), section.tables());
     let (title, note) = (grid.title.clone(), grid.note.clone());
     let faults = messages::faults(&section.root.validate(), &|_| None);
-    let body = vec![Figure::Facts(section.facts()), faults, Figure::Grid(grid)];
+    let mut body = vec![Figure::Facts(section.facts()), faults, Figure::Grid(grid)];
+    let is_its_file = |shader: &&&Shader| {
+        shader.format == Format::RootSignature
+            && shader.root_signature.as_ref().map(|root| root.to_bytes()) == Some(section.root.to_bytes())
+    };
+    if scene.is_live
+        && let Some(file) = [&scene.shader].into_iter().chain(&scene.pipeline).find(is_its_file)
+    {
+        body.insert(1, messages::about_text(file));
+    }
     let mut figures = vec![Figure::Card { title, note, body }];
     figures.extend(Figure::table_card(section.parameters()));
     if !tables.is_empty() {

@@ -4,7 +4,7 @@
 
 use dxlens::{
     view::desk::{Opening, link},
-    workspace::{Arrival, Failure, Opened},
+    workspace::{Arrival, Failure, Opened, TextFile},
 };
 use js_sys::Array;
 use wasm_bindgen::prelude::*;
@@ -37,7 +37,9 @@ pub struct Intake {
 }
 
 /// The shaders in a file, or `None` if it is one for the set. An iframe has no set, and a link may name one shader.
-async fn open(file: &File, url: Option<String>) -> Result<Option<Opened>, String> {
+///
+/// Source text comes with them, to be read with the other texts of its drop.
+async fn open(file: &File, url: Option<String>) -> Result<Option<(Opened, Option<TextFile>)>, String> {
     let (size, index) = (
         file.size() as u64,
         address::parameter("index").and_then(|index| index.parse().ok()).filter(|_| url.is_some()),
@@ -51,9 +53,15 @@ async fn open(file: &File, url: Option<String>) -> Result<Option<Opened>, String
     if !is_direct && dxlens::intake::is_bulky(&bytes, MOST_BYTES) {
         return Ok(None);
     }
-    let opened =
-        Arrival::all(&file.name(), url, &bytes, index, if is_direct { MOST_EMBEDDED } else { MOST_SHADERS + 1 });
-    Ok(Some(opened).filter(|opened| is_direct || opened.len() <= MOST_SHADERS))
+    let opened = Arrival::all(
+        &file.name(),
+        url.clone(),
+        &bytes,
+        index,
+        if is_direct { MOST_EMBEDDED } else { MOST_SHADERS + 1 },
+    );
+    let text = TextFile::of(&file.name(), url, &bytes, &opened).filter(|_| index.is_none());
+    Ok((is_direct || text.is_some() || opened.len() <= MOST_SHADERS).then_some((opened, text)))
 }
 
 /// The shaders in a fetched archive or pack that the fragment names.
@@ -80,11 +88,12 @@ impl Intake {
 
     /// Opens files, each perhaps with its address. Those that are for the set are returned apart.
     pub async fn take(&self, files: Vec<Result<(File, Option<String>), Failure>>) -> (Opened, Array) {
-        let (mut opened, for_set) = (Vec::new(), Array::new());
+        let (mut opened, mut texts, for_set) = (Vec::new(), Vec::new(), Array::new());
         for file in files {
             let Ok((file, url)) = file.map_err(|failure| opened.push(Err(failure))) else { continue };
             match open(&file, url.clone()).await {
-                Ok(Some(shaders)) => opened.extend(shaders),
+                Ok(Some((otherwise, Some(text)))) => texts.push((text, otherwise)),
+                Ok(Some((shaders, None))) => opened.extend(shaders),
                 Ok(None) => {
                     for_set.push(&file);
                     if let Some(url) = url {
@@ -95,6 +104,10 @@ impl Intake {
                 Err(message) => opened.push(Err(Failure { path: file.name(), message })),
             }
         }
+        let paths = texts.iter().map(|text| text.0.path.clone()).collect();
+        let reading = self.rebuilds.drop_texts(texts);
+        self.dispatcher.dispatch(Action::Ask(paths, reading.questions));
+        opened.extend(reading.opened);
         (opened, for_set)
     }
 

@@ -8,15 +8,15 @@ use dxlens::{
         subject::{compare, pipeline},
         words::counted,
     },
-    workspace::{Arrived, Build, Failure, FileId},
+    workspace::{Arrived, Build, Failure, FileId, Question},
 };
 use yew::prelude::*;
 
 use super::{
-    state::{Action, Store, act, go},
+    state::{Action, PASTED, Store, act, go, now},
     storage::clear_button,
 };
-use crate::widgets::{button, element, message, severity_mark, shown};
+use crate::widgets::{button, element, group, message, severity_mark, shown};
 
 /// The rest of a drop's changes are left to Compare.
 const MOST_CHANGES: usize = 3;
@@ -62,7 +62,7 @@ fn news(store: &Store) -> Vec<Html> {
     let of_kind = |kind| {
         notices.outcome.files.iter().filter(move |found| found.1 == kind).filter_map(|found| workspace.file(found.0))
     };
-    let mut lines = Vec::new();
+    let mut lines: Vec<Html> = store.questions.iter().map(|question| ask(store, question)).collect();
     let rebuilt: Vec<_> =
         of_kind(Arrived::Rebuilt).filter_map(|file| Some([file.earlier.last()?, &file.current])).collect();
     for &[before, after] in rebuilt.iter().take(MOST_REBUILDS) {
@@ -90,6 +90,22 @@ fn news(store: &Store) -> Vec<Html> {
         lines.push(html! { <>{ text }{ clear_button(store, "Clear it") }</> });
     }
     lines.into_iter().map(|line| element("li", "", vec![line])).collect()
+}
+
+fn ask(store: &Store, question: &Question) -> Html {
+    let choice = |(name, _): &(String, _)| {
+        let (path, chosen) = (question.path.clone(), name.clone());
+        let onclick = act(store, move || Action::Choose(path.clone(), chosen.clone(), now()));
+        button("chip", Some(question.chosen.as_ref() == Some(name)), onclick, shown(name))
+    };
+    let state = question.chosen.as_ref().map_or("Which is meant?".into(), |name| format!("{name} is taken."));
+    html! {
+        <>
+            if question.path == PASTED { { "The pasted text" } } else { <code>{ shown(&question.path) }</code> }
+            { shown(&format!(" holds {}. {state}", counted(question.choices.len(), "root signature"))) }
+            { group("p", "names", "Root signatures to choose from", question.choices.iter().map(choice).collect()) }
+        </>
+    }
 }
 
 fn signal(severity: Option<Severity>, text: &str) -> Html {

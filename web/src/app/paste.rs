@@ -1,6 +1,6 @@
 //! Text that is pasted on the page, or typed in the Paste menu.
 
-use dxlens::workspace::{Arrival, Failure, Opened};
+use dxlens::workspace::{Arrival, Reading, TextFile};
 use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, Element, HtmlTextAreaElement};
 use yew::prelude::*;
@@ -12,21 +12,15 @@ use super::{
 };
 use crate::element::MOST_EMBEDDED;
 
-/// A shader's source is taken for the root signature in it.
-fn read(text: &str) -> Opened {
-    let is_source =
-        text.len() as u64 <= dxlens::limits::ROOT_TEXT_BYTES.max && dxlens::extract(text.as_bytes()).is_err();
-    match is_source.then(|| dxlens::root_signature_in_source(text, None)).flatten() {
-        Some(Ok(root)) => Arrival::all(PASTED, None, &root.to_bytes(), None, 1),
-        Some(Err(error)) => vec![Err(Failure { path: PASTED.into(), message: error.to_string() })],
-        None => Arrival::all(PASTED, None, text.as_bytes(), None, MOST_EMBEDDED),
-    }
-}
-
-/// Returns whether anything opened.
+/// Returns whether anything opened, or is offered. A shader's source is taken for the root signature in it.
 fn open(intake: &Intake, text: &str) -> bool {
-    let opened = read(text);
-    let is_good = opened.iter().any(Result::is_ok);
+    let opened = Arrival::all(PASTED, None, text.as_bytes(), None, MOST_EMBEDDED);
+    let Reading { opened, questions } = match TextFile::of(PASTED, None, text.as_bytes(), &opened) {
+        Some(file) => intake.rebuilds.paste_text(&file, opened),
+        None => Reading { opened, questions: Vec::new() },
+    };
+    let is_good = opened.iter().any(Result::is_ok) || !questions.is_empty();
+    intake.dispatcher.dispatch(Action::Ask(vec![PASTED.into()], questions));
     intake.dispatcher.dispatch(Action::Paste(opened, now()));
     is_good
 }

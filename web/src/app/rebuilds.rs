@@ -5,7 +5,7 @@ use std::{cell::RefCell, rc::Rc};
 use dxlens::{
     Severity,
     view::desk::Opening,
-    workspace::{Arrival, Build, Failure, FileId, Opened},
+    workspace::{Arrival, Build, Failure, FileId, Opened, Reading, TextFile, Texts},
 };
 use yew::UseReducerDispatcher;
 
@@ -21,6 +21,7 @@ const PATIENCE_MS: i32 = 1500;
 pub struct Rebuilds {
     dispatcher: UseReducerDispatcher<State>,
     state: Rc<RefCell<State>>,
+    texts: Rc<RefCell<Texts>>,
 }
 
 impl PartialEq for Rebuilds {
@@ -31,7 +32,7 @@ impl PartialEq for Rebuilds {
 
 impl Rebuilds {
     pub fn new(dispatcher: UseReducerDispatcher<State>) -> Self {
-        Self { dispatcher, state: Rc::default() }
+        Self { dispatcher, state: Rc::default(), texts: Rc::default() }
     }
 
     /// Must be told of each new state.
@@ -45,6 +46,20 @@ impl Rebuilds {
 
     pub fn is_closed(&self, id: FileId) -> bool {
         self.state.borrow().desk.workspace.closed(id).is_some()
+    }
+
+    /// Reads texts for their root signatures, with the choices that the open files have made.
+    pub fn drop_texts(&self, dropped: Vec<(TextFile, Opened)>) -> Reading {
+        self.texts.borrow_mut().drop(dropped, &self.state.borrow().desk.workspace)
+    }
+
+    pub fn paste_text(&self, file: &TextFile, otherwise: Opened) -> Reading {
+        self.texts.borrow().paste(file, otherwise)
+    }
+
+    /// The paths of the texts that are not open, but that another includes.
+    pub fn included(&self) -> Vec<String> {
+        self.texts.borrow().included()
     }
 
     pub fn open(&self, opened: Opened, opening: Opening) {
@@ -68,8 +83,12 @@ impl Rebuilds {
         let (failures, mut files) = (&state.notices.failures, state.desk.workspace.files());
         match found {
             Ok(arrival) => {
-                let is_it =
-                    |build: &Build| build.path.starts_with(&arrival.path) && build.bytes() == arrival.file.bytes();
+                let is_it = |build: &Build| {
+                    let has_new_warnings = build.shader().diagnostics != arrival.file.shader().diagnostics;
+                    build.path.starts_with(&arrival.path)
+                        && build.bytes() == arrival.file.bytes()
+                        && !(arrival.file.is_from_text() && has_new_warnings)
+                };
                 !files.any(|file| is_it(&file.current))
                     || failures.iter().any(|failure| arrival.path.starts_with(&failure.path))
             }

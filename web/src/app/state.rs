@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use dxlens::{
     view::desk::{Desk, Opening, Outcome, Route, Step, link},
-    workspace::{Failure, FileId, Opened},
+    workspace::{Failure, FileId, Opened, Question},
 };
 use yew::{Reducible, UseReducerHandle};
 
@@ -22,6 +22,8 @@ pub struct State {
     /// Whether anything has gone to the set.
     pub has_set: bool,
     pub notices: Notices,
+    /// The texts with several root signatures. One that has its answer stays until the next files arrive.
+    pub questions: Vec<Question>,
 }
 
 /// What the page has to tell, until it is dismissed or the next files arrive.
@@ -44,6 +46,10 @@ pub enum Action {
     Enter(Opened, String, u64),
     /// Shaders whose paths start with [`PASTED`].
     Paste(Opened, u64),
+    /// Files have been read, with these paths, and these of them need a choice.
+    Ask(Vec<String>, Vec<Question>),
+    /// The path of a question, and the name that is chosen.
+    Choose(String, String, u64),
     Sample(&'static Sample, u64),
     /// The address has changed.
     Follow(String, u64),
@@ -86,6 +92,20 @@ impl State {
         files
     }
 
+    fn choose(&mut self, path: &str, name: String, time: u64) {
+        let Some(question) = self.questions.iter_mut().find(|question| question.path == path) else { return };
+        let mut opened: Opened = question.choices.iter().filter(|it| it.0 == name).map(|it| it.1.clone()).collect();
+        if opened.iter().all(Result::is_ok) {
+            question.chosen = Some(name);
+        }
+        if path == PASTED {
+            self.number_paste(&mut opened);
+        }
+        self.open(opened, Opening::Drop, time);
+        // The file has not been rebuilt.
+        self.notices.outcome.files.clear();
+    }
+
     /// Gives a paste the next number, or that of the same text pasted before.
     fn number_paste(&self, opened: &mut Opened) {
         let pastes = self.desk.workspace.files().filter_map(|file| {
@@ -124,7 +144,11 @@ impl Reducible for State {
         let mut state = Rc::unwrap_or_clone(self);
         state.is_step = !matches!(
             action,
-            Action::Open(_, Opening::Quiet, _) | Action::Enter(..) | Action::Follow(..) | Action::KeepSet
+            Action::Open(_, Opening::Quiet, _)
+                | Action::Enter(..)
+                | Action::Follow(..)
+                | Action::KeepSet
+                | Action::Ask(..)
         );
         match action {
             Action::Open(opened, opening, time) => drop(state.open(opened, opening, time)),
@@ -142,6 +166,18 @@ impl Reducible for State {
                 state.number_paste(&mut opened);
                 state.open(opened, Opening::Drop, time);
             }
+            Action::Ask(paths, questions) => {
+                let is_renewed = |path| paths.contains(path) || questions.iter().any(|new| new.path == *path);
+                state.questions = state
+                    .questions
+                    .iter()
+                    .filter(|old| old.chosen.is_none() && !is_renewed(&old.path))
+                    .cloned()
+                    .collect();
+                state.notices.failures.retain(|failure| questions.iter().all(|new| new.path != failure.path));
+                state.questions.extend(questions);
+            }
+            Action::Choose(path, name, time) => state.choose(&path, name, time),
             Action::Sample(sample, time) => {
                 state.desk().open(sample.open(), Opening::Apart, time);
                 (state.desk().route.view, state.notices) = (sample.view, Notices::default());
@@ -172,7 +208,7 @@ impl Reducible for State {
                 state.desk().split(file);
                 state.notices = Notices::default();
             }
-            Action::Dismiss => state.notices = Notices::default(),
+            Action::Dismiss => (state.notices, state.questions) = Default::default(),
         }
         state.into()
     }

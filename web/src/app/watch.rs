@@ -20,7 +20,8 @@ const MOST_LISTED: usize = 8;
 #[hook]
 pub fn use_watching(store: &Store, intake: &Intake) {
     intake.rebuilds.follow((**store).clone());
-    let paths: Vec<String> = store.desk.workspace.files().map(|file| file.current.path.to_string()).collect();
+    let open = store.desk.workspace.files().map(|file| file.current.path.to_string());
+    let paths: Vec<String> = open.chain(intake.rebuilds.included()).collect();
     let (watcher, intake) = (intake.watcher.clone(), intake.clone());
     use_effect_with((), move |()| {
         let watcher = intake.watcher.clone();

@@ -1,0 +1,15 @@
+//! C's preprocessor, as HLSL has it. It gives tokens that know their file and line.
+//!
+//! It touches no file: the caller answers each `#include`. `#line` is passed over, so a place is always the true one.
+
+mod condition;
+mod definition;
+mod expand;
+mod lex;
+mod run;
+mod sources;
+
+pub(crate) use lex::lexemes;
+pub use lex::{Kind, Token};
+pub use run::{Include, Included, MissingInclude, Options, Preprocessed, Resolver, preprocess};
+pub use sources::{Location, Position};

@@ -1,0 +1,182 @@
+//! Source text that is dropped or pasted: the root signatures in it, and the files that it includes.
+
+use std::{cell::RefCell, collections::BTreeSet, sync::Arc};
+
+use super::{Arrival, Failure, FileId, Opened, Workspace};
+use crate::{
+    base::{Diagnostic, DiagnosticKind, Result},
+    file::ShaderFile,
+    format::{
+        preprocessor::{Include, Included},
+        root_signature::{self, Candidate, Signs, Text, TextOptions},
+    },
+    intake,
+};
+
+/// A file that is text, and spells out no compiled shader.
+#[derive(Clone)]
+pub struct TextFile {
+    pub path: String,
+    pub url: Option<String>,
+    pub text: Arc<str>,
+}
+
+impl TextFile {
+    /// `opened` is what its bytes gave as a file of any form.
+    pub fn of(path: &str, url: Option<String>, bytes: &[u8], opened: &Opened) -> Option<Self> {
+        let is_compiled = |found: &Arrival| !found.file.is_from_text();
+        let text = (!opened.iter().flatten().any(is_compiled)).then(|| intake::whole_text(&bytes).ok()?).flatten()?;
+        Some(Self { path: path.into(), url, text: text.into() })
+    }
+}
+
+/// Which of a text's root signatures is meant?
+#[derive(Clone)]
+pub struct Question {
+    pub path: String,
+    /// Each one's name, and what choosing it opens.
+    pub choices: Vec<(String, std::result::Result<Arrival, Failure>)>,
+    pub chosen: Option<String>,
+}
+
+impl PartialEq for Question {
+    fn eq(&self, other: &Self) -> bool {
+        let file = |choice: &(_, std::result::Result<Arrival, Failure>)| {
+            choice.1.as_ref().map(|arrival| Arc::as_ptr(&arrival.file)).map_err(Failure::clone)
+        };
+        (&self.path, &self.chosen) == (&other.path, &other.chosen)
+            && self.choices.iter().map(file).eq(other.choices.iter().map(file))
+    }
+}
+
+/// What some texts gave.
+#[derive(Default)]
+pub struct Reading {
+    pub opened: Opened,
+    pub questions: Vec<Question>,
+}
+
+struct Kept {
+    file: TextFile,
+    /// The [`key`] of each file that it has asked for.
+    wants: BTreeSet<String>,
+}
+
+/// The texts that have been dropped, so that one can include another.
+#[derive(Default)]
+pub struct Texts {
+    kept: Vec<Kept>,
+}
+
+/// A browser gives a loose file no folder, and most of its users' disks ignore letter case.
+fn key(path: &str) -> String {
+    path.rsplit('/').next().unwrap_or_default().to_lowercase()
+}
+
+impl Texts {
+    /// The paths of the files that another includes.
+    pub fn included(&self) -> Vec<String> {
+        let is_wanted = |path: &String| self.kept.iter().any(|other| other.wants.contains(&key(path)));
+        self.kept.iter().map(|kept| kept.file.path.clone()).filter(is_wanted).collect()
+    }
+
+    /// Reads the texts of one drop, and again those from before that include one of them.
+    ///
+    /// Each comes with what to say if it has no root signature. One that another includes is not opened by itself.
+    pub fn drop(&mut self, dropped: Vec<(TextFile, Opened)>, workspace: &Workspace) -> Reading {
+        /// The oldest are forgotten.
+        const MOST: usize = 256;
+        let fresh: BTreeSet<String> = dropped.iter().map(|found| key(&found.0.path)).collect();
+        self.kept.retain(|kept| !fresh.contains(&key(&kept.file.path)));
+        self.kept.drain(..self.kept.len().saturating_sub(MOST));
+        let is_stale =
+            |kept: &&Kept| !kept.wants.is_disjoint(&fresh) && workspace.closed(FileId::of(&kept.file.path)).is_none();
+        let stale: Vec<_> = self.kept.iter().filter(is_stale).map(|kept| (kept.file.clone(), Vec::new())).collect();
+        self.kept.extend(dropped.iter().map(|found| Kept { file: found.0.clone(), wants: BTreeSet::new() }));
+        let mut read = Vec::new();
+        for (file, otherwise) in dropped.into_iter().chain(stale) {
+            let (reading, wants) = self.read(&file, otherwise, &fresh, workspace);
+            self.kept.iter_mut().filter(|kept| kept.file.path == file.path).for_each(|kept| kept.wants = wants.clone());
+            read.push((key(&file.path), reading, wants));
+        }
+        let wanted: BTreeSet<String> = read.iter().flat_map(|found| found.2.clone()).collect();
+        let outermost = read.iter().filter(|found| !wanted.contains(&found.0));
+        let included: BTreeSet<String> = outermost.flat_map(|found| found.2.clone()).collect();
+        let mut all = Reading::default();
+        for (name, reading, _) in read {
+            // One that is open by itself must not go stale.
+            if !included.contains(&name) || workspace.files().any(|file| key(&file.current.path) == name) {
+                all.opened.extend(reading.opened);
+                all.questions.extend(reading.questions);
+            }
+        }
+        all
+    }
+
+    /// Reads a text that is not kept. It may include those that are.
+    pub fn paste(&self, file: &TextFile, otherwise: Opened) -> Reading {
+        self.read(file, otherwise, &BTreeSet::new(), &Workspace::default()).0
+    }
+
+    fn read(
+        &self,
+        file: &TextFile,
+        mut otherwise: Opened,
+        fresh: &BTreeSet<String>,
+        workspace: &Workspace,
+    ) -> (Reading, BTreeSet<String>) {
+        let (wants, signs) = (RefCell::new(BTreeSet::new()), root_signature::signs(&file.text));
+        let find = |name: &String| self.kept.iter().map(|kept| &kept.file).rfind(|other| key(&other.path) == *name);
+        let resolver = |include: Include<'_>| {
+            wants.borrow_mut().insert(key(include.name));
+            Ok(find(&key(include.name)).map(|found| Included { path: found.path.clone(), text: (*found.text).into() }))
+        };
+        let options = TextOptions { resolver: &resolver, ..TextOptions::default() };
+        let text = (signs != Signs::None).then(|| Text::read(&file.text, options));
+        let wants = wants.take();
+        let earlier: Vec<&str> = wants.difference(fresh).filter_map(find).map(|found| found.path.as_str()).collect();
+        let arrival = |read: Result<ShaderFile>| Arrival::new(&file.path, file.url.clone(), read);
+        let text = match text {
+            None => return (Reading { opened: otherwise, ..Reading::default() }, wants),
+            Some(Err(error)) => return (Reading { opened: vec![arrival(Err(error))], ..Reading::default() }, wants),
+            Some(Ok(text)) => text,
+        };
+        let open = |found: &Candidate, name: Option<&str>| {
+            arrival(intake::compile(&text, found, true).and_then(|(bytes, mut notes)| {
+                let note = format!("it includes what was dropped earlier: {}", earlier.join(", "));
+                notes.extend(
+                    (!earlier.is_empty()).then(|| Diagnostic::new(DiagnosticKind::EARLIER_INCLUDE, note, None)),
+                );
+                ShaderFile::of_text((bytes, notes), name.map(String::from))
+            }))
+        };
+        let mut reading = Reading::default();
+        match text.choices()[..] {
+            [] => {
+                match text.why_none(signs) {
+                    Some(error) if signs == Signs::RootSignature => otherwise = vec![arrival(Err(error))],
+                    Some(error) => {
+                        let failures = otherwise.iter_mut().filter_map(|found| found.as_mut().err());
+                        failures.for_each(|failure| failure.message += &format!(". And {error}"))
+                    }
+                    None => {}
+                }
+                reading.opened = otherwise;
+            }
+            [only] => reading.opened.push(open(only, None)),
+            ref several => {
+                let choice =
+                    |found: &&Candidate| (found.name().unwrap_or_default().to_owned(), open(found, found.name()));
+                let choices: Vec<_> = several.iter().map(choice).collect();
+                let before =
+                    workspace.current(FileId::of(&file.path)).and_then(|it| it.shader().origin.array.as_deref());
+                let meant = if let [only] = text.likely()[..] { only.name() } else { None };
+                let chosen = choices.iter().find(|choice| Some(choice.0.as_str()) == before.or(meant));
+                reading.opened.extend(chosen.map(|choice| choice.1.clone()));
+                let chosen = chosen.map(|choice| choice.0.clone());
+                reading.questions.push(Question { path: file.path.clone(), choices, chosen });
+            }
+        }
+        (reading, wants)
+    }
+}
