@@ -133,11 +133,12 @@ impl<'a> Associations<'a> {
             components(found).into_iter().for_each(|name| groups.entry(name).or_default().push(position));
             if let SubobjectValue::Association { subobject, exports } = &found.value
                 && let Some(&at) = by_name.get(subobject.as_str()).and_then(|all| all.first())
+                && let Some((target, is_mentioned)) = named.get(at).zip(is_mentioned.get_mut(at))
             {
-                is_mentioned[at] = true;
+                *is_mentioned = true;
                 exports.iter().for_each(|export| ties.entry(export).or_default().push(at));
                 if exports.is_empty() {
-                    add_distinct(&mut defaults[0], named[at]);
+                    add_distinct(&mut defaults[0], *target);
                 }
             }
         }
@@ -153,12 +154,11 @@ impl<'a> Associations<'a> {
         };
         let mut tied = Tied { all: Vec::new(), is_explicit: true, group: None };
         for name in entry.name.iter().chain(&entry.mangled_name) {
-            let groups = listed(&self.groups, name).into_iter().map(|at| Some(self.subobjects[at].name.as_str()));
-            for group in [None].into_iter().chain(groups) {
-                for at in
-                    listed(&self.ties, group.unwrap_or(name)).into_iter().filter(|&at| self.named[at].kind() == kind)
-                {
-                    add_distinct(&mut tied.all, self.named[at]);
+            let groups = listed(&self.groups, name).into_iter().filter_map(|at| self.subobjects.get(at));
+            for group in [None].into_iter().chain(groups.map(|group| Some(group.name.as_str()))) {
+                let ties = listed(&self.ties, group.unwrap_or(name)).into_iter().filter_map(|at| self.named.get(at));
+                for found in ties.filter(|found| found.kind() == kind) {
+                    add_distinct(&mut tied.all, *found);
                     tied.group = tied.group.or(group);
                 }
             }

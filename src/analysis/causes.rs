@@ -149,7 +149,8 @@ impl<'a> Sides<'a> {
                 && fault.message_id != Some(664)
                 && found.is_some_and(|found| involved.iter().any(|element| std::ptr::eq(*element, found.0)))
         };
-        let faults: Vec<usize> = (0..faults.len()).filter(|&position| is_involved(&faults[position])).collect();
+        let faults: Vec<usize> =
+            (0..).zip(faults.iter()).filter(|pair| is_involved(pair.1)).map(|pair| pair.0).collect();
         if shifted.is_empty() || faults.is_empty() {
             return None;
         }

@@ -176,7 +176,8 @@ impl<'a> StateObject<'_, 'a> {
     ) -> bool {
         let all = global.into_iter().chain(locals.iter().filter_map(Named::root_signature));
         let roots: Vec<_> = all.map(|root| (root, root.slots())).collect();
-        let certain = &roots[..if locals.len() > 1 { usize::from(global.is_some()) } else { roots.len() }];
+        let certain = if locals.len() > 1 { usize::from(global.is_some()) } else { roots.len() };
+        let certain = roots.get(..certain).unwrap_or_default();
         let is_complete = global.is_some() && (!locals.is_empty() || !takes_local(entry.stage));
         let mut is_whole = entry.bindings.is_some();
         for &index in entry.bindings.iter().flatten() {

@@ -6,7 +6,11 @@
 
 use std::{borrow::Cow, cell::RefCell, fmt::Display, ops::Range};
 
-use crate::base::{Error, ErrorKind, Result, limits::Budget, stated::{End, Stated}};
+use crate::base::{
+    Error, ErrorKind, Result,
+    limits::Budget,
+    stated::{End, Stated},
+};
 
 /// One line in the tree of a part's stored records: a field, or a group of the deeper lines after it.
 #[derive(Clone, Debug, PartialEq)]
@@ -412,7 +416,8 @@ impl<'a> Strings<'a> {
 
     /// The string at an offset that `reader` has given.
     pub fn get(&self, reader: &Reader<'_>, name: &str, offset: Stated) -> Result<Cow<'a, str>> {
-        let missing = || reader.lacks(ErrorKind::Malformed, format!("{name}: no string at offset {}", offset.value), offset);
+        let missing =
+            || reader.lacks(ErrorKind::Malformed, format!("{name}: no string at offset {}", offset.value), offset);
         let text = until_zero(self.data.get(offset.get() as usize..).ok_or_else(missing)?);
         self.budget.spend(text.len())?;
         Ok(text)

@@ -48,7 +48,9 @@ impl Calls {
     pub fn reached(&self, mut found: Vec<usize>, functions: &[Function]) -> Result<Vec<usize>> {
         let mut seen: std::collections::BTreeSet<usize> = found.iter().copied().collect();
         let mut next = 0;
-        while let Some((callees, function)) = found.get(next).and_then(|&at| self.callees.get(at).zip(functions.get(at))) {
+        while let Some((callees, function)) =
+            found.get(next).and_then(|&at| self.callees.get(at).zip(functions.get(at)))
+        {
             self.budget.spend(8 * (1 + callees.len() + function.bindings.len()))?;
             found.extend(callees.iter().filter(|&&callee| seen.insert(callee)));
             next += 1;

@@ -29,7 +29,9 @@ impl Shader {
                 let data = bytes.get(*offset..).and_then(|tail| tail.get(..*size)).unwrap_or_default();
                 let name = PartName(name.as_bytes().try_into().unwrap_or_default());
                 // The directory knows why the part ends where it does.
-                let listed = super::directory(bytes).ok().and_then(|found| found.parts.into_iter().find(|part| part.offset == *offset));
+                let listed = super::directory(bytes)
+                    .ok()
+                    .and_then(|found| found.parts.into_iter().find(|part| part.offset == *offset));
                 read_part(listed.unwrap_or(Part::new(name, *offset, data)), &trace, stage, 0)
             }
             None if bytes.starts_with(container::MAGIC) => Container::read(bytes, 0, Some(&trace)).map(drop),
@@ -47,7 +49,9 @@ impl Shader {
 fn read_part(part: Part<'_>, trace: &Trace, stage: ShaderKind, depth: u32) -> Result<()> {
     let part = part.traced(trace);
     match part.name {
-        PartName::D3D9 => d3d9::Program::read(d3d9::Program::reader(part.data).traced(Some(trace)))?.damage.map_or(Ok(()), Err),
+        PartName::D3D9 => {
+            d3d9::Program::read(d3d9::Program::reader(part.data).traced(Some(trace)))?.damage.map_or(Ok(()), Err)
+        }
         PartName::AON9 | PartName::XNAS | PartName::XNAP => part.level9()?.program.damage.map_or(Ok(()), Err),
         PartName::SFI0 => part.features().map(drop),
         PartName::HASH => part.shader_hash().map(drop),

@@ -163,9 +163,9 @@ impl Walker<'_> {
                 .map_err(|error| foreign::cut_pdb(start, size).unwrap_or(error))?;
             self.shader(&self.unpacking(file, context, false), offset as u64, Place::default(), &bytes)?;
         } else if container::is_loose(start)
-            && !start.starts_with(container::MAGIC)
-            && !context.is_listed
-            && !(context.is_decoded && start.get(4..12) == Some(&[0; 8]))
+            && !(start.starts_with(container::MAGIC)
+                || context.is_listed
+                || context.is_decoded && start.get(4..12) == Some(&[0; 8]))
         {
             self.stored(file, context, 0, size)?;
         } else if is_text(start) && !is_container && !context.is_decoded {

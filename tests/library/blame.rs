@@ -8,16 +8,36 @@ use crate::support::{Comparison, bytes, files_under, path};
 
 /// Fields that refer to a string or an array, or count something, and whose names do not say so.
 const REFERENCES: &[&str] = &[
-    "name", "semantic", "creator", "target", "unmangled name", "resources", "dependencies", "attributes", "inputs",
-    "outputs", "exports", "subobject", "any hit", "closest hit", "intersection", "semantic indices", "rows",
-    "input registers", "output registers", "patch constants or primitives", "patch constant or primitive registers",
-    "entry name, in the string table", "comment token",
+    "name",
+    "semantic",
+    "creator",
+    "target",
+    "unmangled name",
+    "resources",
+    "dependencies",
+    "attributes",
+    "inputs",
+    "outputs",
+    "exports",
+    "subobject",
+    "any hit",
+    "closest hit",
+    "intersection",
+    "semantic indices",
+    "rows",
+    "input registers",
+    "output registers",
+    "patch constants or primitives",
+    "patch constant or primitive registers",
+    "entry name, in the string table",
+    "comment token",
 ];
 
 /// Every small shader of each generation, with its name.
 fn shaders() -> Vec<(String, Vec<u8>)> {
     let files = ["d3d9", "dxbc", "dxil", "forms"].into_iter().flat_map(|folder| files_under(&path(folder)));
-    let all = files.map(|file| (file.file_name().unwrap().to_string_lossy().into_owned(), std::fs::read(file).unwrap()));
+    let all =
+        files.map(|file| (file.file_name().unwrap().to_string_lossy().into_owned(), std::fs::read(file).unwrap()));
     all.filter(|(name, file)| name.ends_with(".cso") && file.len() < 40_000 && Shader::read(file).is_ok()).collect()
 }
 
@@ -40,7 +60,10 @@ fn stated_fields(file: &[u8]) -> Vec<(String, Range<usize>)> {
     let mut all = Vec::new();
     for part in shader.parts.iter().map(Some).chain([None]) {
         let mut names = vec![part.map_or("header", |part| &part.name).to_owned()];
-        all.extend(part.filter(|part| part.offset > 0).map(|part| (format!("{}'s size", part.name), part.offset - 4..part.offset)));
+        all.extend(
+            part.filter(|part| part.offset > 0)
+                .map(|part| (format!("{}'s size", part.name), part.offset - 4..part.offset)),
+        );
         for field in shader.stored_fields(file, part) {
             names.truncate(field.depth as usize + 1);
             names.push(field.name.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ').into());
@@ -116,7 +139,9 @@ fn every_error_of_a_cut_off_file_lies_at_the_cut() {
         for cut in (1..12).map(|step| size * step / 12).chain([14, 34, size - 1]).filter(|&cut| cut < size) {
             let found = errors(&whole[..cut], cut - 1);
             assert!(!found.is_empty(), "{name}, cut at {cut}");
-            found.into_iter().for_each(|(offset, message)| compare.equal(format!("{name}: {message}"), offset, Some(cut)));
+            found
+                .into_iter()
+                .for_each(|(offset, message)| compare.equal(format!("{name}: {message}"), offset, Some(cut)));
         }
     }
     compare.finish(3000);
@@ -130,7 +155,8 @@ fn code_that_does_not_decode_is_an_error_and_has_no_count() {
         let shader = Shader::read(&whole).unwrap();
         let part = shader.part(part).unwrap_or(&shader.parts[0]);
         let mut errors = 0;
-        for (at, byte) in (part.offset + 4..part.offset + part.size - 8).step_by(28).zip([0, 0x7f].into_iter().cycle()) {
+        for (at, byte) in (part.offset + 4..part.offset + part.size - 8).step_by(28).zip([0, 0x7f].into_iter().cycle())
+        {
             let mut file = whole.clone();
             file[at..at + 8].fill(byte);
             let file = ShaderFile::pick(&file.as_slice(), None).unwrap();
@@ -141,8 +167,15 @@ fn code_that_does_not_decode_is_an_error_and_has_no_count() {
             assert_eq!(text.contains("cannot be decoded"), is_damaged, "{name} at {at}: {text}");
             errors += usize::from(is_damaged);
             let diagnostics = file.into_report(true).0.diagnostics;
-            let places: Vec<_> = diagnostics.iter().filter(|found| found.severity == Severity::Error).map(|found| found.offset).collect();
-            assert!(!is_damaged || !places.is_empty() && places.first() != places.get(1), "{name} at {at}: {diagnostics:?}");
+            let places: Vec<_> = diagnostics
+                .iter()
+                .filter(|found| found.severity == Severity::Error)
+                .map(|found| found.offset)
+                .collect();
+            assert!(
+                !is_damaged || !places.is_empty() && places.first() != places.get(1),
+                "{name} at {at}: {diagnostics:?}"
+            );
         }
         assert!(errors > 0, "{name}");
     }

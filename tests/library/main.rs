@@ -22,6 +22,8 @@ mod diff_kinds;
 mod diff_random;
 mod entries;
 mod export;
+#[cfg(feature = "cli")]
+mod faults;
 mod floors;
 mod forms;
 mod intake;

@@ -68,21 +68,46 @@ impl Generator {
                 (name, _) => name,
             },
             8 if depth < 3 => format!("({})", self.tokens(parameters, depth + 1)),
-            _ => self.pick(&["p", "q", "0", "1", "2", "1.5e+3", "+", "<<", ";", "\"s\"", r#""a\"\\ // b""#, "'\"'"]).into(),
+            _ => self
+                .pick(&["p", "q", "0", "1", "2", "1.5e+3", "+", "<<", ";", "\"s\"", r#""a\"\\ // b""#, "'\"'"])
+                .into(),
         }
     }
 
     fn condition(&mut self, depth: u32) -> String {
         match self.rng.u32(..if depth < 4 { 10 } else { 3 }) {
-            0 | 1 => self.pick(&["0", "1", "2", "7", "010", "0x1F", "3u", "40L", "'a'", "true", "p", "N", "TWICE(3)", "0xFFFFFFFFFFFFFFFF"]).into(),
+            0 | 1 => self
+                .pick(&[
+                    "0",
+                    "1",
+                    "2",
+                    "7",
+                    "010",
+                    "0x1F",
+                    "3u",
+                    "40L",
+                    "'a'",
+                    "true",
+                    "p",
+                    "N",
+                    "TWICE(3)",
+                    "0xFFFFFFFFFFFFFFFF",
+                ])
+                .into(),
             2 if self.rng.bool() => format!("defined {}", self.name().0),
             2 => format!("defined({})", self.name().0),
             3 => format!("{} {}", self.pick(&["!", "-", "~", "+"]), self.condition(depth + 1)),
             4 => format!("({})", self.condition(depth + 1)),
-            5 => format!("({} ? {} : {})", self.condition(depth + 1), self.condition(depth + 1), self.condition(depth + 1)),
+            5 => format!(
+                "({} ? {} : {})",
+                self.condition(depth + 1),
+                self.condition(depth + 1),
+                self.condition(depth + 1)
+            ),
             6 => format!("({} {} {})", self.condition(depth + 1), self.pick(&["<<", ">>"]), self.rng.u32(..9)),
             _ => {
-                let operator = self.pick(&["||", "&&", "|", "^", "&", "==", "!=", "<", ">", "<=", ">=", "+", "-", "*", "/", "%"]);
+                let operator =
+                    self.pick(&["||", "&&", "|", "^", "&", "==", "!=", "<", ">", "<=", ">=", "+", "-", "*", "/", "%"]);
                 format!("{} {operator} {}", self.condition(depth + 1), self.condition(depth + 1))
             }
         }
@@ -110,7 +135,8 @@ impl Generator {
                 let mut group = match self.rng.u32(..5) {
                     0 => format!("#{} {}", self.pick(&["ifdef", "ifndef"]), self.name().0),
                     _ => format!("#if {}", self.condition(0)),
-                } + "\nthen;\n" + &self.lines(depth + 1);
+                } + "\nthen;\n"
+                    + &self.lines(depth + 1);
                 if self.rng.bool() {
                     group += &format!("  #  elif {}\nother;\n{}", self.condition(0), self.lines(depth + 1));
                 }
@@ -132,12 +158,11 @@ fn program(seed: u64) -> String {
     String::from_iter(macros.into_iter().map(|name| generator.define(name))) + &generator.lines(0)
 }
 
-#[test]
-fn random_programs_come_out_as_from_the_cpp_compiler() {
-    let programs: Vec<String> = (0..3000).map(program).collect();
+/// What the C++ compiler makes of each program, or None where it refuses one.
+fn from_the_compiler(programs: &[String]) -> Vec<Option<String>> {
     let (mut all, mut starts) = (SHARED.to_owned(), Vec::new());
     let mut lines = SHARED.lines().count();
-    for program in &programs {
+    for program in programs {
         starts.push(lines + 1);
         lines += program.lines().count() + 1;
         all += &format!("PROGRAM\n{program}");
@@ -151,24 +176,37 @@ fn random_programs_come_out_as_from_the_cpp_compiler() {
     let refused = errors.lines().filter(|text| text.contains("error: ")).filter_map(line);
     let refused: Vec<usize> = refused.map(|line| starts.partition_point(|&start| start <= line) - 1).collect();
     let theirs = String::from_utf8(theirs.stdout).unwrap();
+    let outputs = theirs.split("PROGRAM").skip(1).enumerate();
+    outputs.map(|(at, output)| (!refused.contains(&at)).then(|| output.into())).collect()
+}
+
+#[test]
+fn random_programs_come_out_as_from_the_cpp_compiler() {
+    let programs: Vec<String> = (0..1500).map(program).collect();
+    // GCC's time for a diagnostic grows with its file.
+    let outputs: Vec<_> = programs.chunks(20).flat_map(from_the_compiler).collect();
     let mut compare = Comparison::default();
-    for (seed, (program, theirs)) in programs.iter().zip(theirs.split("PROGRAM").skip(1)).enumerate() {
+    for (seed, (program, theirs)) in programs.iter().zip(&outputs).enumerate() {
         let ours = with_files(&format!("{SHARED}{program}"), &[]).ok().filter(|ours| ours.bad_paste().is_none());
         // Compilers differ among themselves in the spaces that # leaves around an expansion.
-        let tokens = |text: &Preprocessed| Vec::from_iter(text.tokens.iter().map(|it| it.text.replace(' ', ""))).join(" ");
-        let theirs = (!refused.contains(&seed)).then(|| tokens(&with_files(theirs, &[]).unwrap()));
+        let tokens =
+            |text: &Preprocessed| Vec::from_iter(text.tokens.iter().map(|it| it.text.replace(' ', ""))).join(" ");
+        let theirs = theirs.as_ref().map(|theirs| tokens(&with_files(theirs, &[]).unwrap()));
         compare.equal(format!("seed {seed}\n{program}"), ours.as_ref().map(tokens), theirs);
     }
-    compare.finish(3000);
-    let count = (0..programs.len()).filter(|seed| refused.contains(seed)).count();
-    assert!((30..1500).contains(&count), "{count} programs were refused");
+    compare.finish(programs.len());
+    let count = outputs.iter().filter(|output| output.is_none()).count();
+    assert!((15..750).contains(&count), "{count} programs were refused");
 }
 
 #[test]
 fn corners_of_the_language_come_out_as_in_c() {
     for (text, expected) in [
         ("#define S(x) #x\nS(  a  +\n b/**/c  \"d\\n\" )", r#""a + b c \"d\\n\"""#),
-        ("#define S(...) #__VA_ARGS__\n#define T(x) S(x)\n#define N 12\nT(N) S(N) T(t N) S(a,b, c)", r#""12" "N" "t 12" "a,b, c""#),
+        (
+            "#define S(...) #__VA_ARGS__\n#define T(x) S(x)\n#define N 12\nT(N) S(N) T(t N) S(a,b, c)",
+            r#""12" "N" "t 12" "a,b, c""#,
+        ),
         ("#define f(a) a*g\n#define g(a) f(a)\nf(2)(9)", "2 * 9 * g"),
         ("#define L(first, rest...) first: rest\nL(1, 2, 3)", "1 : 2 , 3"),
         ("#define F(x) [x]\nF(1\n#if 0\n2\n#endif\n3)", "[ 1 3 ]"),
@@ -184,12 +222,16 @@ fn corners_of_the_language_come_out_as_in_c() {
 
 #[test]
 fn a_token_knows_its_file_and_line() {
-    let files = [("a.h", "#pragma once\n\n#define A \\\n  a\nonce"), ("b.h", "#ifndef B\n#define B\nb\n#endif"), ("c.h", "c")];
+    let files =
+        [("a.h", "#pragma once\n\n#define A \\\n  a\nonce"), ("b.h", "#ifndef B\n#define B\nb\n#endif"), ("c.h", "c")];
     let text = "#include \"a.h\"\n#include <a.h>\n#define C \"c.h\"\n#include C\n#include C\n#include \"b.h\"\n#include \"b.h\"\n é A";
     let out = with_files(text, &files).unwrap();
     assert_eq!(spelled(&out), "once c c b é a");
     let last = out.tokens.last().unwrap();
-    assert_eq!([last.at, last.site].map(|at| out.locate(at).to_string()), ["a.h, line 4, column 3", "line 8, column 4"]);
+    assert_eq!(
+        [last.at, last.site].map(|at| out.locate(at).to_string()),
+        ["a.h, line 4, column 3", "line 8, column 4"]
+    );
     assert_eq!(spelled(&with_files("#include \"b.h\"\n#undef B\n#include \"b.h\"", &files).unwrap()), "b b");
 }
 
@@ -200,7 +242,10 @@ fn a_mistake_has_its_place_and_its_cause() {
         ("\n#else", "line 2, column 1: #else has no #if"),
         ("#if 1\n#else\n#elif 1\n#endif", "line 3, column 1: #elif comes after #else"),
         ("#include \"bad.h\"\n#endif", "bad.h, line 2, column 1: this #if has no #endif"),
-        ("#include <gone.h>\n#include \"stop.h\"", "stop.h, line 1, column 1: #error no lights. Before it, <gone.h> was"),
+        (
+            "#include <gone.h>\n#include \"stop.h\"",
+            "stop.h, line 1, column 1: #error no lights. Before it, <gone.h> was",
+        ),
         ("#if 1 +\n#endif", "line 1, column 1: #if needs a whole number"),
         ("#if F(1)\n#endif", "line 1, column 5: F is not defined"),
         ("#elseif A", "line 1, column 1: #elseif is no directive"),

@@ -1,6 +1,9 @@
 //! Root signatures in source text: where they are found, which is taken, and what is said of them.
 
-use dxlens::{ShaderFile, root_signature::{RootSignature, RootSignatureVersion}};
+use dxlens::{
+    ShaderFile,
+    root_signature::{RootSignature, RootSignatureVersion},
+};
 
 /// The root signature that `check` takes of a text, and the messages about it. Or else the error.
 fn read(text: impl AsRef<[u8]>, name: Option<&str>) -> Result<(String, String), String> {
@@ -46,13 +49,25 @@ fn of_several_none_is_taken_unasked() {
     for (text, names, second) in [
         ("#define F \"RootFlags(0), \"\n#define A F \"CBV(b0)\"\n#define B F \"CBV(b1)\"", "A, B.", "B"),
         ("const char* a = \"CBV(b0)\";\nstd::string b(\"CBV(b1)\");", "a, b.", "b"),
-        ("[RootSignature(\"CBV(b0)\")] void a() {}\n[RootSignature(\"CBV(b1)\")][numthreads(1, 1, 1)] void b() {}", "a, b.", "b"),
-        ("#define A \"CBV(b0)\"\n#define B \"CBV(b1)\"\n[RootSignature(A)] void a() {}\n[RootSignature(B)] void b() {}", "A, B.", "b"),
+        (
+            "[RootSignature(\"CBV(b0)\")] void a() {}\n[RootSignature(\"CBV(b1)\")][numthreads(1, 1, 1)] void b() {}",
+            "a, b.",
+            "b",
+        ),
+        (
+            "#define A \"CBV(b0)\"\n#define B \"CBV(b1)\"\n[RootSignature(A)] void a() {}\n[RootSignature(B)] void b() {}",
+            "A, B.",
+            "b",
+        ),
         ("GlobalRootSignature A = { \"CBV(b0)\" };\nGlobalRootSignature B = { \"CBV(b1)\" };", "A, B.", "B"),
         ("const char* all[] = {\n\"CBV(b0)\",\n\"CBV(b1)\" };", "all, line-3.", "line-3"),
         ("#define A \"CBV(b0\"\n#define B \"CBV(b1)\"", "A, B.", "B"),
     ] {
-        assert!(read(text, None).unwrap_err().contains(&format!("several root signatures: {names}")), "{text}: {:?}", read(text, None));
+        assert!(
+            read(text, None).unwrap_err().contains(&format!("several root signatures: {names}")),
+            "{text}: {:?}",
+            read(text, None)
+        );
         assert!(RootSignature::parse(text, None).is_err(), "{text}");
         assert_eq!(read(text, Some(second)), Ok(("CBV(b1)".into(), String::new())), "{text}");
         assert!(read(text, Some("C")).unwrap_err().contains("does not define C"), "{text}");
@@ -85,7 +100,10 @@ fn what_dxc_refuses_is_read_with_a_warning() {
         ("StaticSampler(s0, maxLOD = inf)", "DXC refuses a number that is no finite float"),
         ("StaticSampler(s0, maxLOD = 3.4028235e38)", "DXC refuses a number that is no finite float"),
         ("StaticSampler(s0, flags = 0)", "DXC refuses flags on a static sampler"),
-        ("CBV(b0)\"\n  \", SRV(t0)", "line 2, column 3: these strings are no part of RS, because the line before lacks"),
+        (
+            "CBV(b0)\"\n  \", SRV(t0)",
+            "line 2, column 3: these strings are no part of RS, because the line before lacks",
+        ),
         ("CBV(b0),\" // a \\\n\"SRV(t0)", "line 2, column 1: this line is no part of RS"),
         ("CBV(b0)\"\n#define RS \"CBV(b1)", "line 2, column 9: RS is defined again"),
         ("CBV(b0)\"\n#if __SHADER_TARGET_MAJOR\n#endif\n//", "__SHADER_TARGET_MAJOR depends on the profile"),
@@ -105,7 +123,10 @@ fn what_is_not_whole_is_refused_with_its_cause() {
         ("#define RS \"DescriptorTable(SRV(t0), \"\n\"SRV(t1))\"", "the line before lacks its backslash"),
         ("std::string rs = \"CBV(b0)\";\nrs += \", SRV(t0)\";", "put together as the program runs"),
         ("auto rs = std::string(\"CBV(b0)\") + more;", "put together as the program runs"),
-        ("#include \"common.h\"\n#define RS FLAGS \", CBV(b0)\"", "FLAGS is not defined here. Included, but not found: \"common.h\""),
+        (
+            "#include \"common.h\"\n#define RS FLAGS \", CBV(b0)\"",
+            "FLAGS is not defined here. Included, but not found: \"common.h\"",
+        ),
         ("#include \"common.h\"\n[RootSignature(RS)] void main() {}", "not found: \"common.h\""),
         ("#include \"common.h\"\nfloat4 main() : SV_Target { return 0; }", "not found: \"common.h\""),
         ("const char* rs = \"CBV(b0), \" MORE;", "MORE is not defined here"),
@@ -134,12 +155,21 @@ fn a_missing_include_that_could_matter_is_told_and_leaves_the_check_open() {
 #[test]
 fn a_text_beyond_the_limit_names_it_wherever_the_root_signature_is() {
     let padding = format!("// {}\n", "- ".repeat(500)).repeat(4300);
-    for text in [format!("{padding}CBV(b0)"), format!("CBV(b0)\n{padding}"), format!("{padding}[RootSignature(\"CBV(b0)\")] {MAIN}")] {
+    for text in [
+        format!("{padding}CBV(b0)"),
+        format!("CBV(b0)\n{padding}"),
+        format!("{padding}[RootSignature(\"CBV(b0)\")] {MAIN}"),
+    ] {
         assert!(read(&text, None).unwrap_err().contains("ROOT_TEXT_BYTES"));
-        assert!(dxlens::root_signature_in_source(&text, None).unwrap().unwrap_err().message().contains("ROOT_TEXT_BYTES"));
+        assert!(
+            dxlens::root_signature_in_source(&text, None).unwrap().unwrap_err().message().contains("ROOT_TEXT_BYTES")
+        );
     }
     let wide = format!("\u{feff}CBV(b0),\n{}SRV(t0)", &padding[..1004 * 2200]);
-    assert_eq!(read(Vec::from_iter(wide.encode_utf16().flat_map(u16::to_le_bytes)), None).unwrap().0, "CBV(b0), SRV(t0)");
+    assert_eq!(
+        read(Vec::from_iter(wide.encode_utf16().flat_map(u16::to_le_bytes)), None).unwrap().0,
+        "CBV(b0), SRV(t0)"
+    );
 }
 
 #[test]
@@ -157,8 +187,14 @@ fn the_terminal_finds_includes_beside_the_file_and_in_folders() {
     use std::{fs, path::Path, process::Command};
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("includes");
     for (name, text) in [
-        ("src/main.hlsl", "#include \"sub\\roots.h\"\n#include \"../src/sub/roots.h\"\n[RootSignature(RS)] void main() {}"),
-        ("src/sub/roots.h", "#pragma once\n#ifdef RS\n#error twice\n#endif\n#include \"near.h\"\n#include <far.h>\n#define RS NEAR FAR"),
+        (
+            "src/main.hlsl",
+            "#include \"sub\\roots.h\"\n#include \"../src/sub/roots.h\"\n[RootSignature(RS)] void main() {}",
+        ),
+        (
+            "src/sub/roots.h",
+            "#pragma once\n#ifdef RS\n#error twice\n#endif\n#include \"near.h\"\n#include <far.h>\n#define RS NEAR FAR",
+        ),
         ("src/sub/near.h", "\u{feff}#define NEAR \"CBV(b1), \"\r\n"),
         ("lib/near.h", "#error the one beside the file comes first"),
         ("lib/far.h", "#define S(x) #x\n#define T(x) S(x)\n#define FAR \"SRV(t0, space = \" T(SPACE) \")\""),
@@ -181,7 +217,8 @@ fn the_terminal_finds_includes_beside_the_file_and_in_folders() {
         ("check rays.cso rays.hlsl --name G --name L", 1, "overlap"),
         ("check rays.cso rays.hlsl --name G --name M", 2, "root signature M"),
     ] {
-        let output = Command::new(env!("CARGO_BIN_EXE_dxlens")).args(line.split(' ')).current_dir(&folder).output().unwrap();
+        let output =
+            Command::new(env!("CARGO_BIN_EXE_dxlens")).args(line.split(' ')).current_dir(&folder).output().unwrap();
         let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
         assert!(output.status.code() == Some(status) && text.contains(expected), "{line}: {text}");
     }

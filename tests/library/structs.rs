@@ -162,9 +162,11 @@ fn the_files_of_two_shaders_compile_together_in_namespaces() {
         fs::write(folder.join(file), text).unwrap();
         Command::new(compiler).current_dir(folder).args(flags).arg(file).output().expect(compiler).status.success()
     };
-    let cpp = |text| compiles("c++", &["-std=c++11", "-pedantic", "-Wall", "-Werror", "-fsyntax-only"], ("two.cpp", text));
+    let cpp =
+        |text| compiles("c++", &["-std=c++11", "-pedantic", "-Wall", "-Werror", "-fsyntax-only"], ("two.cpp", text));
     // Two versions of one cbuffer.
-    let [old, new] = ["base", "field"].map(|name| crate::support::read(&crate::support::bytes(&format!("versions/{name}.cso"))));
+    let [old, new] =
+        ["base", "field"].map(|name| crate::support::read(&crate::support::bytes(&format!("versions/{name}.cso"))));
     let name = &old.buffers[0].name;
     assert!(cpp(export::cpp(&old).repeat(2)), "a file may be included twice");
     assert!(!cpp(export::cpp(&old) + &export::cpp(&new)), "a guard must not hide a different struct");
@@ -173,7 +175,11 @@ fn the_files_of_two_shaders_compile_together_in_namespaces() {
 
     let modules = export::rust_in(&old, "Old").unwrap() + &export::rust_in(&new, "game::water").unwrap();
     let text = format!("{modules}pub type Both = (Old::{name}, game::water::{name});\n");
-    assert!(compiles("rustc", &["--edition=2024", "--crate-type=lib", "--emit=metadata", "-Dwarnings"], ("two.rs", text)));
+    assert!(compiles(
+        "rustc",
+        &["--edition=2024", "--crate-type=lib", "--emit=metadata", "-Dwarnings"],
+        ("two.rs", text)
+    ));
 }
 
 #[test]

@@ -43,6 +43,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
 /// `files` has the shaders of each of the arguments' files.
 fn report(arguments: &Arguments, files: &[Vec<ShaderFile>]) -> Result<Outcome> {
     ShaderFile::check_names(files.iter().flatten(), &arguments.name).map_err(|error| error.to_string())?;
+    io::check_indices(files.iter().flatten(), &arguments.index)?;
     let (mut shaders, mut names) = (Vec::new(), Vec::new());
     for (path, files) in arguments.files.iter().zip(files) {
         shaders.extend(files.iter().map(ShaderFile::shader));

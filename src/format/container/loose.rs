@@ -2,7 +2,11 @@
 
 use super::{Container, Part, PartName, small_parts::PROGRAM_MAGIC};
 use crate::{
-    base::{limits, reader::{Reader, words}, stated::End},
+    base::{
+        limits,
+        reader::{Reader, words},
+        stated::End,
+    },
     format::bitcode,
 };
 

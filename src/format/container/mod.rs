@@ -26,8 +26,8 @@ mod source;
 pub use digest::{Digest, DigestState};
 pub(crate) use loose::is_loose;
 pub use name::PartName;
-pub(crate) use pdb::{MAGIC as PDB_MAGIC, find_stream};
 pub use pdb::pdb_container;
+pub(crate) use pdb::{MAGIC as PDB_MAGIC, find_stream};
 pub use pipeline_state::{PackedElement, PipelineResource, PipelineState, RuntimeInfo, ViewType};
 pub use runtime_data::*;
 pub use signature::{RowComponentType, RowSystemValue, SignatureRow};
@@ -149,7 +149,8 @@ impl<'a> Container<'a> {
         let mut damage = Vec::new();
         let end_of = |count: Stated| HEADER_SIZE as u64 + count.value * 4;
         let first = words(reader.rest()).next().map_or(0, u64::from);
-        if (HEADER_SIZE as u64 + 4..end_of(count)).contains(&first) && bytes.get(first as usize..).is_some_and(is_name) {
+        if (HEADER_SIZE as u64 + 4..end_of(count)).contains(&first) && bytes.get(first as usize..).is_some_and(is_name)
+        {
             let message = format!("the part count, {}, is too large: the first part starts at {first}", count.value);
             damage.push((None, count.blame(Error::malformed(message))));
             count.value = (first - HEADER_SIZE as u64) / 4;
@@ -174,7 +175,8 @@ impl<'a> Container<'a> {
             end = End::Cut(base + bytes.len());
             bytes
         } else if size.value > length {
-            let message = format!("the container size, {stated}, is too large: the file's {length} bytes hold every part");
+            let message =
+                format!("the container size, {stated}, is too large: the file's {length} bytes hold every part");
             damage.push((None, size.blame(Error::new(ErrorKind::Truncated, message))));
             bytes
         } else if size.value < directory_end || (size.value < length && last == Some(length)) {
@@ -199,11 +201,15 @@ impl<'a> Container<'a> {
                     parts.push(part);
                 }
                 _ => {
-                    let missing = |cause| format!("part {number} is missing: its offset, {}, is {cause}", position.value);
-                    damage.push((None, match end {
-                        End::Cut(cut) => Error::new(ErrorKind::Truncated, missing("past the cut")).at(cut),
-                        _ => position.blame(Error::malformed(missing("outside the parts"))),
-                    }));
+                    let missing =
+                        |cause| format!("part {number} is missing: its offset, {}, is {cause}", position.value);
+                    damage.push((
+                        None,
+                        match end {
+                            End::Cut(cut) => Error::new(ErrorKind::Truncated, missing("past the cut")).at(cut),
+                            _ => position.blame(Error::malformed(missing("outside the parts"))),
+                        },
+                    ));
                 }
             }
         }

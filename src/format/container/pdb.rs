@@ -65,7 +65,8 @@ pub(crate) fn find_stream<T>(pdb: &[u8], first: usize, visit: impl Fn(Stream) ->
     let mut directory = Reader::new(&directory, start);
     let count = directory.stated("stream count")?;
     let mut left = pdb.len() as u64;
-    for (number, size) in directory.records("stream", count, 4, |it| it.stated("stream size"))?.into_iter().enumerate() {
+    for (number, size) in directory.records("stream", count, 4, |it| it.stated("stream size"))?.into_iter().enumerate()
+    {
         if number < first {
             directory.take("a stream's blocks", blocks.count(size).map(|count| count * 4))?;
             continue;

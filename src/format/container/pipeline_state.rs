@@ -169,7 +169,8 @@ impl Part<'_> {
         }
         let length = reader.stated("size of the string table")?;
         let strings = Strings::read_table(&mut reader, length)?;
-        state.info.entry_name = sizes.name.map(|name| strings.get(&reader, "entry name", name).map(String::from)).transpose()?;
+        state.info.entry_name =
+            sizes.name.map(|name| strings.get(&reader, "entry name", name).map(String::from)).transpose()?;
         let count = reader.stated("semantic index count")?;
         let indices = reader.stated_words("semantic indices", count)?;
         if state.info.element_counts != [0; 3] {
@@ -259,7 +260,8 @@ fn read_info(record: &mut Reader<'_>, stage: ShaderKind, info: &mut RuntimeInfo)
             _ => drop(record.u8("padding")?),
         }
     }
-    sizes.elements = [record.stated8("inputs")?, record.stated8("outputs")?, record.stated8("patch constants or primitives")?];
+    sizes.elements =
+        [record.stated8("inputs")?, record.stated8("outputs")?, record.stated8("patch constants or primitives")?];
     sizes.inputs = record.stated8("input registers")?;
     for (registers, stream) in sizes.outputs.iter_mut().zip(0..) {
         *registers = record.stated8("output registers")?;
@@ -298,7 +300,9 @@ fn read_element(record: &mut Reader<'_>, strings: &Strings<'_>, table: &[u32]) -
     let semantic = strings.read(record, "semantic")?.into();
     let first = record.stated("semantic indices")?;
     let count = record.traced(None).stated8("rows")?;
-    let outside = |field| record.lacks(ErrorKind::Malformed, "an element's semantic indices lie outside their table".into(), field);
+    let outside = |field| {
+        record.lacks(ErrorKind::Malformed, "an element's semantic indices lie outside their table".into(), field)
+    };
     let tail = table.get(first.get() as usize..).filter(|tail| !tail.is_empty() || count.value == 0);
     let indices = tail.ok_or_else(|| outside(first))?.get(..count.get() as usize).ok_or_else(|| outside(count))?;
     record.explained(format_args!("{indices:?}"));
@@ -329,7 +333,12 @@ fn read_element(record: &mut Reader<'_>, strings: &Strings<'_>, table: &[u32]) -
     })
 }
 
-fn read_dependencies(reader: &mut Reader<'_>, stage: ShaderKind, info: &RuntimeInfo, sizes: &Sizes) -> Result<Dependencies> {
+fn read_dependencies(
+    reader: &mut Reader<'_>,
+    stage: ShaderKind,
+    info: &RuntimeInfo,
+    sizes: &Sizes,
+) -> Result<Dependencies> {
     use SignatureKind::{Input, Output, PatchConstant};
     let size = |registers: Stated| registers.map(|count| count.div_ceil(8) * 4);
     let mask = |reader: &mut Reader<'_>, name, registers| -> Result<Vec<u32>> {
@@ -355,7 +364,9 @@ fn read_dependencies(reader: &mut Reader<'_>, stage: ShaderKind, info: &RuntimeI
         for &(to, stream, registers) in &written {
             let rows = reader.group("dependency table", |reader| {
                 reader.explained(format_args!("{} to {}, stream {stream}", from.name(), to.name()));
-                reader.records("component", inputs.map(|count| count * 4), size(registers), |row| mask(row, "feeds", registers))
+                reader.records("component", inputs.map(|count| count * 4), size(registers), |row| {
+                    mask(row, "feeds", registers)
+                })
             })?;
             dependencies.add_table(from, to, stream, rows);
         }

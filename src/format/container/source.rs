@@ -97,16 +97,16 @@ fn read_packed<'a>(reader: &mut Reader<'a>, between: &[&'static str]) -> Result<
     size.within(limits::SOURCE_BYTES)?;
     match compression {
         0 => Ok(data.into()),
-        1 => miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(data, size.get() as usize)
-            .map(Cow::from)
-            .map_err(|error| {
+        1 => miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(data, size.get() as usize).map(Cow::from).map_err(
+            |error| {
                 let cause = Error::malformed(format!("the source cannot be unpacked: {error}"));
                 match error.status {
                     TINFLStatus::HasMoreOutput => size.blame(cause),
                     TINFLStatus::FailedCannotMakeProgress => stored.blame(cause),
                     _ => cause.at(reader.offset() - data.len()),
                 }
-            }),
+            },
+        ),
         _ => Err(start.malformed(format!("the source has the unknown compression {compression}"))),
     }
 }

@@ -110,11 +110,10 @@ impl Part<'_> {
         let runtime_constants = table(reader, "runtime constant", 4, |it| {
             Ok(RuntimeConstant { kind: it.u16("kind")?, target: it.u16("target register")? })
         })?;
-        let program = reader
-            .at_item("program", offset, 4)?
-            .group("program", |it| {
-let size = size.map(|size| size.min(it.rest().len() as u64));
-Program::read(it.take("program", size)?)})?;
+        let program = reader.at_item("program", offset, 4)?.group("program", |it| {
+            let size = size.map(|size| size.min(it.rest().len() as u64));
+            Program::read(it.take("program", size)?)
+        })?;
         Ok(Level9 { floats, integers, booleans, samplers, runtime_constants, program })
     }
 }

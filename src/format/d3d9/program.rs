@@ -81,8 +81,15 @@ impl Program {
     pub(crate) fn read(mut reader: Reader<'_>) -> Result<Self> {
         let (start, size) = (reader.offset(), reader.rest().len());
         let profile = Profile::read(&mut reader)?;
-        let mut program =
-            Self { profile, size, constants: None, entry_name: None, preshader: None, instructions: Vec::new(), damage: None };
+        let mut program = Self {
+            profile,
+            size,
+            constants: None,
+            entry_name: None,
+            preshader: None,
+            instructions: Vec::new(),
+            damage: None,
+        };
         match program.read_tokens(&mut reader) {
             Ok(()) => program.size = reader.offset() - start,
             Err(error) => drop(program.damage.get_or_insert(error.at_end_of_file())),

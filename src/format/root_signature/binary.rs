@@ -58,8 +58,8 @@ impl RootSignature {
             if kind == ParameterKind::TABLE {
                 let ranges = (own.stated("range count")?, own.stated("offset of the ranges")?);
                 let stride = if has_flags { 24 } else { 20 };
-                parameter.ranges =
-                    list("ranges", ranges, stride)?.records("range", ranges.0, stride, |row| read_range(row, has_flags))?;
+                parameter.ranges = list("ranges", ranges, stride)?
+                    .records("range", ranges.0, stride, |row| read_range(row, has_flags))?;
             } else if kind.is_valid() {
                 (parameter.register, parameter.space) = (own.u32("register")?, own.u32("space")?);
                 if kind == ParameterKind::CONSTANTS {

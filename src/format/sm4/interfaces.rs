@@ -95,9 +95,11 @@ impl Part<'_> {
         })?;
         let slots = records.records("slots", record_count, 16, |record: &mut Reader<'_>| {
             let (count, choices) = (record.u32("slot count")?, record.stated("class count")?);
-            let classes = whole.list("class", (choices, record.stated("offset of the class ids")?), 2, |id| id.u16("id"))?;
+            let classes =
+                whole.list("class", (choices, record.stated("offset of the class ids")?), 2, |id| id.u16("id"))?;
             budget.spend(classes.len().saturating_mul(64))?;
-            let tables = whole.at("tables", record.stated("offset of the tables")?)?.stated_words("function tables", choices)?;
+            let tables =
+                whole.at("tables", record.stated("offset of the tables")?)?.stated_words("function tables", choices)?;
             Ok(InterfaceSlots { count, classes, tables })
         })?;
         Ok(Interfaces { classes, instances, slot_count, slots })

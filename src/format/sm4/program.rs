@@ -141,7 +141,11 @@ impl Program {
         // Custom data, and tables too long for the first word, give their length in the second.
         let is_long =
             opcode == Opcode::CUSTOMDATA || (token >> 24 == 0x80 && opcode.class() == InstructionClass::Declaration);
-        let length = if is_long { ahead.stated("length")? } else { Stated::new(token >> 24 & 0x7f, "opcode and length", code.offset()) };
+        let length = if is_long {
+            ahead.stated("length")?
+        } else {
+            Stated::new(token >> 24 & 0x7f, "opcode and length", code.offset())
+        };
         if length.value <= u64::from(is_long) {
             let message = format!("the instruction {opcode} has a length of {} words", length.value);
             return Err(length.blame(Error::malformed(message)));

@@ -144,25 +144,26 @@ impl<'a> Pool<'a> {
     /// Reads the offset of a type, and that type.
     pub fn read_type(&self, referrer: &mut Reader<'_>, depth: u32) -> Result<VariableType> {
         let ([.., type_size, member_size], depth) = (self.sizes, deeper(depth)?);
-        let mut types = self.records("type", (1.into(), referrer.stated("offset of the type")?), type_size, |record| {
-            let class = record.u16("class").map(|class| record.explained(VariableClass(class.into())))?;
-            let kind = record.u16("type").map(|kind| record.explained(VariableKind(kind.into())))?;
-            let [rows, columns, elements] =
-                [record.u16("rows")?, record.u16("columns")?, record.u16("elements")?].map(u32::from);
-            let members = (record.stated16("member count")?, record.stated("offset of the members")?);
-            let members = self.records("member", members, member_size, |member| {
-                Ok(Member {
-                    name: self.name(member)?,
-                    ty: self.read_type(member, depth)?,
-                    offset: member.u32("offset")?,
-                })
+        let mut types =
+            self.records("type", (1.into(), referrer.stated("offset of the type")?), type_size, |record| {
+                let class = record.u16("class").map(|class| record.explained(VariableClass(class.into())))?;
+                let kind = record.u16("type").map(|kind| record.explained(VariableKind(kind.into())))?;
+                let [rows, columns, elements] =
+                    [record.u16("rows")?, record.u16("columns")?, record.u16("elements")?].map(u32::from);
+                let members = (record.stated16("member count")?, record.stated("offset of the members")?);
+                let members = self.records("member", members, member_size, |member| {
+                    Ok(Member {
+                        name: self.name(member)?,
+                        ty: self.read_type(member, depth)?,
+                        offset: member.u32("offset")?,
+                    })
+                })?;
+                let name = record.optional(|record| {
+                    record.words("offsets of its subtype and base, and count and offset of its interfaces", 4)?;
+                    if record.rest().starts_with(&[0; 4]) { Ok(None) } else { self.name(record).map(Some) }
+                })?;
+                Ok(VariableType { class, kind, rows, columns, elements, members, name: name.flatten() })
             })?;
-            let name = record.optional(|record| {
-                record.words("offsets of its subtype and base, and count and offset of its interfaces", 4)?;
-                if record.rest().starts_with(&[0; 4]) { Ok(None) } else { self.name(record).map(Some) }
-            })?;
-            Ok(VariableType { class, kind, rows, columns, elements, members, name: name.flatten() })
-        })?;
         Ok(types.pop().unwrap_or_default())
     }
 }

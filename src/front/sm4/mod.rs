@@ -80,7 +80,9 @@ fn join_library(shader: &mut Shader, container: &Container<'_>, scope: Scope) {
     for part in container.library_parts() {
         let mut entry = Entry { name: names.next(), ..Entry::default() };
         let Some(function) = shader.salvage(part, part.container()) else { continue };
-        function.damage.iter().for_each(|(_, error)| drop(shader.salvage::<()>(part, Err(error.clone()))));
+        for (_, error) in &function.damage {
+            shader.salvage::<()>(part, Err(error.clone()));
+        }
         let mut used = read_program(shader, &function, scope, &mut entry);
         used.sort_unstable();
         entry.bindings = Some(used);

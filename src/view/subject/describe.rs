@@ -84,7 +84,11 @@ pub fn verdict(shader: &Shader) -> Verdict {
     let needs = match (shader.model, shader.features) {
         _ if severity.is_some() => String::new(),
         (Some(_), Some(features)) if features.0 != 0 => {
-            format!(" {} loads it on a device with Shader Model {} and the features below.", api(shader), model_name(shader))
+            format!(
+                " {} loads it on a device with Shader Model {} and the features below.",
+                api(shader),
+                model_name(shader)
+            )
         }
         (Some(_), _) => format!(" {} loads it on a device with Shader Model {}.", api(shader), model_name(shader)),
         (None, _) => String::new(),
@@ -108,7 +112,12 @@ pub fn kind(shader: &Shader, entry: Option<&Entry>) -> String {
 
 /// The shader model as its profile spells it, such as `6.6`, `2.x` or `3.sw`.
 fn model_name(shader: &Shader) -> String {
-    shader.profile.as_ref().and_then(|profile| profile.split_once('_')).map_or("", |pieces| pieces.1).replacen('_', ".", 1)
+    shader
+        .profile
+        .as_ref()
+        .and_then(|profile| profile.split_once('_'))
+        .map_or("", |pieces| pieces.1)
+        .replacen('_', ".", 1)
 }
 
 /// What the file holds, in one line.

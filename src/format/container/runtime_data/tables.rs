@@ -103,7 +103,9 @@ impl<'a> Pools<'a> {
         let mut array = words(self.indices.get((position as usize).saturating_mul(4)..).unwrap_or_default());
         match array.next().map(|length| length as usize).filter(|&length| length <= array.len()) {
             Some(length) => self.budget.spend(length * 32).map(|()| array.take(length).collect()),
-            None => Err(record.lacks(ErrorKind::Malformed, format!("there is no index array at {position}"), reference)),
+            None => {
+                Err(record.lacks(ErrorKind::Malformed, format!("there is no index array at {position}"), reference))
+            }
         }
     }
 

@@ -64,15 +64,17 @@ pub fn HexPane(props: &Props) -> Html {
     let onclick = props.select.filter_reform(|event: MouseEvent| {
         Some(Target::Bytes(event.target_unchecked_into::<Element>().get_attribute("data-offset")?.parse().ok()?, 1))
     });
-    let onchange = props.select.filter_reform(move |event: Event| {
-        let input: HtmlInputElement = event.target_unchecked_into();
-        let offset = parse_offset(&input.value()).filter(|&offset| offset < size);
-        input.set_custom_validity(
-            &offset.map_or_else(|| format!("Give an offset below {size}, such as 64, 0x40 or 0000040."), |_| String::new()),
-        );
-        input.report_validity();
-        Some(Target::Bytes(offset?, 1))
-    });
+    let onchange =
+        props.select.filter_reform(move |event: Event| {
+            let input: HtmlInputElement = event.target_unchecked_into();
+            let offset = parse_offset(&input.value()).filter(|&offset| offset < size);
+            input.set_custom_validity(&offset.map_or_else(
+                || format!("Give an offset below {size}, such as 64, 0x40 or 0000040."),
+                |_| String::new(),
+            ));
+            input.report_validity();
+            Some(Target::Bytes(offset?, 1))
+        });
     html! {
         <section class="card hex-pane" data-title="Bytes" onclick={move |event| { onclick.emit(event); }}>
             <div class="card-head">
