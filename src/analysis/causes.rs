@@ -168,17 +168,23 @@ impl<'a> Sides<'a> {
         let Self { from, to, .. } = *self;
         let own = self.inputs.iter().map(|found| found.0).filter(|input| namesake(&self.outputs, input).is_none());
         let (supplied, unwritten): (Vec<_>, Vec<_>) = own.partition(|input| self.is_supplied(input));
-        let outputs: Vec<_> = self.outputs.iter().map(|found| found.0).collect();
-        let modes = interface_struct::modes(&outputs, |output| namesake(&self.inputs, output));
-        let mut members: Vec<_> = outputs.into_iter().zip(modes).collect();
-        members.extend(unwritten.iter().map(|&input| (input, input.interpolation)));
+        let outputs: Vec<_> = self.outputs.iter().map(|found| found.0.clone()).collect();
+        let read = |output: &Element| interface_struct::stated(namesake(&self.inputs, output)?);
+        let mut members = interface_struct::members(&outputs, &read);
+        members.extend(unwritten.iter().map(|&input| input.clone()));
         let mut fix = if unwritten.is_empty() {
             format!("Give the {to} shader this struct.")
         } else {
             format!("Use this struct in both stages, and write {} in the {from} shader.", listed(&unwritten))
         };
+        let is_changed = |member: &&Element| read(member).is_some_and(|mode| mode != member.interpolation);
+        let changed: Vec<_> = members.iter().filter(is_changed).collect();
+        if to == ShaderKind::PIXEL && !changed.is_empty() {
+            fix += &format!(" It changes the interpolation of {}: to keep that, edit both stages.", listed(&changed));
+        }
         if to == ShaderKind::PIXEL && unwritten.is_empty() {
-            members.extend(supplied.iter().map(|&input| (input, Interpolation::UNDEFINED)));
+            let plain = |input: &&Element| Element { interpolation: Interpolation::UNDEFINED, ..(*input).clone() };
+            members.extend(supplied.iter().map(plain));
         } else if to == ShaderKind::PIXEL && !supplied.is_empty() {
             fix += &format!(" Take {} as a parameter after it.", listed(&supplied));
         }

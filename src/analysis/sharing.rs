@@ -100,8 +100,14 @@ fn compare(check: &mut Check, first: Use<'_>, second: Use<'_>, slot: Option<&Slo
     }
 }
 
-fn fields(shader: &Shader, binding: usize) -> &[Field] {
+pub(crate) fn fields(shader: &Shader, binding: usize) -> &[Field] {
     shader.buffers.iter().find(|buffer| buffer.binding == Some(binding)).map_or(&[], |buffer| &buffer.fields)
+}
+
+/// Whether two stages declare a buffer alike. Its name is not enough: every `$Globals` has the same.
+pub(crate) fn have_same_fields(ours: &[Field], theirs: &[Field]) -> bool {
+    ours.iter().map(|field| &field.name).eq(theirs.iter().map(|field| &field.name))
+        && first_clash(ours, theirs).is_none()
 }
 
 /// Two fields of one name that lie apart, or two of different names on the same bytes. One stage may declare fewer.

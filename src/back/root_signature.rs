@@ -1,13 +1,13 @@
 //! A tight root signature for a set of stages.
 
 use crate::{
-    analysis::{coverage, pipeline, sharing::are_same},
+    analysis::{coverage, pipeline, sharing},
     base::{
         Error, Result, Severity,
         d3d::{ResourceClass, ShaderKind},
     },
     format::root_signature::{Parameter, Range, RangeFlags, RangeKind, RootFlags, RootSignature, Visibility},
-    model::{Binding, Shader},
+    model::{Binding, Field, Shader},
 };
 
 /// Past this many parameters, unbounded ranges share a table and its descriptors.
@@ -18,6 +18,7 @@ const MOST_TABLES: usize = 48;
 struct Span<'a> {
     /// The first that it was made for.
     binding: &'a Binding,
+    fields: &'a [Field],
     class: ResourceClass,
     space: u32,
     start: u32,
@@ -42,12 +43,13 @@ fn spans<'a>(shaders: &[&'a Shader]) -> Result<Vec<Span<'a>>> {
     let mut spans = Vec::new();
     for shader in shaders {
         let visibility = shader.model.map_or(Visibility::ALL, |model| Visibility::of(model.kind));
-        for binding in shader.bindings.iter().filter(|binding| binding.count != Some(0)) {
+        for (position, binding) in shader.bindings.iter().enumerate().filter(|found| found.1.count != Some(0)) {
             let start =
                 binding.register.ok_or_else(|| Error::foreign(format!("{} has no register yet", binding.label())))?;
             let end = binding.count.map_or(u64::MAX, |count| u64::from(start) + u64::from(count));
             spans.push(Span {
                 binding,
+                fields: sharing::fields(shader, position),
                 class: binding.resource.class,
                 space: binding.space.unwrap_or(0),
                 start,
@@ -79,7 +81,9 @@ fn spans<'a>(shaders: &[&'a Shader]) -> Result<Vec<Span<'a>>> {
 /// Spans that overlap become one where they are known to be one resource. Otherwise each stage keeps its own.
 fn share<'a>(group: &[Span<'a>]) -> Vec<Span<'a>> {
     let mut spans = group.to_vec();
-    let is_one = group.iter().zip(group.iter().skip(1)).all(|(a, b)| are_same(a.binding, b.binding) == Some(true));
+    let is_one = group.iter().zip(group.iter().skip(1)).all(|(a, b)| {
+        sharing::are_same(a.binding, b.binding) == Some(true) && sharing::have_same_fields(a.fields, b.fields)
+    });
     if is_one || group.iter().any(|span| span.visibility == Visibility::ALL) {
         merge(&mut spans, |_, _| true);
     }

@@ -48,6 +48,23 @@ fn each_kind_of_edit_is_named() {
     let fade = pair[1].entries[0].inputs.iter_mut().find(|input| input.semantic == "FADE").unwrap();
     (fade.interpolation, fade.register, fade.column) = (Interpolation::LINEAR, Some(1), Some(3));
     assert!(cause(&pair).starts_with("FADE0 is nointerpolation in the vertex shader and linear in the pixel shader"));
+    assert!(cause(&pair).contains("It changes the interpolation of FADE0"));
+    assert!(checked(&pair).causes[0].code.contains("nointerpolation float fade0"));
+}
+
+#[test]
+fn rows_that_fxc_stores_apart_are_an_array_again() {
+    let code = checked(&shaders(&["checks/arrays_vs50", "checks/arrays_ps50"])).causes.remove(0).code;
+    let members =
+        ["nointerpolation uint id0 : ID0;", "float2 texcoord0[3] : TEXCOORD0;", "centroid float2 edge0 : EDGE0;", "};"];
+    assert_eq!(code.lines().skip(2).map(str::trim).collect::<Vec<_>>(), members);
+}
+
+#[test]
+fn a_free_component_that_fxc_passes_over_changes_no_interpolation() {
+    let cause = checked(&shaders(&["checks/column_vs50", "checks/column_ps50"])).causes.remove(0);
+    assert_eq!(cause.fix, "Give the pixel shader this struct.");
+    assert!(cause.code.contains("\n    float2 edge0 : EDGE0;\n    float fade0 : FADE0;"), "{}", cause.code);
 }
 
 #[test]

@@ -105,6 +105,7 @@ fn what_dxc_refuses_is_read_with_a_warning() {
             "line 2, column 3: these strings are no part of RS, because the line before lacks",
         ),
         ("CBV(b0),\" // a \\\n\"SRV(t0)", "line 2, column 1: this line is no part of RS"),
+        ("CBV(b0),\" \\\n// \"UAV(u0),\" \\\n\"SRV(t0)", "line 3, column 1: this line is no part of RS"),
         ("CBV(b0)\"\n#define RS \"CBV(b1)", "line 2, column 9: RS is defined again"),
         ("CBV(b0)\"\n#if __SHADER_TARGET_MAJOR\n#endif\n//", "__SHADER_TARGET_MAJOR depends on the profile"),
     ] {
@@ -133,6 +134,7 @@ fn what_is_not_whole_is_refused_with_its_cause() {
         ("#ifdef FORWARD\n#define RS \"CBV(b0)\"\n#endif", "-D defines one: FORWARD"),
         ("#define RS \"CBV(b0)\"\n#error Set LIGHTS", "line 2, column 1: #error Set LIGHTS"),
         ("```\nCBV(b0),\nSRV(x0)\n```", "line 3, column 5: expected a t register"),
+        ("// From a chat\n#define RS “CBV(b0)”", "line 2: the quotation marks are curly"),
         ("CBV(b0),\rSRV(x0)", "line 2, column 5"),
         ("RootFlags(DENY_HULL_SHADER_ROOT_ACCESS, DENY_PIXEL_SHADER_ROOT_ACCESS)", "joined by |"),
     ] {

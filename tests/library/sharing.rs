@@ -50,6 +50,8 @@ fn stages_share_a_generated_slot_only_for_one_resource() {
     assert_eq!(count(&same), 1);
     same[1].bindings[0].name = None;
     assert_eq!(count(&same), 2);
+    assert_eq!(count(&shaders(&["checks/narrow_vs", "checks/moved_ps"])), 2);
+    assert_eq!(count(&shaders(&["checks/arrays_vs50", "checks/arrays_ps50"])), 2, "each has its own $Globals");
 }
 
 #[test]

@@ -262,10 +262,9 @@ impl Reader<'_> {
             self.out.followers.extend(next.map(|next| (file.start.after(next.offset), name.text.clone())));
         }
         let tail = file.text.get(*offset..).and_then(|rest| rest.lines().next()).unwrap_or_default();
-        let joined = file.lines.get(file.lines.partition_point(|start| start <= offset)).copied().unwrap_or(usize::MAX);
-        if let Some((before, taken)) = tail.split_at_checked(joined - offset)
-            && before.trim_start().starts_with("//")
-            && taken.contains('"')
+        let comment = offset + tail.find("//").unwrap_or(tail.len());
+        if let Some(&joined) = file.lines.get(file.lines.partition_point(|&start| start <= comment))
+            && tail.get(joined - offset..).is_some_and(|taken| taken.contains('"'))
         {
             self.out.swallowed.push((file.start.after(joined), name.text.clone()));
         }

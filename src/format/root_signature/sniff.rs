@@ -24,6 +24,13 @@ pub(super) fn unfenced(text: &str) -> Cow<'_, str> {
     code.into()
 }
 
+/// The line on which a word processor's quotation mark opens a root signature.
+pub(super) fn curly_quote(text: &str) -> Option<usize> {
+    let mut marks = lexemes(text).filter(|lexeme| matches!(lexeme.text, "“" | "”" | "„"));
+    let mark = marks.find(|mark| text.get(mark.offset + mark.text.len()..).is_some_and(opens))?;
+    Some(text.get(..mark.offset)?.matches('\n').count() + 1)
+}
+
 /// What a text seems to hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Signs {
@@ -58,6 +65,7 @@ fn look(text: &str, is_alone: bool) -> Signs {
                     Signs::None
                 }
             }
+            (_, word) if matches!(last, "“" | "”" | "„") && is_opener(word) => Signs::Perhaps,
             (_, "include") if last == "#" => Signs::Perhaps,
             (_, word)
                 if word.as_bytes().last_chunk::<13>().is_some_and(|end| end.eq_ignore_ascii_case(b"RootSignature")) =>

@@ -173,7 +173,8 @@ impl Text {
         let defines: Vec<String> = PREDEFINED.map(String::from).into_iter().chain(options.defines.to_vec()).collect();
         let mut how = Options::new(limits::ROOT_TEXT_BYTES);
         (how.defines, how.resolver, how.is_long_string) = (&defines, options.resolver, opens);
-        let mut text = preprocess(&sniff::unfenced(text), how)?;
+        let written = sniff::unfenced(text);
+        let mut text = preprocess(&written, how)?;
         let expanded = Rc::new(text.take_used());
         let mut macros = defined(&mut text)?;
         let mut by_text = HashMap::<String, Vec<usize>>::new();
@@ -235,6 +236,11 @@ impl Text {
         }
         let mut text = Self { source: Rc::new(Source { text, strays }), candidates };
         limits::ROOT_SIGNATURES.check(text.choices().len() as u64)?;
+        if text.choices().is_empty()
+            && let Some(line) = sniff::curly_quote(&written)
+        {
+            return Err(Error::malformed(format!("line {line}: the quotation marks are curly. Replace them with \"")));
+        }
         text.name_all();
         Ok(text)
     }

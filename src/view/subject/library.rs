@@ -3,7 +3,7 @@
 use crate::{
     base::{d3d::ShaderKind, words::capitalized},
     format::container::{Subobject, SubobjectValue},
-    model::{Function, Shader},
+    model::{Entry, Function, Shader},
     view::shape::{Style, Table, TableRow},
 };
 
@@ -11,21 +11,31 @@ fn list<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }
 
+fn symbol(entry: &Entry) -> &str {
+    entry.mangled_name.as_deref().or(entry.name.as_deref()).unwrap_or_default()
+}
+
 pub fn functions(shader: &Shader) -> Table {
+    let mut entries: Vec<_> = shader.entries.iter().collect();
+    entries.sort_by_cached_key(|entry| symbol(entry));
     let row = |function: &Function| {
+        // An entry also has what the functions that it calls use and need.
+        let found = entries.binary_search_by_key(&function.mangled_name.as_str(), |entry| symbol(entry));
+        let entry = found.ok().and_then(|position| entries.get(position));
+        let used = entry.and_then(|entry| entry.bindings.as_ref()).unwrap_or(&function.bindings);
         let kind = match function.kind {
             ShaderKind::LIBRARY if function.stages.len() < 15 => format!("Function, for {}", list(&function.stages)),
             ShaderKind::LIBRARY => "Function".into(),
             stage => capitalized(&stage.to_string()),
         };
-        let bindings = function.bindings.iter().filter_map(|&position| shader.bindings.get(position));
+        let bindings = used.iter().filter_map(|&position| shader.bindings.get(position));
         let cells = vec![
             function.name.clone(),
             kind,
-            function.least_model.to_string(),
+            entry.and_then(|entry| entry.least_model).unwrap_or(function.least_model).to_string(),
             list(bindings.map(|binding| binding.label())),
             list(&function.dependencies),
-            list(function.features.names()),
+            list(entry.and_then(|entry| entry.features).unwrap_or(function.features).names()),
         ];
         TableRow { target: None, cells }
     };
