@@ -16,11 +16,6 @@ fn bindings_follow_calls_at_any_depth() {
     assert_eq!(used(&shader, "Plain").unwrap(), [""; 0]);
     assert_eq!(used(&shader, "Deep").unwrap(), ["Sky", "Weights"]);
     assert_eq!(used(&shader, "Shallow").unwrap(), ["Weights", "Counts"]);
-    let overview = export::markdown(&shader, 0, export::View::Overview);
-    assert!(
-        overview.lines().any(|row| row.starts_with("| ") && row.contains("Deep") && row.contains("Sky, Weights")),
-        "{overview}"
-    );
     assert!(Shader::depends_on_calls(&file) && !Shader::depends_on_calls(&bytes("dxil/forward_ps.cso")));
     assert_eq!(used(&read(&with_part(&file, "DXIL", &[])), "Deep"), None, "without code, the calls are not known");
 }
@@ -62,4 +57,14 @@ fn an_operation_is_told_by_its_function() {
     assert!(weights.read && !weights.atomic && sums.atomic && !sums.read);
     let heap = &code.program.heap_accesses[0];
     assert_eq!((heap.index, heap.sampler, heap.non_uniform), (Some(7), false, true));
+}
+
+#[test]
+fn the_table_of_functions_follows_calls() {
+    let shader = read(&bytes("calls/helpers.cso"));
+    let overview = export::markdown(&shader, 0, export::View::Overview);
+    assert!(
+        overview.lines().any(|row| row.starts_with("| ") && row.contains("Deep") && row.contains("Sky, Weights")),
+        "{overview}"
+    );
 }
