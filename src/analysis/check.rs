@@ -78,13 +78,24 @@ pub fn check_named(shaders: &[&Shader], names: &[&str]) -> Check {
     if let Some(root) = root.filter(|_| is_whole) {
         sharing::note_visibility(&mut check, root, &members);
     }
-    library::check(&mut check, shaders, root, &locals, names);
+    if !cfg!(dxlens_lean) {
+        library::check(&mut check, shaders, root, &locals, names);
+    } else if shaders.iter().any(|shader| is_for_state_object(shader)) {
+        check.skip("bindings", "the rules of libraries are in the full build");
+    }
     if members.is_empty() && !has_library {
         check.skip("bindings", "there is no stage to check");
     }
     check.faults.sort_by_cached_key(|fault| fault.severity as u64);
     check.causes = causes::find(&check.faults, &members);
     check
+}
+
+/// Whether it is a library or a local root signature, whose rules the element's lean build leaves out.
+#[doc(hidden)]
+pub fn is_for_state_object(shader: &Shader) -> bool {
+    pipeline::is_library(shader)
+        || shader.root_signature.as_ref().is_some_and(|root| root.flags.contains(RootFlags::LOCAL))
 }
 
 /// Such as `the pixel shader lit.cso`.

@@ -49,6 +49,20 @@ test("a Direct3D 9 shader is shown, though the small build does not read it", as
   assert.deepEqual(wasmOf(requests), (await isQuickBuild()) ? ["dxlens-core.wasm"] : ["dxlens-core.wasm", "dxlens-full.wasm"]);
 });
 
+test("a library is drawn by the small build, and checked by the full one", async (t) => {
+  const both = (await isQuickBuild()) ? ["dxlens-core.wasm"] : ["dxlens-core.wasm", "dxlens-full.wasm"];
+  const src = `src="/fixtures/faults/rays_small_config.cso" loading="eager"`;
+  const tabs = await openHost(t, lens(src));
+  await openTab(tabs.page, "Bindings");
+  assert.deepEqual(wasmOf(tabs.requests), ["dxlens-core.wasm"]);
+  await tabs.page.getByRole("tab", { name: "Pipeline" }).click();
+  const alone = await openHost(t, lens(`${src} view="pipeline"`));
+  for (const { page, requests } of [tabs, alone]) {
+    await page.getByText("payload-too-large").first().waitFor();
+    assert.deepEqual(wasmOf(requests), both);
+  }
+});
+
 test("it shows one side, and selects by a bare name on that side", async (t) => {
   const { page } = await openHost(t, lens(`src="${PS}" view="signatures" show="inputs" select="FOG"`));
   const titles = () => page.locator(".card:has(.grid)").evaluateAll((cards) => cards.map((found) => found.dataset.title));

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use dxlens::{
     ShaderFile,
+    analysis::is_for_state_object,
     d3d::SignatureKind,
     intake,
     view::{
@@ -128,9 +129,13 @@ impl Settings {
     }
 }
 
-/// Whether this build can show a route.
-fn is_built_in(route: Route) -> bool {
-    let is_heavy = matches!(route.view, View::Code | View::Source | View::Container | View::Compare);
+/// Whether this build can show a route. `has_state_object` says whether a file is for one.
+fn is_built_in(route: Route, has_state_object: &dyn Fn() -> bool) -> bool {
+    let is_heavy = match route.view {
+        View::Code | View::Source | View::Container | View::Compare => true,
+        View::Pipeline => has_state_object(),
+        _ => false,
+    };
     cfg!(feature = "full") || !(is_heavy || route.structs)
 }
 
@@ -147,8 +152,14 @@ pub fn needs_full_build(settings: &Settings) -> bool {
         }
         link => Route::from_link(&link),
     };
+    let has_state_object = || {
+        let read = |source: &Source| ShaderFile::read_without_source(&source.bytes().to_vec());
+        settings.sources().iter().any(|source| read(source).is_ok_and(|file| is_for_state_object(file.shader())))
+    };
     !cfg!(feature = "full")
-        && (!settings.sources().iter().all(is_bare) || settings.index().is_some() || !is_built_in(route))
+        && (!settings.sources().iter().all(is_bare)
+            || settings.index().is_some()
+            || !is_built_in(route, &has_state_object))
 }
 
 /// A mounted view. Freeing it removes the view.
@@ -166,7 +177,12 @@ impl Lens {
         let desk = settings.desk().map_err(|message| JsError::new(&message))?.into();
         let tabs = settings.view().is_none() || settings.only_view() == Ok(None);
         let on_change = Callback::from(move |desk: Rc<Desk>| {
-            let _ = on_route.call2(&JsValue::NULL, &desk.link().into(), &(!is_built_in(desk.route)).into());
+            let has_state_object = || desk.workspace.files().any(|file| is_for_state_object(file.current.shader()));
+            let _ = on_route.call2(
+                &JsValue::NULL,
+                &desk.link().into(),
+                &(!is_built_in(desk.route, &has_state_object)).into(),
+            );
         });
         let styling = Styling::attach(&root, include_str!("../css/element.css"))?;
         let props = Props { desk, tabs, on_change, root: root.clone(), is_clicked: settings.clicked() };
@@ -212,7 +228,7 @@ fn Embedded(props: &Props) -> Html {
     let scene = Scene::new(&desk, step);
     #[cfg(feature = "full")]
     let scene = {
-        let kept = use_memo((), |()| crate::panes::Kept::default());
+        let kept = use_memo((), |()| crate::kept::Kept::default());
         scene.map(|scene| Scene { kept: (*kept).clone(), ..scene })
     };
     scene.map(|scene| viewer::embedded(scene, props.tabs)).unwrap_or_default()

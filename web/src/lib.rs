@@ -7,6 +7,8 @@ pub mod api;
 #[cfg(feature = "full")]
 pub mod app;
 pub mod element;
+#[cfg(feature = "full")]
+mod kept;
 mod paint;
 #[cfg(feature = "full")]
 mod panes;

@@ -28,7 +28,7 @@ pub struct Scene {
     /// Whether this view is shown alone, so that nothing may link to another.
     pub alone: bool,
     #[cfg(feature = "full")]
-    pub kept: crate::panes::Kept,
+    pub kept: crate::kept::Kept,
 }
 
 impl Scene {

@@ -307,23 +307,12 @@ pub fn state(shader: &Shader, entry: Option<&Entry>) -> Facts {
     facts
 }
 
-/// The `VERS` part in one line.
-pub(super) fn compiler_version(shader: &Shader) -> Option<String> {
-    let found = shader.compiler_version.as_ref()?;
-    let mut pieces =
-        vec![format!("{}.0.{}", found.version, found.commit_count), found.commit.clone(), found.custom.clone()];
-    pieces.retain(|piece| !piece.is_empty());
-    pieces.dedup();
-    pieces.extend(found.flags.names().into_iter().map(String::from));
-    Some(pieces.join(", "))
-}
-
 /// How the file was built, and the names by which tools know it.
 pub fn build(shader: &Shader, entry: Option<&Entry>) -> Facts {
     let mut facts = Facts::default();
     facts.maybe("Profile", shader.profile.as_ref());
     facts.maybe("Compiler", shader.compiler.as_ref());
-    facts.maybe("Compiler's build", compiler_version(shader));
+    facts.maybe("Compiler's build", super::source::compiler_version(shader));
     facts.maybe("Compiled with", shader.compile_flags);
     facts.maybe("DXIL", shader.dxil_version);
     let validator = shader.validator_version;

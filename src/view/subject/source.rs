@@ -21,6 +21,17 @@ pub fn why_no_lines(file: &ShaderFile) -> Option<&'static str> {
     (is_slim(pdb.shader()) && file.shader().find_part(PartName::ILDB).is_none()).then_some(SLIM)
 }
 
+/// The `VERS` part in one line.
+pub(super) fn compiler_version(shader: &Shader) -> Option<String> {
+    let found = shader.compiler_version.as_ref()?;
+    let mut pieces =
+        vec![format!("{}.0.{}", found.version, found.commit_count), found.commit.clone(), found.custom.clone()];
+    pieces.retain(|piece| !piece.is_empty());
+    pieces.dedup();
+    pieces.extend(found.flags.names().into_iter().map(String::from));
+    Some(pieces.join(", "))
+}
+
 /// Why there is no source, for what DXC did not compile.
 pub fn why_not_dxil(shader: &Shader) -> Option<String> {
     Some(match (shader.format, &shader.debug_name) {
@@ -51,7 +62,7 @@ pub fn why_empty(shader: &Shader, has_pdb: bool) -> String {
 pub fn facts(shader: &Shader) -> Facts {
     let mut facts = Facts::default();
     facts.maybe("Compiler", shader.compiler.as_ref());
-    facts.maybe("Build", super::describe::compiler_version(shader));
+    facts.maybe("Build", compiler_version(shader));
     if let Some(source) = &shader.source {
         let quoted = |word: &String| if word.contains(' ') { format!("\"{word}\"") } else { word.clone() };
         facts.exact("Command line", Some(&source.arguments.iter().map(quoted).collect::<Vec<_>>().join(" ")));

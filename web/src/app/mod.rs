@@ -29,7 +29,7 @@ use self::{
     state::{Action, Store, act, now},
 };
 use crate::{
-    panes::Kept,
+    kept::Kept,
     reveal::{self, Reach},
     scene::Scene,
     style::Styling,

@@ -7,7 +7,6 @@ mod root_text;
 mod source;
 mod structs;
 
-pub use code::Kept;
 use dxlens::view::shape::Pane;
 use yew::prelude::*;
 

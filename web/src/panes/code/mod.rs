@@ -1,7 +1,6 @@
 //! The listing, with its uses, its flow graph and its source beside it.
 
 mod flow;
-mod kept;
 mod lines;
 
 use dxlens::{
@@ -20,10 +19,9 @@ use dxlens::{
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-pub use self::kept::Kept;
-use self::kept::{Beside, Settings};
 use super::source::SourcePane;
 use crate::{
+    kept::{Beside, Settings},
     reveal::{self, Reach},
     scene::Scene,
     widgets::{self, CopyButton, Text, card},
