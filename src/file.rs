@@ -202,12 +202,7 @@ impl ShaderFile {
 
     /// The same shader, with the source and the names of its PDB. Another shader's PDB is refused.
     pub fn with_pdb(&self, pdb: Arc<Self>) -> Result<Self> {
-        let mut shader = if cfg!(dxlens_lean) {
-            // Nothing else there copies a whole model, and the reader is linked anyway.
-            Shader { origin: self.shader.origin.clone(), ..Shader::read(&self.bytes)? }
-        } else {
-            self.shader.clone()
-        };
+        let mut shader = self.shader.clone();
         shader.attach_pdb(&pdb.shader)?;
         Ok(Self {
             bytes: self.bytes.clone(),

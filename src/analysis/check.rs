@@ -2,7 +2,7 @@
 
 use super::{
     Check, Stage, causes, coverage, library, linkage,
-    pipeline::{self, Member},
+    pipeline::{self, Given, Member},
     sharing,
 };
 use crate::{
@@ -80,8 +80,6 @@ pub fn check_named(shaders: &[&Shader], names: &[&str]) -> Check {
     }
     if !cfg!(dxlens_lean) {
         library::check(&mut check, shaders, root, &locals, names);
-    } else if shaders.iter().any(|shader| is_for_state_object(shader)) {
-        check.skip("bindings", "the rules of libraries are in the full build");
     }
     if members.is_empty() && !has_library {
         check.skip("bindings", "there is no stage to check");
@@ -89,13 +87,6 @@ pub fn check_named(shaders: &[&Shader], names: &[&str]) -> Check {
     check.faults.sort_by_cached_key(|fault| fault.severity as u64);
     check.causes = causes::find(&check.faults, &members);
     check
-}
-
-/// Whether it is a library or a local root signature, whose rules the element's lean build leaves out.
-#[doc(hidden)]
-pub fn is_for_state_object(shader: &Shader) -> bool {
-    pipeline::is_library(shader)
-        || shader.root_signature.as_ref().is_some_and(|root| root.flags.contains(RootFlags::LOCAL))
 }
 
 /// Such as `the pixel shader lit.cso`.
@@ -209,9 +200,6 @@ fn check_tessellator(check: &mut Check, members: &[Member<'_>]) -> Option<()> {
         check.add(PRIMITIVE, format!("the tessellator makes {made}s, but the geometry shader's input is {taken}"))
     })
 }
-
-/// A root signature, with the position of its file.
-pub(super) type Given<'a> = (usize, &'a RootSignature);
 
 /// The files that are root signatures: the local ones, and the others.
 fn given_root_signatures<'a>(shaders: &[&'a Shader]) -> (Vec<Given<'a>>, Vec<Given<'a>>) {

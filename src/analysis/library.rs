@@ -5,9 +5,8 @@ use std::collections::HashMap;
 use super::{
     Check,
     associations::{Associations, Definition, Kind, Named, Tied, components},
-    check::Given,
     coverage::{User, serving_slot, touches},
-    pipeline::is_library,
+    pipeline::{Given, is_library},
 };
 use crate::{
     base::{
@@ -33,9 +32,10 @@ const MOST_ATTRIBUTE_BYTES: u32 = 32;
 
 /// The global and the local root signature that apply to an entry, where the file has just one of each for it.
 pub(crate) fn root_signatures_of<'a>(shader: &'a Shader, entry: &'a Entry) -> [Option<&'a RootSignature>; 2] {
-    let associations = Associations::new(shader);
-    let [global, local] =
-        [Kind::Global, Kind::Local].map(|kind| only(&associations.of(entry, kind).all)?.root_signature());
+    let associations = (!cfg!(dxlens_lean)).then(|| Associations::new(shader));
+    let [global, local] = associations.map_or([None; 2], |associations| {
+        [Kind::Global, Kind::Local].map(|kind| only(&associations.of(entry, kind).all)?.root_signature())
+    });
     [entry.root_signature.as_ref().or(shader.root_signature.as_ref()).or(global), local]
 }
 

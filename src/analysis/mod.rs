@@ -24,7 +24,7 @@ pub(crate) mod pipeline;
 pub mod program;
 pub(crate) mod sharing;
 
-pub use check::{check, check_named, is_for_state_object, links_with};
+pub use check::{check, check_named, links_with};
 pub use coverage::serving_slot;
 pub use diff::{Change, Diff, NotCompared, diff, diff_files};
 pub use findings::{Cause, Check, Link, NotChecked};

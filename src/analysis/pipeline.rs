@@ -5,6 +5,7 @@ use crate::{
         d3d::ShaderKind,
         macros::{apply, model},
     },
+    format::root_signature::RootSignature,
     model::{Entry, Form, Format, Shader},
 };
 
@@ -21,6 +22,9 @@ pub struct Stage {
     /// Its stage.
     pub stage: ShaderKind,
 }
+
+/// A root signature, with the position of its file.
+pub(super) type Given<'a> = (usize, &'a RootSignature);
 
 /// A stage, with what it was read from.
 #[derive(Clone, Copy)]
@@ -77,7 +81,7 @@ pub fn companions(shaders: &[&Shader], current: usize) -> Vec<usize> {
         }
     }
     let mut positions: Vec<usize> = chosen.iter().map(|found| found.0).collect();
-    positions.sort_unstable();
+    positions.sort_by_cached_key(|&position| position as u64);
     positions
 }
 

@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// Whether a function that is no entry uses a resource or a feature. Only then is the code decoded for its calls.
-pub(super) fn has_helpers(data: &RuntimeData) -> bool {
+fn has_helpers(data: &RuntimeData) -> bool {
     let mut helpers = data.functions.iter().filter(|function| function.kind == ShaderKind::LIBRARY);
     data.functions.iter().any(|function| function.kind != ShaderKind::LIBRARY)
         && helpers.any(|function| !function.resources.is_empty() || function.features.0 != 0)
@@ -39,7 +39,7 @@ pub(super) fn join(shader: &mut Shader, container: &Container<'_>, part: &Part<'
     shader.functions = data.functions.iter().map(function).collect();
 
     let has_helpers = has_helpers(&data);
-    let calls = if has_helpers && !cfg!(dxlens_lean) { Calls::read(container, &shader.functions) } else { Ok(None) };
+    let calls = if has_helpers { Calls::read(container, &shader.functions) } else { Ok(None) };
     let calls = calls.map_err(|error| shader.add_damage(vec![error])).ok().flatten();
 
     let mut by_symbol: Vec<_> = shader.functions.iter().zip(0_usize..).collect();

@@ -3,7 +3,10 @@
 use super::{Scope, debug, directory, dxil, entry_stage, library, pipeline_state, root_signatures, rows, sm4};
 use crate::{
     base::{Diagnostic, DiagnosticKind, Result, d3d::ShaderKind, fnv::Fnv},
-    format::container::{self, Container, DigestState, Part, PartName},
+    format::{
+        container::{self, Container, DigestState, Part, PartName},
+        root_signature::RootFlags,
+    },
     intake,
     model::{Entry, Form, Format, Hashes, PartInfo, Shader, SignatureForm},
 };
@@ -67,11 +70,15 @@ impl Shader {
         intake::is_bare(start)
     }
 
-    /// Whether an entry's bindings or features depend on what it calls, which the element's lean build cannot decode.
+    /// Whether the element's lean build leaves out some of what it has: it is a library, a local root signature or a PDB.
     #[doc(hidden)]
-    pub fn depends_on_calls(bytes: &[u8]) -> bool {
-        let data = directory(bytes).ok().and_then(|found| found.find_part(PartName::RDAT)?.runtime_data().ok());
-        data.is_some_and(|data| library::has_helpers(&data))
+    pub fn needs_full_build(&self) -> bool {
+        self.form == Form::Pdb
+            || self.model.is_some_and(|model| model.kind == ShaderKind::LIBRARY)
+            || [PartName::RDAT, PartName::LIBF].into_iter().any(|name| self.find_part(name).is_some())
+            || self.entries.len() > 1
+            || self.entries.iter().any(|entry| entry.state.node.is_some())
+            || self.root_signature.as_ref().is_some_and(|root| root.flags.contains(RootFlags::LOCAL))
     }
 
     /// Reads the entries, signatures and bindings alone, for tools that go through many files.
@@ -136,7 +143,9 @@ impl Shader {
             self.model.map(|_| if has_metadata { SignatureForm::Elements } else { SignatureForm::Rows });
         self.profile = self.model.map(|model| model.to_string());
         let kind = self.model.map_or(ShaderKind::UNKNOWN, |model| model.kind);
-        if let Some(part) = container.find_part(PartName::RDAT).filter(|_| scope == Scope::Everything) {
+        if let Some(part) =
+            container.find_part(PartName::RDAT).filter(|_| scope == Scope::Everything && !cfg!(dxlens_lean))
+        {
             library::join(self, container, part);
         }
         if kind == ShaderKind::LIBRARY {

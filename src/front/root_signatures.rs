@@ -34,7 +34,7 @@ pub(super) fn join(shader: &mut Shader, container: &Container<'_>) {
             read => entry.root_signature = read.and_then(Result::ok),
         }
     }
-    let Some(part) = container.find_part(PartName::RDAT) else { return };
+    let Some(part) = container.find_part(PartName::RDAT).filter(|_| !cfg!(dxlens_lean)) else { return };
     for subobject in shader.subobjects.clone() {
         let SubobjectValue::RootSignature { offset, size } = subobject.value else { continue };
         let bytes = container.bytes.get(offset..).and_then(|tail| tail.get(..size)).unwrap_or_default();

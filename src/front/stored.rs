@@ -4,7 +4,7 @@
 
 use crate::{
     base::{
-        Result,
+        ErrorKind, Result,
         d3d::ShaderKind,
         limits,
         reader::{StoredField, Trace},
@@ -81,8 +81,14 @@ fn read_part(part: Part<'_>, trace: &Trace, stage: ShaderKind, depth: u32) -> Re
         }
         _ if part.data.starts_with(container::PDB_MAGIC) => {
             // Its container can be shown in place where its blocks are in order, as DXC writes them.
-            let (bytes, start) = container::pdb_container(part.data).map_err(|error| error.shifted(part.offset))?;
             let mut reader = part.reader();
+            let (bytes, start) = match container::pdb_container(part.data) {
+                Err(error) if error.kind() == ErrorKind::Foreign => {
+                    reader.remainder("a PDB of symbols");
+                    return Ok(());
+                }
+                found => found.map_err(|error| error.shifted(part.offset))?,
+            };
             reader.bytes("the PDB's header, directory and first streams", start as u64)?;
             if !reader.rest().starts_with(&bytes) {
                 return Ok(());

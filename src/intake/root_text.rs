@@ -1,6 +1,6 @@
 //! Root signatures that are given as text.
 
-use super::{Source, decode_text, source::Window, walk::is_text};
+use super::{Source, decode_text, source::Window, text::is_text};
 use crate::{
     base::{Diagnostic, Result, limits},
     format::root_signature::{self, Candidate, Signs, Text, TextOptions},

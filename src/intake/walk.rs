@@ -9,6 +9,7 @@ use super::{
     source::{SLICE, Source, Window},
     stream::{self, Codec, Unpacked},
     tar::{self, Content},
+    text::is_text,
     zip::{self, Archive},
 };
 use crate::{
@@ -86,12 +87,6 @@ pub fn walk(source: &dyn Source, visit: &mut dyn FnMut(Found<'_>) -> ControlFlow
     if let Err(Stop::Everything(Some(error))) = walker.settle(outcome, &Context::default()) {
         let _ = walker.settle(Err(error.into()), &Context::default());
     }
-}
-
-pub(super) fn is_text(start: &[u8]) -> bool {
-    let is_plain = |&byte: &u8| byte >= b' ' || byte.is_ascii_whitespace() || matches!(byte, 0x1a | 0x1b);
-    // FXC ends some texts with a zero.
-    encoding_rs::Encoding::for_bom(start).is_some() || start.strip_suffix(&[0]).unwrap_or(start).iter().all(is_plain)
 }
 
 impl Walker<'_> {

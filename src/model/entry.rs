@@ -91,7 +91,7 @@ impl Entry {
             } else {
                 continue;
             };
-            components.sort_unstable();
+            components.sort_by_cached_key(|&component| u64::from(component));
             components.dedup();
             let is_hit = |found: &Element| found.stream == stream && components.iter().any(|&at| found.holds(at));
             let found = self.signature(other).iter().enumerate().filter(|pair| is_hit(pair.1));

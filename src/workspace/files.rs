@@ -177,6 +177,9 @@ impl Workspace {
 
     /// Gives each build the open PDB that has its hash, and takes away any other.
     pub(super) fn attach_pdbs(&mut self) {
+        if cfg!(dxlens_lean) {
+            return;
+        }
         let pdbs: Vec<Build> = self.files().flat_map(File::builds).filter(|build| build.is_pdb()).cloned().collect();
         for file in &mut self.files {
             for build in file.earlier.iter_mut().chain([&mut file.current]) {

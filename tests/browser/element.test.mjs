@@ -49,16 +49,11 @@ test("a Direct3D 9 shader is shown, though the small build does not read it", as
   assert.deepEqual(wasmOf(requests), (await isQuickBuild()) ? ["dxlens-core.wasm"] : ["dxlens-core.wasm", "dxlens-full.wasm"]);
 });
 
-test("a library is drawn by the small build, and checked by the full one", async (t) => {
+test("a library is drawn and checked by the full build", async (t) => {
   const both = (await isQuickBuild()) ? ["dxlens-core.wasm"] : ["dxlens-core.wasm", "dxlens-full.wasm"];
-  const src = `src="/fixtures/faults/rays_small_config.cso" loading="eager"`;
-  const tabs = await openHost(t, lens(src));
-  await openTab(tabs.page, "Bindings");
-  assert.deepEqual(wasmOf(tabs.requests), ["dxlens-core.wasm"]);
-  await tabs.page.getByRole("tab", { name: "Pipeline" }).click();
-  const alone = await openHost(t, lens(`${src} view="pipeline"`));
-  for (const { page, requests } of [tabs, alone]) {
-    await page.getByText("payload-too-large").first().waitFor();
+  for (const [view, text] of [["overview", "Subobjects"], ["pipeline", "payload-too-large"]]) {
+    const { page, requests } = await openHost(t, lens(`src="/fixtures/faults/rays_small_config.cso" view="${view}"`));
+    await page.getByText(text).first().waitFor();
     assert.deepEqual(wasmOf(requests), both);
   }
 });

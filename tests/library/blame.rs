@@ -69,6 +69,8 @@ fn stated_fields(file: &[u8]) -> Vec<(String, Range<usize>)> {
             names.push(field.name.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' ').into());
             let is_stated = ["offset", "size", "count", "length"].iter().any(|word| field.name.contains(word))
                 || REFERENCES.contains(&&*field.name);
+            // The records of bitcode are packed in bits, so a count there has no bytes of its own to write.
+            let is_stated = is_stated && !names.iter().any(|name| name == "module");
             if field.name == "table offsets" {
                 all.extend(field.bytes.step_by(4).map(|start| (names.join("/"), start..start + 4)));
             } else if is_stated && field.raw.is_some() && field.bytes.len() <= 4 {
@@ -161,8 +163,8 @@ fn code_that_does_not_decode_is_an_error_and_has_no_count() {
             file[at..at + 8].fill(byte);
             let file = ShaderFile::pick(&file.as_slice(), None).unwrap();
             let text = export::file_markdown(&file, 0, export::View::Code);
-            assert!(!text.contains("| Instructions | 0 |"), "{name} at {at}: {text}");
-            decoded += usize::from(text.contains("| Instructions | "));
+            assert!(!text.contains("**Instructions:** 0\n"), "{name} at {at}: {text}");
+            decoded += usize::from(text.contains("**Instructions:** "));
             let is_damaged = file.code().map_or(true, |code| !code.listing.damage().is_empty());
             assert_eq!(text.contains("cannot be decoded"), is_damaged, "{name} at {at}: {text}");
             errors += usize::from(is_damaged);

@@ -16,7 +16,7 @@ fn bindings_follow_calls_at_any_depth() {
     assert_eq!(used(&shader, "Plain").unwrap(), [""; 0]);
     assert_eq!(used(&shader, "Deep").unwrap(), ["Sky", "Weights"]);
     assert_eq!(used(&shader, "Shallow").unwrap(), ["Weights", "Counts"]);
-    assert!(Shader::depends_on_calls(&file) && !Shader::depends_on_calls(&bytes("dxil/forward_ps.cso")));
+    assert!(shader.needs_full_build() && !read(&bytes("dxil/forward_ps.cso")).needs_full_build());
     assert_eq!(used(&read(&with_part(&file, "DXIL", &[])), "Deep"), None, "without code, the calls are not known");
 }
 
@@ -25,14 +25,14 @@ fn a_library_needs_what_any_entry_needs() {
     let shader = read(&bytes("calls/helpers.cso"));
     let fact = |entry: &str, name: &str| {
         let text = export::markdown(&shader, shader.find_entry(entry).unwrap(), export::View::Overview);
-        text.lines().find_map(|line| Some(line.strip_prefix(&format!("| {name} | "))?.to_lowercase()))
+        text.lines().find_map(|line| Some(line.strip_prefix(&format!("- **{name}:** "))?.to_lowercase()))
     };
     for entry in ["Plain", "Deep", "Shallow"] {
         let needs = fact(entry, "Needs").unwrap();
         assert!(needs.contains("wave") && needs.contains("ray tracing"), "{entry}: {needs}");
     }
-    assert_eq!(fact("Plain", "This entry needs").unwrap(), "ray tracing |");
-    assert_eq!(fact("Deep", "This entry needs"), None);
+    assert_eq!(fact("Plain", "This entry needs").unwrap(), "ray tracing");
+    assert_eq!(fact("Deep", "This entry needs").unwrap(), "wave level operations · ray tracing");
     assert!(fact("Shallow", "This entry needs").is_some_and(|own| own.contains("wave") && !own.contains("ray")));
 }
 

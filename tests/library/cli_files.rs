@@ -80,14 +80,14 @@ fn links_pipes_and_descriptors_are_written_through() {
 #[test]
 fn scan_lists_what_it_cannot_read() {
     let folder = folder("unreadable");
-    // Permissions do not stop the superuser, but a path that is too long does.
-    let name = "n".repeat(250);
-    shell(&folder, &format!("mkdir deep; for _ in $(seq 20); do mkdir up; mv deep up/{name}; mv up deep; done"));
-    for line in ["dxlens scan .", "dxlens scan . --json", "dxlens scan . --find ForwardPS"] {
-        let (status, said) = shell(&folder, line);
+    // Permissions stop the superuser only once it has given up overriding them.
+    let limited = "$(test $(id -u) = 0 && echo setpriv --bounding-set=-dac_override,-dac_read_search)";
+    for flags in ["", "--json", "--find ForwardPS"] {
+        let line = format!("mkdir -m 0 locked; {limited} \"$0\" scan . {flags}; status=$?; rmdir locked; exit $status");
+        let (status, said) = shell(&folder, &line);
         assert!(status == 1 && said.contains("the folder cannot be read: ") && said.contains("ps.cso"), "{said}");
     }
-    let (status, said) = shell(&folder, "rm -r deep; ln -s gone lost.cso; dxlens scan .");
+    let (status, said) = shell(&folder, "ln -s gone lost.cso; dxlens scan .");
     assert!(status == 1 && said.contains("lost.cso: "), "{said}");
 }
 

@@ -196,7 +196,9 @@ fn a_constant_is_shown_in_its_own_set_of_registers() {
     let shader = crate::support::read(&crate::support::bytes("faults/constants_vs30.cso"));
     let mut registers = Vec::new();
     for section in dxlens::view::subject::buffers::sections(&shader) {
-        registers.extend(section.table().rows.into_iter().map(|row| format!("{} {}", row.cells[0], row.cells[5])));
+        let table = section.table();
+        let column = table.columns.iter().position(|column| column.0 == "Register").unwrap();
+        registers.extend(table.rows.into_iter().map(|row| format!("{} {}", row.cells[0], row.cells[column])));
     }
     assert_eq!(registers, ["stride c0", "steps i1", "mirrored b2"]);
 }

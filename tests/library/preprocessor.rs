@@ -160,9 +160,10 @@ fn program(seed: u64) -> String {
 
 /// What the C++ compiler makes of each program, or None where it refuses one.
 fn from_the_compiler(programs: &[String]) -> Vec<Option<String>> {
-    let (mut all, mut starts) = (SHARED.to_owned(), Vec::new());
-    let mut lines = SHARED.lines().count();
+    let (mut all, mut starts, mut lines) = (String::new(), Vec::new(), 0);
     for program in programs {
+        // GCC may place an error in a macro's definition, so each program has its own.
+        let program = format!("#undef N\n#undef TWICE\n{SHARED}{program}");
         starts.push(lines + 1);
         lines += program.lines().count() + 1;
         all += &format!("PROGRAM\n{program}");

@@ -11,7 +11,22 @@ use crate::program::run;
 
 /// What the release got wrong: the end of a case's command, the path as a failure prints it, and why it was wrong. A
 /// row also covers what lies under its path. One that covers nothing fails.
-const CORRECTED: &[(&str, &str, &str)] = &[];
+const CORRECTED: &[(&str, &str, &str)] = &[
+    ("lib_auto_space.refl", "entries.0.bindings", CALLS_UNKNOWN),
+    ("lib_auto_space.refl", "entries.1.bindings", CALLS_UNKNOWN),
+    ("lib_auto_space.refl", "entries.2.bindings", CALLS_UNKNOWN),
+    ("lib_auto_space.refl", "entries.3.bindings", CALLS_UNKNOWN),
+    ("lib_auto_space.refl", "entries.4.bindings", CALLS_UNKNOWN),
+    ("RootFlags(0x80000000)", "faults.root-unknown-value", "Direct3D 12 defines this flag."),
+    ("forward_vs.cso dxil/ps_tonemap.cso", "faults.register-conflict", "One parameter serves both: `register-shared`."),
+    (
+        "rootsig_empty.cso dxil/rootsig_local.cso",
+        "faults.several-root-signatures",
+        "A global and a local one go together.",
+    ),
+];
+
+const CALLS_UNKNOWN: &str = "A helper uses resources, and a reflection file has no code to say which entries call it.";
 
 /// Lists of findings. They may grow and be reordered, and of each finding only the form is held.
 const FINDINGS: &[&str] = &["diagnostics"];

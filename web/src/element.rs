@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use dxlens::{
     ShaderFile,
-    analysis::is_for_state_object,
     d3d::SignatureKind,
     intake,
     view::{
@@ -129,13 +128,9 @@ impl Settings {
     }
 }
 
-/// Whether this build can show a route. `has_state_object` says whether a file is for one.
-fn is_built_in(route: Route, has_state_object: &dyn Fn() -> bool) -> bool {
-    let is_heavy = match route.view {
-        View::Code | View::Source | View::Container | View::Compare => true,
-        View::Pipeline => has_state_object(),
-        _ => false,
-    };
+/// Whether this build can show a route.
+fn is_built_in(route: Route) -> bool {
+    let is_heavy = matches!(route.view, View::Code | View::Source | View::Container | View::Compare);
     cfg!(feature = "full") || !(is_heavy || route.structs)
 }
 
@@ -144,7 +139,8 @@ fn is_built_in(route: Route, has_state_object: &dyn Fn() -> bool) -> bool {
 pub fn needs_full_build(settings: &Settings) -> bool {
     let is_bare = |source: &Source| {
         intake::is_single(&source.bytes().subarray(0, 40).to_vec(), source.bytes().length().into())
-            && !dxlens::Shader::depends_on_calls(&source.bytes().to_vec())
+            && !ShaderFile::read_without_source(&source.bytes().to_vec())
+                .is_ok_and(|file| file.shader().needs_full_build())
     };
     let route = match settings.link() {
         link if link.is_empty() => {
@@ -152,14 +148,8 @@ pub fn needs_full_build(settings: &Settings) -> bool {
         }
         link => Route::from_link(&link),
     };
-    let has_state_object = || {
-        let read = |source: &Source| ShaderFile::read_without_source(&source.bytes().to_vec());
-        settings.sources().iter().any(|source| read(source).is_ok_and(|file| is_for_state_object(file.shader())))
-    };
     !cfg!(feature = "full")
-        && (!settings.sources().iter().all(is_bare)
-            || settings.index().is_some()
-            || !is_built_in(route, &has_state_object))
+        && (!settings.sources().iter().all(is_bare) || settings.index().is_some() || !is_built_in(route))
 }
 
 /// A mounted view. Freeing it removes the view.
@@ -177,12 +167,7 @@ impl Lens {
         let desk = settings.desk().map_err(|message| JsError::new(&message))?.into();
         let tabs = settings.view().is_none() || settings.only_view() == Ok(None);
         let on_change = Callback::from(move |desk: Rc<Desk>| {
-            let has_state_object = || desk.workspace.files().any(|file| is_for_state_object(file.current.shader()));
-            let _ = on_route.call2(
-                &JsValue::NULL,
-                &desk.link().into(),
-                &(!is_built_in(desk.route, &has_state_object)).into(),
-            );
+            let _ = on_route.call2(&JsValue::NULL, &desk.link().into(), &(!is_built_in(desk.route)).into());
         });
         let styling = Styling::attach(&root, include_str!("../css/element.css"))?;
         let props = Props { desk, tabs, on_change, root: root.clone(), is_clicked: settings.clicked() };

@@ -25,7 +25,10 @@ pub(super) fn compare(diff: &mut Diff, shaders: [&Shader; 2]) {
             continue;
         };
         let prefix = if is_library { path + "." } else { String::new() };
-        diff.maybe(format_args!("{prefix}name"), Internal, [a, b].map(|entry| entry.name.as_ref()));
+        // FXC stores the name only with debug data, so its lack is no change of name.
+        if let (Some(had), Some(has)) = (&a.name, &b.name) {
+            diff.value(format_args!("{prefix}name"), Internal, [had, has]);
+        }
         diff.value(format_args!("{prefix}stage"), Breaking, [a.stage, b.stage]);
         state(diff, &prefix, [&a.state, &b.state]);
         if is_library {

@@ -297,6 +297,11 @@ impl<'a> Stream<'a> {
         let length = self.bits.fixed(32) * 32;
         let start = self.bits.position;
         if start as u64 + length > outer_end as u64 {
+            // Bare bitcode has no other size that could be wrong.
+            if self.base == 0 && outer_end == self.bits.data.len() * 8 && self.entry_start == 32 {
+                let error = Error::new(ErrorKind::Truncated, format!("block {id} runs past the end of the bitcode"));
+                return Err(error.at_end_of_file().at(self.bits.data.len()));
+            }
             return Err(self.overrun(&format!("block {id}")));
         }
         if !(2..=32).contains(&width) {

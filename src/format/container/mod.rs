@@ -81,6 +81,11 @@ impl<'a> Part<'a> {
         Self { trace: Some(trace), ..self }
     }
 
+    /// Whether its data is known to end where the part does. After a bad size, it runs on into the next parts.
+    pub(crate) fn has_known_end(&self) -> bool {
+        self.end != End::Unknown
+    }
+
     pub(crate) fn reader(&self) -> Reader<'a> {
         Reader::new(self.data, self.offset).ending(self.end).traced(self.trace)
     }

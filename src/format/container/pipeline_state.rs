@@ -173,7 +173,9 @@ impl Part<'_> {
             sizes.name.map(|name| strings.get(&reader, "entry name", name).map(String::from)).transpose()?;
         let count = reader.stated("semantic index count")?;
         let indices = reader.stated_words("semantic indices", count)?;
-        if state.info.element_counts != [0; 3] {
+        if let Some(count) = sizes.elements.iter().find(|count| count.value > 0) {
+            // Only a part with elements has their size.
+            reader.room_for("size of an element", count.map(|_| 1), 4)?;
             let stride = reader.stated("size of an element")?;
             let names = ["input", "output", "patch constant or primitive"];
             for ((elements, count), name) in state.signatures.iter_mut().zip(sizes.elements).zip(names) {

@@ -132,6 +132,7 @@ impl EntryPoint {
                 let [lanes] = value.numbers(what)?;
                 state.wave_size = Some(WaveSize { min: lanes, max: lanes, preferred: None });
             }
+            13..=22 if cfg!(dxlens_lean) => state.node = Some(Default::default()),
             13..=22 => work_graph::set(state.node.get_or_insert_default(), tag, value, what)?,
             23 => {
                 let [min, max, preferred] = value.numbers(what)?;

@@ -54,7 +54,7 @@ fn look(text: &str, is_alone: bool) -> Signs {
             // A subobject has braces too, but after an equals sign.
             (_, "{") if is_alone && last != "=" => return Signs::None,
             (_, "(") if is_opener(last) && !is_in_directive && code == 2 => Signs::RootSignature,
-            (_, "(") if is_opener(last) && is_in_directive => Signs::Perhaps,
+            (_, word) if is_in_directive && is_opener(word) => Signs::Perhaps,
             (Kind::String | Kind::OpenString, string) => {
                 let (content, ..) = inside(string);
                 if opens(content.trim_start_matches("\\n")) {

@@ -119,7 +119,7 @@ impl Part<'_> {
         let mut program = Program { model, instructions: Vec::new(), damage: None };
         let mut code =
             reader.take("the program", length).map_err(|error| program.damage = Some(error)).unwrap_or(reader);
-        if program.damage.is_none() && reader.rest().iter().any(|&byte| byte != 0) {
+        if program.damage.is_none() && self.has_known_end() && reader.rest().iter().any(|&byte| byte != 0) {
             let message = format!("the program's length is too small: {} more bytes follow it", reader.rest().len());
             program.damage = Some(length.blame(Error::malformed(message)));
         }

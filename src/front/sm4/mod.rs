@@ -21,7 +21,7 @@ use crate::{
 };
 
 pub(super) fn join(shader: &mut Shader, container: &Container<'_>, scope: Scope) {
-    if container.find_part(PartName::LIBF).is_some() {
+    if !cfg!(dxlens_lean) && container.find_part(PartName::LIBF).is_some() {
         return join_library(shader, container, scope);
     }
     let mut entry = Entry::default();

@@ -16,8 +16,10 @@ pub fn view<'a>(scene: &Scene<'a>) -> Vec<Figure<'a>> {
     let answer = scene.pairing().filter(|_| is_pdb).unwrap_or_else(|| verdict(scene));
     let body = vec![answer, messages::diagnostics(scene, true), state];
     let mut figures = vec![Figure::Status { label: "Status", body }];
-    figures.extend(entries(scene));
-    figures.extend(ports(scene));
+    if !cfg!(dxlens_lean) {
+        figures.extend(entries(scene));
+        figures.extend(ports(scene));
+    }
     figures.extend(diagrams(scene));
     figures.extend(tables(scene));
     figures.push(build(scene));
@@ -59,8 +61,10 @@ fn diagrams<'a>(scene: &Scene<'a>) -> Option<Figure<'a>> {
 /// The bindings, and a library's subobjects and functions.
 pub fn tables<'a>(scene: &Scene<'a>) -> Vec<Figure<'a>> {
     let mut cards = Vec::from_iter((!scene.shader.bindings.is_empty()).then(|| bindings::card(scene, false)));
-    cards.extend(Figure::table_card(library::subobjects(scene.shader)));
-    cards.extend(Figure::table_card(library::functions(scene.shader)));
+    if !cfg!(dxlens_lean) {
+        cards.extend(Figure::table_card(library::subobjects(scene.shader)));
+        cards.extend(Figure::table_card(library::functions(scene.shader)));
+    }
     cards
 }
 

@@ -220,7 +220,7 @@ fn add_state(facts: &mut Facts, entry: &Entry) {
     );
     facts.maybe("Hit attributes", bytes(entry.state.attribute_size));
     facts.maybe("Group-shared memory", bytes(entry.state.group_shared_bytes.filter(|&size| size > 0)));
-    if let Some(node) = &entry.state.node {
+    if let Some(node) = entry.state.node.as_ref().filter(|_| !cfg!(dxlens_lean)) {
         add_node_state(facts, node);
     }
     if let Some(tokens) = &entry.tokens {

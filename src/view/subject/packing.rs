@@ -27,7 +27,7 @@ pub fn sections(entry: &Entry) -> Vec<Section<'_>> {
     let mut sections = Vec::new();
     for kind in SignatureKind::ALL {
         let mut streams: Vec<u32> = entry.signature(kind).iter().map(|element| element.stream).collect();
-        streams.sort_unstable();
+        streams.sort_by_cached_key(|&stream| u64::from(stream));
         streams.dedup();
         let several = streams.iter().any(|&stream| stream != 0);
         sections.extend(streams.into_iter().map(|stream| Section { entry, kind, stream: several.then_some(stream) }));
