@@ -170,7 +170,9 @@ fn from_the_compiler(programs: &[String]) -> Vec<Option<String>> {
     }
     let file = Path::new(env!("CARGO_TARGET_TMPDIR")).join("macros.cpp");
     fs::write(&file, all).unwrap();
-    let run = |compiler: &&str| Command::new(compiler).args(["-E", "-P", "-w"]).arg(&file).output().ok();
+    // As in HLSL, a string and a name pasted together are no token in C++98.
+    let run =
+        |compiler: &&str| Command::new(compiler).args(["-std=gnu++98", "-E", "-P", "-w"]).arg(&file).output().ok();
     let theirs = ["g++", "c++", "clang++"].iter().find_map(run).expect("this test needs a C++ compiler");
     let errors = String::from_utf8_lossy(&theirs.stderr);
     let line = |error: &str| error.split_once("macros.cpp:")?.1.split(':').next()?.parse::<usize>().ok();

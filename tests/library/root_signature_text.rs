@@ -28,7 +28,7 @@ fn each_way_to_write_one_gives_it_without_a_warning() {
         "#include <string>\nvoid f() { log(\"no \\\"CBV\\\" here\"); const char* rs = \"CBV(b2),\\n\"\n \"\\tSRV(t0)\"; }",
         "constexpr char rs[] = R\"(\n  CBV(b2),\n  SRV(t0)\n)\";",
         "auto rs = LR\"rs(CBV(b2), SRV(t0))rs\"sv;",
-        "auto source = R\"(\n#define RS \"CBV(b2), SRV(t0)\"\n[RootSignature(RS)] void main() {}\n)\";",
+        "auto source = R\"hlsl(\n#define RS \"CBV(b2), SRV(t0)\"\n[RootSignature(RS)] void main() {}\n)hlsl\";",
         "const char* source = \"#define RS \\\"CBV(b2), SRV(t0)\\\"\\n\";",
         "It's this one:\n\n```hlsl\n#define RS \"CBV(b2), SRV(t0)\"\n```\n# Why? {\n",
         "```\r\nCBV(b2),\r\nSRV(t0)\r\n```",

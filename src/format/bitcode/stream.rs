@@ -249,6 +249,10 @@ impl<'a> Stream<'a> {
             }
             match self.bits.fixed(width) {
                 END_BLOCK => {
+                    // Zeros read as an end too, and would hide the rest of the block.
+                    if end - self.bits.position >= 32 && block.header.id != u32::MAX {
+                        return Err(self.malformed(format!("block {} ends before its stated length", block.header.id)));
+                    }
                     self.bits.position = end;
                     return Ok(Entry::End);
                 }
