@@ -7,7 +7,6 @@ import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { card, listedCells, openTab, paintedCells } from "./diagrams.mjs";
 import { openHost } from "./host.mjs";
-import { APP_PATH } from "./support-server.mjs";
 import { drop, fixture, openApp } from "./support.mjs";
 
 const outputs = await listedCells("dxil/vs_fullscreen", "Output");
@@ -43,10 +42,10 @@ test("the element opens a compressed archive, and a file that starts with DXBC b
 
 test("the JavaScript API lists a compressed archive", async (t) => {
   const page = await openApp(t);
-  const profiles = await page.evaluate(async (module) => {
-    const { scan } = await import(module);
+  const profiles = await page.evaluate(async () => {
+    const { scan } = await import("./api.js");
     const bytes = new Uint8Array(await (await fetch("/fixtures/archives/dump.tar.gz")).arrayBuffer());
     return (await scan(bytes)).map((line) => line.profile);
-  }, `${APP_PATH}dxlens.js`);
+  });
   assert.deepEqual(profiles.map((profile) => profile.slice(0, 4)), ["ps_4", "vs_6"]);
 });

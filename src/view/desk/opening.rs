@@ -32,6 +32,7 @@ impl Desk {
     /// `time` is in milliseconds since 1970.
     pub fn open(&mut self, arrivals: Vec<Arrival>, opening: Opening, time: u64) -> Outcome {
         let (link, on_screen) = (self.link(), self.pipeline().map(|pipeline| pipeline.number));
+        let was_empty = self.current().is_none() && self.gone.is_none();
         let mut outcome = Outcome { files: self.workspace.add(arrivals, time), replaced: Vec::new() };
         let ids: Vec<FileId> = outcome.files.iter().map(|found| found.0).collect();
         let (Some(&first), Some(&last)) = (ids.first(), ids.last()) else { return outcome };
@@ -57,7 +58,7 @@ impl Desk {
             self.gone = None;
         }
         match opening {
-            Opening::Drop => self.show_dropped(&outcome, pipeline),
+            Opening::Drop => self.show_dropped(&outcome, pipeline, was_empty),
             Opening::Apart => self.go(Route { pipeline, ..self.route_to(first) }),
             Opening::Compare => self.go(self.route.comparing([first, last].map(Side::current))),
             Opening::Quiet => {}
@@ -70,7 +71,7 @@ impl Desk {
     }
 
     /// Shows what has changed. The reader stays if that is on screen already.
-    fn show_dropped(&mut self, outcome: &Outcome, pipeline: Option<u32>) {
+    fn show_dropped(&mut self, outcome: &Outcome, pipeline: Option<u32>, was_empty: bool) {
         let changed = outcome.files.iter().filter(|found| found.1 != Arrived::Unchanged);
         let mut files: Vec<FileId> = changed.map(|found| self.workspace.owner(found.0)).collect();
         if files.is_empty() {
@@ -79,8 +80,9 @@ impl Desk {
         let is_root = |id: &FileId| {
             self.workspace.current(*id).is_some_and(|build| build.shader().format == Format::RootSignature)
         };
-        let current = self.current().map(|build| build.id).filter(|_| !self.route.set);
         let Some(&file) = files.iter().find(|id| !is_root(id)).or(files.first()) else { return };
+        let is_first_root = was_empty && is_root(&file);
+        let current = self.current().map(|build| build.id).filter(|_| !self.route.set && !is_first_root);
         let joins_current = current
             .zip(pipeline.and_then(|number| self.workspace.pipeline(number)))
             .is_some_and(|(id, pipeline)| pipeline.holds(id));

@@ -48,7 +48,7 @@ pub fn EmbedPanel(scene: &Scene) -> Html {
     let wants_inline = use_state_eq(|| None);
     // What became of the last zip, and the tag that it was for.
     let saved = use_state_eq(<(String, String)>::default);
-    let Some(embedding) = scene.desk.embedding() else { return Html::default() };
+    let Some(embedding) = scene.desk.embedding() else { return crate::widgets::placeholder() };
     let (can_inline, tag) = (embedding.can_inline(), embedding.tag(false));
     let inline = can_inline && wants_inline.unwrap_or(scene.document.url.is_none());
     let status = if saved.1 == tag { saved.0.clone() } else { String::new() };

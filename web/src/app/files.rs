@@ -89,10 +89,15 @@ impl Intake {
     /// Opens files, each perhaps with its address. Those that are for the set are returned apart.
     pub async fn take(&self, files: Vec<Result<(File, Option<String>), Failure>>) -> (Opened, Array) {
         let (mut opened, mut texts, for_set) = (Vec::new(), Vec::new(), Array::new());
+        // Each text's path, and its place among the other files.
+        let mut places = Vec::new();
         for file in files {
             let Ok((file, url)) = file.map_err(|failure| opened.push(Err(failure))) else { continue };
             match open(&file, url.clone()).await {
-                Ok(Some((otherwise, Some(text)))) => texts.push((text, otherwise)),
+                Ok(Some((otherwise, Some(text)))) => {
+                    places.push((text.path.clone(), opened.len()));
+                    texts.push((text, otherwise));
+                }
                 Ok(Some((shaders, None))) => opened.extend(shaders),
                 Ok(None) => {
                     for_set.push(&file);
@@ -107,7 +112,12 @@ impl Intake {
         let paths = texts.iter().map(|text| text.0.path.clone()).collect();
         let reading = self.rebuilds.drop_texts(texts);
         self.dispatcher.dispatch(Action::Ask(paths, reading.questions));
-        opened.extend(reading.opened);
+        let end = opened.len();
+        for found in reading.opened.into_iter().rev() {
+            let path = found.as_ref().map_or_else(|failure| &failure.path, |arrival| &arrival.path);
+            let place = places.iter().find(|place| place.0 == *path).map_or(end, |place| place.1);
+            opened.insert(place, found);
+        }
         (opened, for_set)
     }
 

@@ -110,6 +110,7 @@ pub fn WatchList(Props { intake }: &Props) -> Html {
     let watcher = intake.watcher.clone();
     html! {
         <>
+            { crate::widgets::placeholder() }
             if !watched.is_empty() {
                 <section class="watching" aria-label="Watching">
                     <h2>{ "Watching" }</h2>
@@ -134,7 +135,7 @@ pub fn Lost(Props { intake }: &Props) -> Html {
     let now = [set && !has_set, watch && intake.watcher.watched().is_empty()];
     lost.replace(now);
     let text = match now {
-        [false, false] => return Html::default(),
+        [false, false] => return crate::widgets::placeholder(),
         [true, false] => "The set was not kept. Drop its folder or archive again to have it back.",
         [false, true] => {
             "Nothing is watched any more, so the open files may be older than those on disk. Watch them again."

@@ -105,6 +105,12 @@ pub fn message(severity: Severity, body: Html) -> Html {
     element("li", severity.name(), vec![label, element("div", "", vec![body])])
 }
 
+/// What a component gives in place of nothing. Without a node of its own, Yew 0.23 takes its old neighbour for its
+/// place, and panics if one render both replaces that neighbour and inserts something before the component.
+pub fn placeholder() -> Html {
+    "".into()
+}
+
 pub fn facts(facts: &Facts) -> Html {
     let fact = |Fact { label, value, exact }: &Fact| {
         let mut text = vec![shown(value)];

@@ -37,7 +37,7 @@ fn has_neighbours(build: &Build) -> bool {
 #[component]
 pub fn LinkButton(Props { set, store }: &Props) -> Html {
     let Some(build) = store.desk.current().filter(|build| store.has_set && has_neighbours(build)) else {
-        return Html::default();
+        return crate::widgets::placeholder();
     };
     let (set, build) = (set.clone(), build.clone());
     let onclick = act(store, move || {
