@@ -4,6 +4,7 @@ mod binding;
 mod buffer;
 mod entry;
 mod identity;
+pub mod ir;
 mod library;
 pub mod program;
 mod shader;

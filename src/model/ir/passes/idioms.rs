@@ -1,0 +1,217 @@
+//! Recognises the intrinsics that the compiler expands, in scalar code.
+
+use std::f64::consts::{FRAC_PI_2, LN_2, LOG2_E, PI};
+
+use crate::model::ir::{Function, Node, Op, Ref, Scalar};
+
+type Rule = fn(&mut Function, Ref) -> Option<Ref>;
+
+pub fn run(function: &mut Function) {
+    function.rewrite(|f, value| {
+        let node = Some(&f.nodes[value.node]).filter(|node| !node.is_precise)?;
+        let rules: &[Rule] = match node.op {
+            Op::Exp => &[power],
+            Op::Sqrt => &[length],
+            Op::Min => &[clamp],
+            Op::Max => &[absolute],
+            Op::Add => &[lerp, square_sum],
+            Op::Subtract => &[sign, reflect],
+            Op::Multiply => &[normalize, smooth_step, logarithm, modulus],
+            Op::Select => &[first_bit_high, atan2, step],
+            _ => &[],
+        };
+        rules.iter().find_map(|rule| rule(f, value))
+    });
+}
+
+fn is(f: &Function, value: Ref, number: f64) -> bool {
+    f.ty(value).is_float() && f.bits(value) == Some(f.ty(value).nearest(number))
+}
+
+/// The other factor of a product with a constant.
+fn times(f: &Function, value: Ref, number: f64) -> Option<Ref> {
+    f.either(value, Op::Multiply).find(|pair| is(f, pair.1, number)).map(|pair| pair.0)
+}
+
+fn power(f: &mut Function, value: Ref) -> Option<Ref> {
+    let ([product], ty) = (f.matching(value, Op::Exp)?, f.ty(value));
+    let pair = f.either(product, Op::Multiply).find_map(|(log, y)| f.matching(log, Op::Log).map(|[x]| [x, y]));
+    match pair {
+        Some(pair) => Some(f.apply(Op::Power, ty, &pair)),
+        None => times(f, product, LOG2_E).map(|x| f.apply(Op::NaturalExp, ty, &[x])),
+    }
+}
+
+fn logarithm(f: &mut Function, value: Ref) -> Option<Ref> {
+    let [x] = f.matching(times(f, value, LN_2)?, Op::Log)?;
+    Some(f.apply(Op::NaturalLog, f.ty(value), &[x]))
+}
+
+/// The vector whose squared length a value is.
+fn squared(f: &Function, value: Ref) -> Option<Vec<Ref>> {
+    match (&f.nodes[value.node].args[..], f.nodes[value.node].op) {
+        ([a, b], Op::Dot | Op::Multiply) if a == b && !f.nodes[value.node].is_precise => Some(a.clone()),
+        _ => None,
+    }
+}
+
+fn square_sum(f: &mut Function, value: Ref) -> Option<Ref> {
+    let [a, b] = f.matching(value, Op::Add).filter(|_| f.ty(value).is_float() && f.ty(value).bits() < 64)?;
+    let mut lanes = Some([squared(f, a)?, squared(f, b)?].concat()).filter(|lanes| lanes.len() <= 4)?;
+    lanes.sort_unstable();
+    Some(f.add(Node::new(Op::Dot, f.ty(value), vec![lanes.clone(), lanes])))
+}
+
+fn length(f: &mut Function, value: Ref) -> Option<Ref> {
+    let lanes = squared(f, f.nodes[value.node].arg(0)).filter(|lanes| lanes.len() > 1)?;
+    Some(f.add(Node::new(Op::Length, f.ty(value), vec![lanes])))
+}
+
+fn normalize(f: &mut Function, value: Ref) -> Option<Ref> {
+    let (lanes, lane) = f.either(value, Op::Multiply).find_map(|(scale, component)| {
+        let lanes = squared(f, f.matching::<1>(scale, Op::Rsqrt)?[0]).filter(|lanes| lanes.len() > 1)?;
+        lanes.iter().position(|&lane| lane == component).map(|lane| (lanes, lane))
+    })?;
+    let count = lanes.len() as u32;
+    Some(f.add(Node::new(Op::Normalize, f.ty(value), vec![lanes]).wide(count)).at(lane as u32))
+}
+
+/// `i - 2 * dot(i, n) * n`
+fn reflect(f: &mut Function, value: Ref) -> Option<Ref> {
+    let [incident, product] = f.matching(value, Op::Subtract)?;
+    let (args, lane) = f.either(product, Op::Multiply).find_map(|(a, b)| {
+        let (dot, normal) =
+            times(f, a, 2.0).map(|inner| if f.nodes[inner.node].op == Op::Dot { (inner, b) } else { (b, inner) })?;
+        let [x, y] = &Some(&f.nodes[dot.node]).filter(|node| node.op == Op::Dot)?.args[..] else { return None };
+        [(x, y), (y, x)].into_iter().find_map(|(i, n)| {
+            Some((vec![i.clone(), n.clone()], i.iter().zip(n).position(|pair| pair == (&incident, &normal))?))
+        })
+    })?;
+    let count = args.first()?.len() as u32;
+    Some(f.add(Node::new(Op::Reflect, f.ty(value), args).wide(count)).at(lane as u32))
+}
+
+fn clamp(f: &mut Function, value: Ref) -> Option<Ref> {
+    let [inner, high] = f.matching(value, Op::Min)?;
+    let ([x, low], signed) = (f.matching(inner, Op::Max)?, f.nodes[value.node].signed);
+    (f.nodes[inner.node].signed == signed)
+        .then(|| f.add(Node { signed, ..Node::scalar(Op::Clamp, f.ty(value), &[x, low, high]) }))
+}
+
+fn absolute(f: &mut Function, value: Ref) -> Option<Ref> {
+    let (x, _) = f.either(value, Op::Max).find(|&(x, other)| f.matching(other, Op::Negate) == Some([x]))?;
+    (f.nodes[value.node].signed == Some(true)).then(|| f.add(Node::scalar(Op::FAbs, f.ty(value), &[x]).signed(true)))
+}
+
+/// The `b` of `b - a`, which for a constant `a` is stored as a sum.
+fn minuend(f: &Function, difference: Ref, a: Ref) -> Option<Ref> {
+    let direct = f.matching(difference, Op::Subtract).filter(|pair| pair[1] == a);
+    let summed = || f.matching(difference, Op::Add).filter(|pair| f.float(a).is_some_and(|a| is(f, pair[1], -a)));
+    direct.or_else(summed).map(|[b, _]| b)
+}
+
+fn lerp(f: &mut Function, value: Ref) -> Option<Ref> {
+    let ty = Some(f.ty(value)).filter(|ty| ty.is_float() && ty.bits() < 64)?;
+    let operands = f.either(value, Op::Add).find_map(|(product, a)| {
+        f.either(product, Op::Multiply).find_map(|(difference, t)| Some([a, minuend(f, difference, a)?, t]))
+    })?;
+    Some(f.apply(Op::Lerp, ty, &operands))
+}
+
+/// The `s` of `3 - 2 * s`.
+fn hermite(f: &Function, value: Ref) -> Option<Ref> {
+    f.matching(value, Op::Subtract).filter(|pair| is(f, pair[0], 3.0)).and_then(|[_, twice]| times(f, twice, 2.0))
+}
+
+fn smooth_step(f: &mut Function, value: Ref) -> Option<Ref> {
+    let ty = f.ty(value);
+    let s = f.either(value, Op::Multiply).find_map(|(outer, inner)| {
+        let [a, b] = f.matching(inner, Op::Multiply)?;
+        [[outer, a, b], [a, outer, b], [b, outer, a]].into_iter().find(|&[h, s, t]| s == t && hermite(f, h) == Some(s))
+    })?[1];
+    let [ratio] = f.matching(s, Op::Saturate)?;
+    let general = f.matching(ratio, Op::Divide).and_then(|[above, below]| {
+        let [x, low] = f.matching(above, Op::Subtract)?;
+        Some([low, minuend(f, below, low)?, x])
+    });
+    let operands =
+        general.or_else(|| constant_edges(f, ratio)).unwrap_or_else(|| [f.real(ty, 0.0), f.real(ty, 1.0), ratio]);
+    Some(f.apply(Op::SmoothStep, ty, &operands))
+}
+
+/// The edges and the `x` of `(x - low) * scale`, if a short number for the high edge gives that very scale.
+fn constant_edges(f: &mut Function, ratio: Ref) -> Option<[Ref; 3]> {
+    let ([shifted, scale], ty) = (f.matching(ratio, Op::Multiply)?, f.ty(ratio));
+    let summed = f.matching(shifted, Op::Add).and_then(|[x, offset]| Some((x, -f.float(offset)?)));
+    let (x, low) = summed.unwrap_or((shifted, 0.0));
+    let high = ty.real(ty.nearest(((low + 1.0 / f.float(scale)?) * 1e4).round() / 1e4));
+    is(f, scale, 1.0 / ty.real(ty.nearest(high - low))).then(|| [f.real(ty, low), f.real(ty, high), x])
+}
+
+fn step(f: &mut Function, value: Ref) -> Option<Ref> {
+    let [test, below, above] = f.matching(value, Op::Select)?;
+    let ([x, edge], ty) = (f.matching(test, Op::Less)?, f.ty(value));
+    (is(f, below, 0.0) && is(f, above, 1.0) && f.ty(x) == ty && ty.bits() < 64)
+        .then(|| f.apply(Op::Step, ty, &[edge, x]))
+}
+
+fn sign(f: &mut Function, value: Ref) -> Option<Ref> {
+    let [above, below] = f.matching(value, Op::Subtract).filter(|_| f.ty(value).bits() == 32)?;
+    let [above, below] = [f.matching::<1>(above, Op::Resize)?[0], f.matching::<1>(below, Op::Resize)?[0]];
+    let ([x, zero], signed) = (f.matching(above, Op::Greater)?, f.nodes[above.node].signed);
+    let is_sign = f.matching(below, Op::Less) == Some([x, zero]) && f.bits(zero) == Some(0);
+    (is_sign && signed == f.nodes[below.node].signed && signed != Some(false))
+        .then(|| f.add(Node { signed, ..Node::scalar(Op::Sign, Scalar::INT, &[x]) }))
+}
+
+/// `(r >= -r ? frac(abs(r)) : -frac(abs(r))) * y`, where `r` is `x / y`.
+fn modulus(f: &mut Function, value: Ref) -> Option<Ref> {
+    let operands = f.either(value, Op::Multiply).find_map(|(signed, y)| {
+        let [test, fraction, negative] = f.matching(signed, Op::Select)?;
+        let [ratio, opposite] = f.matching(test, Op::GreaterEqual)?;
+        let [size] = f.matching(fraction, Op::Frc)?;
+        let is_whole = f.matching(opposite, Op::Negate) == Some([ratio])
+            && f.matching(size, Op::FAbs) == Some([ratio])
+            && f.matching(negative, Op::Negate) == Some([fraction]);
+        let divided = f.matching(ratio, Op::Divide).filter(|pair| pair[1] == y).map(|[x, _]| x);
+        Some([divided.or_else(|| times(f, ratio, 1.0 / f.float(y)?))?, y]).filter(|_| is_whole)
+    })?;
+    Some(f.apply(Op::Fmod, f.ty(value), &operands))
+}
+
+/// Four selects correct `atan(y / x)` by the signs of `x` and `y`.
+fn atan2(f: &mut Function, value: Ref) -> Option<Ref> {
+    let (mut rest, mut steps) = (value, [[Ref::default(); 2]; 4]);
+    for step in &mut steps {
+        let [test, chosen, other] = f.matching(rest, Op::Select)?;
+        (*step, rest) = ([test, chosen], other);
+    }
+    let [y, x] = f.matching(f.matching::<1>(rest, Op::Atan)?[0], Op::Divide)?;
+    let tests = |value, op, of| f.matching(value, op).is_some_and(|[a, zero]| a == of && is(f, zero, 0.0));
+    let when = |test, on_x, on_y| f.either(test, Op::And).any(|(a, b)| tests(a, on_x, x) && tests(b, on_y, y));
+    let turned = |value, by| f.matching(value, Op::Add).is_some_and(|[a, turn]| a == rest && is(f, turn, by));
+    let [up, down, below, above] = steps;
+    let is_whole = when(up[0], Op::Equal, Op::GreaterEqual)
+        && is(f, up[1], FRAC_PI_2)
+        && when(down[0], Op::Equal, Op::Less)
+        && is(f, down[1], -FRAC_PI_2)
+        && when(below[0], Op::Less, Op::Less)
+        && turned(below[1], -PI)
+        && when(above[0], Op::Less, Op::GreaterEqual)
+        && turned(above[1], PI);
+    is_whole.then(|| f.apply(Op::Atan2, f.ty(value), &[y, x]))
+}
+
+/// The `x` and the `top` of `x == -1 ? -1 : top - x`, which counts a bit from the other end.
+fn mirrored(f: &Function, value: Ref) -> Option<(Ref, Ref)> {
+    let [test, none, counted] = f.matching(value, Op::Select)?;
+    let [top, x] = f.matching(counted, Op::Subtract)?;
+    (f.matching(test, Op::Equal) == Some([x, none]) && f.integer(none) == Some(-1)).then_some((x, top))
+}
+
+fn first_bit_high(f: &mut Function, value: Ref) -> Option<Ref> {
+    let (once, top) = mirrored(f, value)?;
+    mirrored(f, once)
+        .filter(|twice| twice.1 == top && f.nodes[twice.0.node].op == Op::FirstBitHigh)
+        .map(|twice| twice.0)
+}
