@@ -11,6 +11,7 @@ mod disassemble;
 mod dxil;
 mod hashes;
 mod library;
+mod lift;
 mod open;
 mod pipeline_state;
 mod read;
@@ -23,6 +24,7 @@ mod type_name;
 pub use code::Code;
 pub(crate) use code::code_extents;
 pub use disassemble::{disassemble, disassemble_text};
+pub(crate) use lift::lift;
 pub use open::open;
 
 use crate::{

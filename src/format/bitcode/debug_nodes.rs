@@ -111,6 +111,40 @@ impl Module {
         }
     }
 
+    /// The name of a local variable, or of the member of it that an expression picks.
+    pub(crate) fn debug_name(&self, variable: MetadataId, expression: MetadataId) -> Option<String> {
+        const BIT_PIECE: u64 = 0x9d;
+        let record = |node: MetadataId| match self.metadata.get(node.index()) {
+            Some(Metadata::Debug { fields, .. }) => self.numbers(*fields),
+            Some(Metadata::Tuple { items, .. }) => self.numbers(*items),
+            _ => &[],
+        };
+        let (mut named, mut ty) = (variable, self.debug_field(variable, "type")?.1);
+        if let [_, BIT_PIECE, mut bit, ..] = *record(expression) {
+            for _ in 0..8 {
+                let Some(at) = ty.filter(|&ty| {
+                    !["vector<", "matrix<"].iter().any(|start| self.debug_text(ty, "name").starts_with(start))
+                }) else {
+                    break;
+                };
+                let members = self
+                    .debug_field(at, "elements")?
+                    .1
+                    .map_or(&[][..], record)
+                    .iter()
+                    .take(64)
+                    .filter_map(|&id| MetadataId::nullable(id));
+                let holds = |member: &MetadataId| matches!(*record(*member), [.., size, _, start, _, _] if start <= bit && bit - start < size);
+                let member = members
+                    .filter(|&member| self.debug_field(member, "extraData").is_some_and(|field| field.0 == 17))
+                    .find(holds);
+                bit = bit.saturating_sub(member.and_then(|member| record(member).get(9).copied()).unwrap_or(0));
+                (named, ty) = (member.unwrap_or(named), self.debug_field(member.unwrap_or(at), "baseType")?.1);
+            }
+        }
+        Some(self.debug_text(named, "name").chars().take(64).collect()).filter(|name: &String| !name.is_empty())
+    }
+
     /// The function that a variable or a block lies in.
     pub(crate) fn subprogram(&self, node: MetadataId) -> Option<MetadataId> {
         let scopes = std::iter::successors(Some(node), |&inner| self.debug_field(inner, "scope")?.1);

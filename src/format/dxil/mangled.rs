@@ -1,0 +1,120 @@
+//! What a mangled symbol says about types and LLVM does not: signs, and which parameters are references.
+
+use crate::base::limits::deeper;
+
+/// One type in a symbol.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Mangled {
+    /// Whether it is, or is made of, signed integers.
+    pub is_signed: bool,
+    pub is_bool: bool,
+    pub is_reference: bool,
+    /// The length of a vector, or the rows of a matrix.
+    pub length: u32,
+    /// The columns of a matrix.
+    pub columns: u32,
+}
+
+struct Parser<'t> {
+    rest: &'t str,
+    /// What a digit stands for among names, and among parameters.
+    names: Vec<Mangled>,
+    parameters: Vec<Mangled>,
+}
+
+/// The type of a variable, or the result and then the parameters of a function, as far as they can be read.
+pub(crate) fn mangled_types(symbol: &str) -> Vec<Mangled> {
+    let Some(rest) = symbol.trim_start_matches('\u{1}').strip_prefix('?') else { return Vec::new() };
+    let (mut parser, mut types) = (Parser { rest, names: Vec::new(), parameters: Vec::new() }, Vec::new());
+    if parser.name(0).is_some() && (parser.eat("YA") || parser.eat("3")) {
+        while let (before, Some(found)) = (parser.rest.len(), parser.ty(0)) {
+            parser.parameters.extend((!types.is_empty() && before - parser.rest.len() > 1).then_some(found));
+            types.push(found);
+        }
+    }
+    types
+}
+
+impl Parser<'_> {
+    fn eat(&mut self, start: &str) -> bool {
+        self.rest.strip_prefix(start).map(|rest| self.rest = rest).is_some()
+    }
+
+    fn digit(&mut self) -> Option<usize> {
+        let digit = self.rest.chars().next()?.to_digit(10)?;
+        self.rest = self.rest.get(1..)?;
+        Some(digit as usize)
+    }
+
+    fn word(&mut self) -> Option<&str> {
+        let word;
+        (word, self.rest) = self.rest.split_once('@')?;
+        Some(word)
+    }
+
+    fn number(&mut self) -> Option<u32> {
+        let nibbles =
+            |word: &str| word.bytes().fold(0, |sum: u32, letter| sum << 4 | u32::from(letter.wrapping_sub(b'A') & 15));
+        self.digit().map(|digit| digit as u32 + 1).or_else(|| self.word().map(nibbles))
+    }
+
+    /// A name with its namespaces.
+    fn name(&mut self, depth: u32) -> Option<Mangled> {
+        let mut first = None;
+        while !self.eat("@") {
+            let part = match self.digit() {
+                Some(digit) => self.names.get(digit).copied().unwrap_or_default(),
+                None => {
+                    let part =
+                        if self.eat("?$") { self.template(depth)? } else { self.word().map(|_| Mangled::default())? };
+                    self.names.push(part);
+                    part
+                }
+            };
+            first.get_or_insert(part);
+        }
+        first
+    }
+
+    fn template(&mut self, depth: u32) -> Option<Mangled> {
+        let is_numeric = matches!(self.word()?, "vector" | "matrix");
+        let (outer, mut found) = (std::mem::replace(&mut self.names, vec![Mangled::default()]), Mangled::default());
+        while !self.eat("@") {
+            if !self.eat("$0") {
+                found = self.ty(depth)?;
+            } else if found.length == 0 {
+                found.length = self.number()?;
+            } else {
+                found.columns = self.number()?;
+            }
+        }
+        self.names = outer;
+        Some(if is_numeric { found } else { Mangled::default() })
+    }
+
+    fn ty(&mut self, depth: u32) -> Option<Mangled> {
+        let (depth, plain) = (deeper(depth).ok()?, Mangled::default());
+        let mut is_any = |starts: &[&str]| starts.iter().any(|start| self.eat(start));
+        if is_any(&["AIA", "AA"]) {
+            Some(Mangled { is_reference: true, ..self.ty(depth)? })
+        } else if is_any(&["?A", "?B", "PA", "PB", "QA", "QB", "$$CA", "$$CB", "$$B"]) {
+            self.ty(depth)
+        } else if is_any(&["H", "F", "J", "_J", "$i16@", "$min16i@", "$min12i@"]) {
+            Some(Mangled { is_signed: true, ..plain })
+        } else if is_any(&["X", "M", "N", "I", "G", "K", "_K"]) {
+            Some(plain)
+        } else if is_any(&["U", "V", "W4"]) {
+            self.name(depth)
+        } else if self.eat("_N") {
+            Some(Mangled { is_bool: true, ..plain })
+        } else if self.eat("$") {
+            self.word().map(|_| plain)
+        } else if self.eat("Y") {
+            (0..self.number()?).try_for_each(|_| self.number().map(drop))?;
+            self.ty(depth)
+        } else {
+            let digit = self.digit()?;
+            self.parameters.get(digit).copied()
+        }
+    }
+}

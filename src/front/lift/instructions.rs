@@ -1,0 +1,307 @@
+//! LLVM's own instructions.
+
+use super::{Lifter, Value, body::Ahead, globals::plain_name, offsets::Sum, places::Address};
+use crate::{
+    format::{
+        bitcode::{Instruction, Operation, Type as Llvm, TypeId, ValueId, ValueKind},
+        dxil::DxCall,
+    },
+    model::ir::{Data, Effect, Node, Op, Ref, Scalar, Storage},
+};
+
+/// The flag of a floating-point instruction that the compiler may rearrange.
+const FAST: u8 = 1;
+/// The flags of an integer instruction that cannot overflow as a signed one, and can as an unsigned one.
+const SIGNED_ONLY: u8 = 2;
+
+impl Lifter<'_> {
+    /// `None` if it cannot be expressed.
+    pub(super) fn instruction(&mut self, at: usize, instruction: &Instruction, ahead: &Ahead) -> Option<Value> {
+        let operands = Vec::from_iter(self.body.operands(instruction));
+        let result = instruction.result.and_then(|id| self.type_of(id));
+        let (ty, count) = result.and_then(|ty| self.lanes_of(ty)).unwrap_or_default();
+        let lanes = match (instruction.operation, &operands[..]) {
+            (Operation::Call(..), [callee, arguments @ ..]) => {
+                return match (DxCall::of(self.module, self.body, instruction), self.module.value(*callee)?.kind) {
+                    (Some(call), _) => self.operation(at, instruction, call, ahead),
+                    _ if self.callee(instruction).starts_with(b"llvm.dbg.")
+                        || self.callee(instruction).starts_with(b"llvm.lifetime.") =>
+                    {
+                        Some(Value::Unknown)
+                    }
+                    (_, ValueKind::Function(function)) => self.call(function, arguments, ty),
+                    _ => None,
+                };
+            }
+            (Operation::Binary(code, flags), &[a, b]) => {
+                self.each(&[a, b], |this, args| this.binary(code, flags, ty, args))?
+            }
+            (Operation::Compare(predicate, flags), &[a, b]) => {
+                self.each(&[a, b], |this, args| this.compare(predicate, flags, args))?
+            }
+            (Operation::Cast(_), &[a]) if count == 0 => {
+                return Some(self.value(a)).filter(|value| !matches!(value, Value::Unknown | Value::Lanes(_)));
+            }
+            (Operation::Cast(code), &[a]) if self.lanes_of(self.type_of(a)?)?.1 == count => {
+                self.each(&[a], |this, args| this.cast(code, ty, *args.first()?))?
+            }
+            (Operation::Select, &[test, a, b]) if count == 0 && self.lane_types(result?).is_none() => {
+                return self.select_address(test, [a, b], result?);
+            }
+            (Operation::Select, _) => self.each(&operands, |this, args| {
+                let ty = args.iter().skip(1).map(|&arg| this.f.ty(arg).with_sign(false)).find(|&ty| ty != Scalar::Void);
+                Some(ty.map_or(Ref::default(), |ty| this.f.apply(Op::Select, ty, args)))
+            })?,
+            (Operation::ExtractValue, &[whole]) => {
+                let (lanes, member) = (self.lanes(whole)?, *self.body.numbers(instruction).first()? as usize);
+                let start: u32 = self
+                    .module
+                    .fields(self.type_of(whole)?)
+                    .take(member.min(16))
+                    .map(|field| self.lanes_of(field).map_or(1, |lanes| lanes.1))
+                    .sum();
+                let lanes = Vec::from_iter(
+                    (start..start + count).map(|at| lanes.get(at as usize).copied().unwrap_or_default()),
+                );
+                lanes.iter().for_each(|lane| self.f.nodes[lane.node].origins.extend(self.f.origin));
+                lanes
+            }
+            (Operation::ExtractElement, &[vector, index]) => {
+                let (lanes, index) = (self.lanes(vector)?, *self.lanes(index)?.first()?);
+                vec![match self.f.integer(index) {
+                    Some(index) => lanes.get(index as usize).copied().unwrap_or_default(),
+                    None => {
+                        let whole = self.f.add(Node::new(Op::Copy, ty, vec![lanes.clone()]).wide(lanes.len() as u32));
+                        let element = self.index(whole.whole(), index);
+                        self.f.add(Node { effect: Effect::Pure, ..Node::scalar(Op::Load, ty, &[element]) })
+                    }
+                }]
+            }
+            (Operation::InsertElement, &[vector, element, index]) => {
+                let (lanes, element, index) =
+                    (self.lanes(vector)?, *self.lanes(element)?.first()?, *self.lanes(index)?.first()?);
+                let chosen = (0..).zip(lanes).map(|(at, old)| match self.f.integer(index) {
+                    Some(index) => {
+                        if index == at {
+                            element
+                        } else {
+                            old
+                        }
+                    }
+                    None => {
+                        let at = self.f.constant(self.f.ty(index), at as u64);
+                        let is_here = self.f.apply(Op::Equal, Scalar::Bool, &[index, at]);
+                        self.f.apply(Op::Select, ty, &[is_here, element, old])
+                    }
+                });
+                chosen.collect()
+            }
+            (Operation::Shuffle, &[a, b, mask]) => {
+                let both = [self.lanes(a)?, self.lanes(b)?].concat();
+                self.lanes(mask)?
+                    .into_iter()
+                    .map(|at| self.f.integer(at).and_then(|at| both.get(at as usize).copied()).unwrap_or_default())
+                    .collect()
+            }
+            (Operation::Allocate(stored, _), _) => {
+                let name = self
+                    .local(instruction.result?)
+                    .and_then(|local| self.body.names.get(local))
+                    .map(|&name| plain_name(&self.module.text(name)));
+                let ty = self.convert(stored, &Default::default(), false, 0).ok()?;
+                let variable = self.add_variable(name.unwrap_or_default(), ty.clone(), Storage::Local);
+                return Some(Value::Address(Address::new(self.f.variable(variable), ty, Effect::Read)));
+            }
+            (Operation::ElementPointer(_, pointee), [base, indices @ ..]) => {
+                let mut indices =
+                    indices.iter().map(|&id| self.lanes(id)?.first().copied()).collect::<Option<Vec<_>>>()?;
+                if self.attached(at, "dx.nonuniform").is_some() {
+                    let dynamic =
+                        indices.iter_mut().filter(|index| self.f.integer(**index).is_none()).collect::<Vec<_>>();
+                    dynamic.into_iter().for_each(|index| *index = self.index_of(*index, true));
+                }
+                let address = self.address(*base)?;
+                return self.element_pointer(address, pointee, &indices);
+            }
+            (Operation::Load(_), &[address]) => return self.loaded(address, result?),
+            (Operation::Store(_), &[value, address]) => {
+                let (address, scalar) = (self.address(address)?, self.lanes_of(self.type_of(value)?)?.0);
+                for (at, lane) in (0..).zip(self.lanes(value)?) {
+                    self.write(&address.plus(at * self.size_of(scalar)), lane, scalar);
+                }
+                Vec::new()
+            }
+            (Operation::AtomicUpdate(_, code), &[address, value]) => {
+                let (address, mut value) = (self.address(address)?, *self.lanes(value)?.first()?);
+                if code == 2 {
+                    value = self.f.apply(Op::Negate, ty, &[value]);
+                }
+                // LLVM's codes, as DXIL's.
+                let atomic = super::buffers::atomic(*[8, 0, 0, 1, -1, 2, 3, 5, 4, 7, 6].get(usize::from(code))?)?;
+                vec![self.atomic(&address, atomic, &[value], ty)]
+            }
+            (Operation::CompareExchange(..), &[address, expected, value]) => {
+                let (address, values) =
+                    (self.address(address)?, [*self.lanes(expected)?.first()?, *self.lanes(value)?.first()?]);
+                let before = self.atomic(
+                    &address,
+                    super::buffers::COMPARE_EXCHANGE,
+                    &values,
+                    self.lanes_of(self.type_of(value)?)?.0,
+                );
+                vec![before, self.f.apply(Op::Equal, Scalar::Bool, &[before, values[0]])]
+            }
+            _ => return None,
+        };
+        Some(Value::Lanes(lanes))
+    }
+
+    fn address(&mut self, id: ValueId) -> Option<Address> {
+        if let Value::Address(address) = self.value(id) { Some(address) } else { None }
+    }
+
+    /// Applies `each` lane by lane. An operand with one lane goes to all.
+    fn each(&mut self, operands: &[ValueId], each: impl Fn(&mut Self, &[Ref]) -> Option<Ref>) -> Option<Vec<Ref>> {
+        let operands = operands.iter().map(|&id| self.lanes(id)).collect::<Option<Vec<_>>>()?;
+        self.lanewise(&operands, each)
+    }
+
+    pub(super) fn lanewise(
+        &mut self,
+        operands: &[Vec<Ref>],
+        each: impl Fn(&mut Self, &[Ref]) -> Option<Ref>,
+    ) -> Option<Vec<Ref>> {
+        let count = operands.iter().map(Vec::len).max()?;
+        (0..count)
+            .map(|at| {
+                each(
+                    self,
+                    &Vec::from_iter(
+                        operands.iter().map(|lanes| lanes.get(at).or(lanes.first()).copied().unwrap_or_default()),
+                    ),
+                )
+            })
+            .collect()
+    }
+
+    fn binary(&mut self, code: u8, flags: u8, ty: Scalar, args: &[Ref]) -> Option<Ref> {
+        use Op::*;
+        if ty == Scalar::Bool {
+            return Some(match (code, args) {
+                (0 | 1 | 12, &[a, b]) if self.f.integer(b) == Some(-1) => self.f.apply(Not, ty, &[a]),
+                _ => self.f.apply(
+                    *[NotEqual, NotEqual, And, And, And, And, And, And, And, And, And, Or, NotEqual]
+                        .get(usize::from(code))
+                        .filter(|_| !(3..10).contains(&code))?,
+                    ty,
+                    args,
+                ),
+            });
+        }
+        let op = *[
+            Add, Subtract, Multiply, Divide, Divide, Remainder, Remainder, ShiftLeft, ShiftRight, ShiftRight, BitAnd,
+            BitOr, BitXor,
+        ]
+        .get(usize::from(code))?;
+        let node = Node::scalar(op, ty, args);
+        Some(self.f.add(match code {
+            _ if ty.is_float() => Node { is_precise: flags & FAST == 0, ..node },
+            3 | 5 | 8 => node.signed(false),
+            4 | 6 | 9 => node.signed(true),
+            _ => Node { ty: ty.with_sign(code < 8 && flags & 3 == SIGNED_ONLY), ..node },
+        }))
+    }
+
+    fn compare(&mut self, predicate: u8, flags: u8, args: &[Ref]) -> Option<Ref> {
+        use Op::*;
+        let is_precise = predicate < 16 && flags & FAST == 0;
+        let mut test = |op, args: &[Ref]| {
+            self.f.add(Node {
+                is_precise: is_precise && args.len() == 2 && op != Or,
+                ..Node::scalar(op, Scalar::Bool, args)
+            })
+        };
+        let &[a, b] = args else { return None };
+        Some(match predicate {
+            32 => test(Equal, args),
+            14 | 33 => test(NotEqual, args),
+            1..=5 => test(*[Equal, Greater, GreaterEqual, Less, LessEqual].get(usize::from(predicate - 1))?, args),
+            6 => {
+                let sides = [test(Less, args), test(Greater, args)];
+                test(Or, &sides)
+            }
+            8 => {
+                let sides = [test(IsNaN, &[a]), test(IsNaN, &[b])];
+                if self.f.bits(b).is_some() { sides[0] } else { self.f.apply(Or, Scalar::Bool, &sides) }
+            }
+            // Each of these holds where its opposite does not, and so for NaN.
+            7 | 9..=13 => {
+                let opposite = self.compare(15 - predicate, flags, args)?;
+                self.f.apply(Not, Scalar::Bool, &[opposite])
+            }
+            0 | 15 => self.f.constant(Scalar::Bool, predicate.into()),
+            34..=41 => {
+                let op = *[Greater, GreaterEqual, Less, LessEqual].get(usize::from(predicate - 34) % 4)?;
+                self.f.add(Node::scalar(op, Scalar::Bool, args).signed(predicate >= 38))
+            }
+            _ => return None,
+        })
+    }
+
+    fn cast(&mut self, code: u8, ty: Scalar, value: Ref) -> Option<Ref> {
+        let is_bool = self.f.ty(value) == Scalar::Bool;
+        let node = match code {
+            _ if self.f.is_undefined(value) => return Some(value),
+            0 if ty == Scalar::Bool => {
+                let [zero, one] = [0, 1].map(|bits| self.f.constant(self.f.ty(value), bits));
+                Node::scalar(Op::NotEqual, ty, &[self.f.apply(Op::BitAnd, self.f.ty(value), &[value, one]), zero])
+            }
+            2 | 6 if is_bool => {
+                let all = if ty.is_float() { self.f.real(ty, -1.0) } else { self.f.constant(ty, u64::MAX) };
+                Node::scalar(Op::Select, ty.with_sign(true), &[value, all, self.f.constant(ty, 0)])
+            }
+            0 => Node::scalar(Op::Resize, ty, &[value]),
+            1 if is_bool => Node::scalar(Op::Resize, ty, &[value]),
+            1 | 2 => Node::scalar(Op::Resize, ty, &[value]).signed(code == 2),
+            3 | 4 | 7 | 8 => Node::scalar(Op::Convert, ty.with_sign(code == 4), &[value]),
+            5 | 6 => Node::scalar(Op::Convert, ty, &[value]).signed(code == 6),
+            11 => return Some(self.reinterpret(value, ty)),
+            _ => return None,
+        };
+        Some(self.f.add(node))
+    }
+
+    fn select_address(&mut self, test: ValueId, [a, b]: [ValueId; 2], ty: TypeId) -> Option<Value> {
+        let (test, first, second) = (*self.lanes(test)?.first()?, self.address(a)?, self.address(b)?);
+        let step = self.data_layout.room(self.module.pointee(ty)?, 0).ok()?.size;
+        let args = [test, self.steps_into(first.object, &first, step)?, self.steps_into(first.object, &second, step)?];
+        let index = self.f.apply(Op::Select, Scalar::UINT, &args);
+        Some(Value::Address(Address { offset: Sum { terms: vec![(index, step.into())], constant: 0 }, ..first }))
+    }
+
+    fn loaded(&mut self, address: ValueId, ty: TypeId) -> Option<Value> {
+        let address = self.address(address)?;
+        let variable =
+            if let Data::Variable(variable) = self.f.nodes[address.object.node].data { Some(variable) } else { None };
+        if let Some(variable) = variable.filter(|variable| self.resources.by_variable.contains_key(variable)) {
+            let step = self
+                .data_layout
+                .room(ty, 0)
+                .ok()
+                .filter(|_| matches!(self.module.ty(ty), Some(Llvm::Struct { .. })))?
+                .size;
+            return Some(Value::Handle(self.bound(variable, &address.offset.split(step).0, false)));
+        }
+        let (scalar, count) = self.lanes_of(ty)?;
+        // The compiler's own zeros, by which it keeps a branch or a line.
+        if variable.is_some_and(|variable| self.is_placeholder(variable)) {
+            return Some(Value::Lanes(vec![self.f.constant(scalar, 0)]));
+        }
+        Some(Value::Lanes((0..count).map(|at| self.read(&address.plus(at * self.size_of(scalar)), scalar)).collect()))
+    }
+
+    fn is_placeholder(&self, variable: usize) -> bool {
+        let variable = &self.out.variables[variable];
+        variable.storage == Storage::Constant && variable.initial.is_empty()
+    }
+}

@@ -1,0 +1,440 @@
+//! An entry's parameters and result, made from its signatures, and the operations that read and write them.
+
+use std::collections::HashMap;
+
+use super::{
+    Lifter, Value,
+    operations::Call,
+    places::{Address, Leaf},
+};
+use crate::{
+    base::d3d::{
+        InputPrimitive, Interpolation, MeshTopology, ShaderKind, SignatureKind, SystemValue, TessellatorDomain,
+        Topology,
+    },
+    model::{
+        Element, Entry,
+        ir::{Effect, Member, Node, Numeric, Op, Ref, Scalar, Storage, Struct, Type},
+    },
+};
+
+/// Where an element is kept.
+#[derive(Clone, Copy)]
+struct Slot {
+    variable: usize,
+    /// Its struct and its position there, unless it has a variable to itself.
+    member: Option<(usize, usize)>,
+    /// The same, where it lies in each struct of an array.
+    inner: Option<(usize, usize)>,
+    is_per_vertex: bool,
+    is_array: bool,
+    numeric: Numeric,
+}
+
+#[derive(Default)]
+pub struct Interface {
+    pub entry: Option<usize>,
+    slots: HashMap<(SignatureKind, u32), Slot>,
+    by_value: HashMap<SystemValue, Slot>,
+    /// Each stream's parameter, and the vertex that is appended to it.
+    streams: HashMap<i64, [usize; 2]>,
+    indices: Option<usize>,
+    pub payload: Option<usize>,
+    /// The variable that the function returns.
+    pub result: Option<usize>,
+    /// A node's input and outputs, each with its record's struct.
+    pub ports: HashMap<Option<usize>, (usize, usize)>,
+}
+
+/// `SV_DispatchThreadID` gives `dispatchThreadID`, and `BLEND_WEIGHT` gives `blendWeight`.
+fn plain_name(semantic: &str) -> String {
+    let semantic = if semantic.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("SV_")) {
+        semantic.get(3..).unwrap_or_default()
+    } else {
+        semantic
+    };
+    let semantic = if semantic.chars().any(char::is_lowercase) { semantic.into() } else { semantic.to_lowercase() };
+    let words = semantic.split('_').filter(|word| !word.is_empty()).enumerate();
+    let cased = |at, first: char| if at == 0 { first.to_ascii_lowercase() } else { first.to_ascii_uppercase() };
+    words
+        .flat_map(|(at, word)| word.chars().take(1).map(move |first| cased(at, first)).chain(word.chars().skip(1)))
+        .collect()
+}
+
+fn numeric(element: &Element) -> Numeric {
+    let is_bool = matches!(element.system_value, SystemValue::IS_FRONT_FACE | SystemValue::CULL_PRIMITIVE);
+    Numeric::vector(
+        if is_bool { Scalar::Bool } else { Scalar::of(element.component_type) },
+        element.columns.clamp(1, 4),
+    )
+}
+
+/// `has_twin` says whether another element has the same semantic.
+fn member(element: &Element, is_array: bool, has_twin: bool) -> Member {
+    let (index, numeric) = (element.indices.first().copied().unwrap_or(0), numeric(element));
+    let number = if index > 0 || has_twin { index.to_string() } else { String::new() };
+    let is_position = element.system_value == SystemValue::POSITION;
+    let modifiers = match element.interpolation {
+        Interpolation::CONSTANT if numeric.scalar.is_float() || element.system_value == SystemValue::NONE => {
+            "nointerpolation ".into()
+        }
+        Interpolation::NO_PERSPECTIVE_CENTROID if is_position => "centroid ".into(),
+        Interpolation::NO_PERSPECTIVE if is_position => String::new(),
+        mode @ Interpolation(3..=7) => format!("{mode} "),
+        _ => String::new(),
+    };
+    let name = if element.system_value == SystemValue::TARGET { "color".into() } else { plain_name(&element.semantic) };
+    let ty = if is_array { Type::Numeric(numeric).array(element.rows, 16) } else { Type::Numeric(numeric) };
+    Member { modifiers, semantic: format!("{}{number}", element.semantic), ..Member::new(name + &number, ty, 0) }
+}
+
+impl Lifter<'_> {
+    pub(super) fn add_parameter(&mut self, modifiers: &str, name: &str, ty: Type) -> usize {
+        let variable = self.add_variable(name, ty, Storage::Parameter);
+        self.out.variables[variable].declared.modifiers = modifiers.into();
+        self.f.parameters.push(variable);
+        variable
+    }
+
+    /// Gives elements a struct, and a variable that `declare` makes of its type.
+    fn add_struct(
+        &mut self,
+        name: &str,
+        kind: SignatureKind,
+        elements: &[&Element],
+        is_per_vertex: bool,
+        declare: impl FnOnce(&mut Self, Type) -> usize,
+    ) -> usize {
+        let id = self.out.structs.add(Struct { name: name.into(), ..Struct::default() });
+        let variable = declare(self, Type::Struct(id));
+        let has_twin = |element: &Element| {
+            elements
+                .iter()
+                .any(|other| other.id != element.id && other.semantic.eq_ignore_ascii_case(&element.semantic))
+        };
+        let mut rest = elements;
+        while let Some(first) = rest.first() {
+            // Indices that go in steps come from an array of structs, with an element for each member.
+            let step = if let [a, b, ..] = first.indices[..] { b.saturating_sub(a).max(1) as usize } else { 1 };
+            let group;
+            (group, rest) = rest.split_at(step.min(rest.len()));
+            let inner =
+                (step > 1).then(|| self.out.structs.add(Struct { name: format!("{name}Item"), ..Struct::default() }));
+            let position = self.out.structs[id].members.len();
+            for (at, element) in group.iter().enumerate() {
+                let is_array = element.rows > 1 && inner.is_none();
+                self.out.structs[inner.unwrap_or(id)].members.push(member(element, is_array, has_twin(element)));
+                let slot = Slot {
+                    variable,
+                    member: Some((id, position)),
+                    inner: inner.map(|inner| (inner, at)),
+                    is_per_vertex,
+                    is_array: element.rows > 1,
+                    numeric: numeric(element),
+                };
+                self.add_slot(kind, element, slot);
+            }
+            if let Some(inner) = inner {
+                self.out.structs[inner].members.iter_mut().for_each(|member| member.semantic.clear());
+                let ty = Type::Struct(inner).array(first.rows, 0);
+                self.out.structs[id].members.push(Member {
+                    ty,
+                    modifiers: String::new(),
+                    ..member(first, false, true)
+                });
+            }
+        }
+        variable
+    }
+
+    fn add_slot(&mut self, kind: SignatureKind, element: &Element, slot: Slot) {
+        self.interface.slots.insert((kind, element.id), slot);
+        if kind == SignatureKind::Input && !slot.is_per_vertex {
+            self.interface.by_value.insert(element.system_value, slot);
+        }
+    }
+
+    /// Gives an element a variable of its own.
+    fn add_alone(&mut self, kind: SignatureKind, element: &Element, storage: Storage) -> usize {
+        let variable = self.add_variable("", Type::Void, storage);
+        self.out.variables[variable].declared = member(element, element.rows > 1, false);
+        self.f.parameters.extend((storage == Storage::Parameter).then_some(variable));
+        self.add_slot(
+            kind,
+            element,
+            Slot {
+                variable,
+                member: None,
+                inner: None,
+                is_per_vertex: false,
+                is_array: element.rows > 1,
+                numeric: numeric(element),
+            },
+        );
+        variable
+    }
+
+    fn add_result(&mut self, name: &str, kind: SignatureKind, elements: &[&Element]) {
+        let variable = match elements {
+            [] => return,
+            [only]
+                if only.rows == 1
+                    && self
+                        .f
+                        .parameters
+                        .iter()
+                        .all(|&id| !matches!(self.out.variables[id].declared.ty, Type::Object(..))) =>
+            {
+                self.add_alone(kind, only, Storage::Local)
+            }
+            _ => {
+                self.add_struct(name, kind, elements, false, |this, ty| this.add_variable("output", ty, Storage::Local))
+            }
+        };
+        let declared = &mut self.out.variables[variable].declared;
+        self.f.declared = Member { name: self.f.declared.name.clone(), ..declared.clone() };
+        (declared.semantic, declared.modifiers) = Default::default();
+        self.interface.result = Some(variable);
+    }
+
+    pub(super) fn declare_interface(&mut self, entry: &Entry, is_patch: bool) {
+        use SignatureKind::{Input, Output, PatchConstant, Primitive};
+        let state = &entry.state;
+        let prefix = entry.stage.prefix().unwrap_or_default().to_uppercase();
+        let [input, output] = ["Input", "Output"].map(|side| prefix.clone() + side);
+        let [outputs, constants, primitives] =
+            [Output, PatchConstant, Primitive].map(|kind| Vec::from_iter(entry.signature(kind)));
+        let patch =
+            |name: &str, count: u32, ty: Type| Type::Object(format!("{name}<"), ty.into(), format!(", {count}>"));
+        let has_vertices = matches!(entry.stage, ShaderKind::GEOMETRY | ShaderKind::HULL | ShaderKind::DOMAIN);
+        let (alone, inputs): (Vec<_>, Vec<_>) =
+            entry.inputs.iter().partition(|element| has_vertices && element.system_value == SystemValue::PRIMITIVE_ID);
+        if entry.stage == ShaderKind::DOMAIN && !constants.is_empty() {
+            self.add_struct("PatchConstants", PatchConstant, &constants, false, |this, ty| {
+                this.add_parameter("", "constants", ty)
+            });
+        }
+        let count = state
+            .hull
+            .as_ref()
+            .map(|hull| hull.input_control_points)
+            .or(state.domain.as_ref().map(|domain| domain.input_control_points));
+        match (&state.geometry, count, &inputs[..]) {
+            (Some(geometry), ..) => {
+                self.add_struct(&input, Input, &inputs, true, |this, ty| {
+                    match (geometry.input_primitive.control_points(), geometry.input_primitive) {
+                        (Some(count), _) => this.add_parameter("", "input", patch("InputPatch", count, ty)),
+                        (_, InputPrimitive(code @ 1..=3)) => {
+                            this.add_parameter(&format!("{} ", geometry.input_primitive), "input", ty.array(code, 0))
+                        }
+                        (_, primitive) => this.add_parameter(
+                            &format!("{primitive} "),
+                            "input",
+                            ty.array(if primitive.0 == 6 { 4 } else { 6 }, 0),
+                        ),
+                    }
+                });
+            }
+            (_, Some(count @ 1..), _) => {
+                let name = if state.hull.is_some() { "InputPatch" } else { "OutputPatch" };
+                self.add_struct(&input, Input, &inputs, true, |this, ty| {
+                    this.add_parameter("", "input", patch(name, count, ty))
+                });
+            }
+            (.., []) => {}
+            (.., [only]) => drop(self.add_alone(Input, only, Storage::Parameter)),
+            _ => drop(self.add_struct(&input, Input, &inputs, false, |this, ty| this.add_parameter("", "input", ty))),
+        }
+        for element in alone {
+            self.add_alone(Input, element, Storage::Parameter);
+        }
+        if let Some(geometry) = &state.geometry {
+            let kind = match geometry.topology {
+                Topology::POINT_LIST => "PointStream",
+                Topology::LINE_LIST | Topology::LINE_STRIP => "LineStream",
+                _ => "TriangleStream",
+            };
+            for stream in (0..4).filter(|stream| geometry.stream_mask.max(1) >> stream != 0) {
+                let number = if geometry.stream_mask > 1 { stream.to_string() } else { String::new() };
+                let elements = Vec::from_iter(outputs.iter().copied().filter(|element| element.stream == stream));
+                let vertex = self.add_struct(&(output.clone() + &number), Output, &elements, false, |this, ty| {
+                    this.add_variable(format!("output{number}"), ty, Storage::Local)
+                });
+                let ty = Type::template(kind, self.out.variables[vertex].declared.ty.clone());
+                let parameter = self.add_parameter("inout ", &format!("stream{number}"), ty);
+                self.interface.streams.insert(stream.into(), [parameter, vertex]);
+            }
+        } else if let Some(mesh) = &state.mesh {
+            self.add_struct("Vertex", Output, &outputs, true, |this, ty| {
+                this.add_parameter("out vertices ", "outVertices", ty.array(mesh.max_vertices, 0))
+            });
+            let ty = Type::vector(Scalar::UINT, if mesh.topology == MeshTopology::LINE { 2 } else { 3 });
+            self.interface.indices =
+                Some(self.add_parameter("out indices ", "outIndices", ty.array(mesh.max_primitives, 0)));
+            if !primitives.is_empty() {
+                self.add_struct("Primitive", Primitive, &primitives, true, |this, ty| {
+                    this.add_parameter("out primitives ", "outPrimitives", ty.array(mesh.max_primitives, 0))
+                });
+            }
+        } else if let Some(hull) = state.hull.as_ref().filter(|_| is_patch) {
+            if !outputs.is_empty() {
+                self.add_struct(&output, Output, &outputs, true, |this, ty| {
+                    this.add_parameter("const ", "points", patch("OutputPatch", hull.output_control_points, ty))
+                });
+            }
+            self.add_result("PatchConstants", PatchConstant, &constants);
+        } else {
+            self.add_result(&output, Output, &outputs);
+        }
+    }
+
+    /// A value that the system gives, from the input that has it or else from a parameter of its own.
+    pub(super) fn system_value(&mut self, value: SystemValue, lane: u32) -> Ref {
+        let slot = self.interface.by_value.get(&value).copied().unwrap_or_else(|| {
+            let domain = self.interface.entry.and_then(|entry| self.shader.entries.get(entry)?.state.domain.as_ref());
+            let numeric = match value {
+                SystemValue::DISPATCH_THREAD_ID | SystemValue::GROUP_ID | SystemValue::GROUP_THREAD_ID => {
+                    Numeric::vector(Scalar::UINT, 3)
+                }
+                SystemValue::DOMAIN_LOCATION => Numeric::vector(
+                    Scalar::FLOAT,
+                    2 + u32::from(domain.is_some_and(|domain| domain.domain == TessellatorDomain::TRIANGLE)),
+                ),
+                SystemValue::START_VERTEX_LOCATION => Numeric::vector(Scalar::INT, 1),
+                _ => Numeric::vector(Scalar::UINT, 1),
+            };
+            let name = match value {
+                SystemValue::DISPATCH_THREAD_ID => "id".into(),
+                SystemValue::GS_INSTANCE_ID => "instanceID".into(),
+                SystemValue::OUTPUT_CONTROL_POINT_ID => "pointID".into(),
+                SystemValue::DOMAIN_LOCATION => "location".into(),
+                _ => plain_name(&value.to_string()),
+            };
+            let variable = self.add_parameter("", &name, Type::Numeric(numeric));
+            self.out.variables[variable].declared.semantic = value.to_string();
+            let slot = Slot { variable, member: None, inner: None, is_per_vertex: false, is_array: false, numeric };
+            *self.interface.by_value.entry(value).or_insert(slot)
+        });
+        let object = self.slot_object(slot, Ref::default(), Ref::default());
+        if lane < slot.numeric.columns {
+            self.load(object, slot.numeric, Effect::Fixed).at(lane)
+        } else {
+            self.f.constant(slot.numeric.scalar, 0)
+        }
+    }
+
+    fn slot_object(&mut self, slot: Slot, row: Ref, vertex: Ref) -> Ref {
+        let mut object = self.f.variable(slot.variable);
+        if slot.is_per_vertex {
+            object = self.index(object, vertex);
+        }
+        object = slot.member.map_or(object, |(id, position)| self.member(object, id, position));
+        if slot.is_array {
+            object = self.index(object, row);
+        }
+        slot.inner.map_or(object, |(id, position)| self.member(object, id, position))
+    }
+
+    /// The component that an operation's first three operands name.
+    fn element(&mut self, call: &Call, kind: SignatureKind, vertex: usize) -> Option<Leaf> {
+        let slot = *self.interface.slots.get(&(kind, self.f.integer(call.at(0))? as u32))?;
+        let lane = Some(self.f.integer(call.at(2))? as u32).filter(|&lane| lane < slot.numeric.columns)?;
+        Some(Leaf { object: self.slot_object(slot, call.at(1), call.at(vertex)), numeric: slot.numeric, lane, byte: 0 })
+    }
+
+    pub(super) fn stage_operation(&mut self, call: &Call) -> Option<Value> {
+        use SignatureKind::{Input, Output, PatchConstant, Primitive};
+        let read = |this: &mut Self, kind, effect| {
+            let leaf = this.element(call, kind, 3)?;
+            let value = this.load(leaf.object, leaf.numeric, effect).at(leaf.lane);
+            Some(this.reinterpret(value, call.ty))
+        };
+        let write = |this: &mut Self, kind| {
+            this.element(call, kind, 4).map(|leaf| this.store(leaf, call.at(3))).map(|()| Ref::default())
+        };
+        let evaluate = |this: &mut Self, op, extra: Vec<Ref>| {
+            let leaf = this.element(call, Input, usize::MAX)?;
+            let args = [vec![leaf.object], extra].into_iter().filter(|arg| !arg.is_empty()).collect();
+            let value = this.f.add(Node::new(op, leaf.numeric.scalar, args).wide(leaf.numeric.columns));
+            Some(this.reinterpret(value.at(leaf.lane), call.ty))
+        };
+        let value = match call.name {
+            "LoadInput" => read(self, Input, Effect::Fixed)?,
+            "LoadOutputControlPoint" => read(self, Output, Effect::Fixed)?,
+            "LoadPatchConstant" => read(
+                self,
+                PatchConstant,
+                if self.out.variables[self.interface.slots.get(&(PatchConstant, 0))?.variable].storage == Storage::Local
+                {
+                    Effect::Read
+                } else {
+                    Effect::Fixed
+                },
+            )?,
+            "StoreOutput" | "StoreVertexOutput" => write(self, Output)?,
+            "StorePatchConstant" => write(self, PatchConstant)?,
+            "StorePrimitiveOutput" => write(self, Primitive)?,
+            "EvalSnapped" => evaluate(self, Op::EvaluateSnapped, vec![call.at(3), call.at(4)])?,
+            "EvalSampleIndex" => evaluate(self, Op::EvaluateAtSample, vec![call.at(3)])?,
+            "EvalCentroid" => evaluate(self, Op::EvaluateCentroid, Vec::new())?,
+            "AttributeAtVertex" => evaluate(self, Op::AttributeAt, vec![call.at(3)])?,
+            "EmitStream" | "CutStream" | "EmitThenCutStream" => {
+                let [stream, vertex] =
+                    self.interface.streams.get(&self.f.integer(call.at(0))?)?.map(|variable| self.f.variable(variable));
+                (call.name != "CutStream").then(|| self.f.apply(Op::Emit, Scalar::Void, &[stream, vertex]));
+                (call.name != "EmitStream").then(|| self.f.apply(Op::Cut, Scalar::Void, &[stream]));
+                Ref::default()
+            }
+            "EmitIndices" => {
+                let variable = self.interface.indices?;
+                let Type::Numeric(numeric) = *self.out.variables[variable].declared.ty.innermost() else { return None };
+                let object = self.f.variable(variable);
+                let object = self.index(object, call.at(0));
+                (0..numeric.columns)
+                    .for_each(|lane| self.store(Leaf { object, numeric, lane, byte: 0 }, call.at(1 + lane as usize)));
+                Ref::default()
+            }
+            "GetMeshPayload" => {
+                let ty = self.convert(self.module.pointee(call.result_type?)?, &Default::default(), false, 0).ok()?;
+                let variable = self
+                    .interface
+                    .payload
+                    .unwrap_or_else(|| self.add_parameter("in payload ", "meshPayload", ty.clone()));
+                self.interface.payload = Some(variable);
+                return Some(Value::Address(Address::new(self.f.variable(variable), ty, Effect::Fixed)));
+            }
+            name => {
+                let value = match name {
+                    "SampleIndex" => SystemValue::SAMPLE_INDEX,
+                    "Coverage" => SystemValue::COVERAGE,
+                    "InnerCoverage" => SystemValue::INNER_COVERAGE,
+                    "ThreadId" => SystemValue::DISPATCH_THREAD_ID,
+                    "GroupId" => SystemValue::GROUP_ID,
+                    "ThreadIdInGroup" => SystemValue::GROUP_THREAD_ID,
+                    "FlattenedThreadIdInGroup" => SystemValue::GROUP_INDEX,
+                    "GSInstanceID" => SystemValue::GS_INSTANCE_ID,
+                    "DomainLocation" => SystemValue::DOMAIN_LOCATION,
+                    "OutputControlPointID" => SystemValue::OUTPUT_CONTROL_POINT_ID,
+                    "PrimitiveID" => SystemValue::PRIMITIVE_ID,
+                    "ViewID" => SystemValue::VIEW_ID,
+                    "StartVertexLocation" => SystemValue::START_VERTEX_LOCATION,
+                    "StartInstanceLocation" => SystemValue::START_INSTANCE_LOCATION,
+                    _ => return None,
+                };
+                self.interface.entry?;
+                let lane = if call.args.is_empty() { 0 } else { self.f.integer(call.at(0))? };
+                self.system_value(value, lane as u32)
+            }
+        };
+        Some(Value::Lanes(vec![value]))
+    }
+
+    /// What the function's `ret` gives.
+    pub(super) fn returned(&mut self) -> Node {
+        let Some(variable) = self.interface.result else { return Node::scalar(Op::Return, Scalar::Void, &[]) };
+        let object = self.f.variable(variable);
+        let (ty, lanes) =
+            if let Type::Numeric(of) = self.f.declared.ty { (of.scalar, of.lanes()) } else { (Scalar::Object, 0) };
+        Node::scalar(Op::Return, ty, &[object]).wide(lanes)
+    }
+}

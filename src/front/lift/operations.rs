@@ -1,0 +1,371 @@
+//! DXIL's operations. Most are a row of the model's table, under the same name.
+
+use super::{Lifter, Value, body::Ahead, offsets::Sum, places::Leaf, resources::Handle};
+use crate::{
+    base::d3d::ResourceClass,
+    format::{
+        bitcode::{Instruction, TypeId, ValueId},
+        dxil::{DxCall, constant_fields},
+    },
+    model::ir::{Data, Member, Node, Numeric, Op, Ref, Scalar, Storage, Struct, Type},
+};
+
+const RAY_FLAGS: [&str; 11] = [
+    "FORCE_OPAQUE",
+    "FORCE_NON_OPAQUE",
+    "ACCEPT_FIRST_HIT_AND_END_SEARCH",
+    "SKIP_CLOSEST_HIT_SHADER",
+    "CULL_BACK_FACING_TRIANGLES",
+    "CULL_FRONT_FACING_TRIANGLES",
+    "CULL_OPAQUE",
+    "CULL_NON_OPAQUE",
+    "SKIP_TRIANGLES",
+    "SKIP_PROCEDURAL_PRIMITIVES",
+    "FORCE_OMM_2_STATE",
+];
+
+fn ray_flags(bits: u64) -> String {
+    let names =
+        RAY_FLAGS.iter().enumerate().filter(|flag| bits >> flag.0 & 1 != 0).map(|flag| format!("RAY_FLAG_{}", flag.1));
+    match bits {
+        0 => "RAY_FLAG_NONE".into(),
+        _ if bits >> RAY_FLAGS.len() != 0 => format!("{bits:#x}"),
+        _ => Vec::from_iter(names).join(" | "),
+    }
+}
+
+/// A call, with its arguments after the operation's number.
+pub struct Call {
+    pub name: &'static str,
+    pub parameters: &'static str,
+    pub ids: Vec<ValueId>,
+    /// Empty for one that is no number and no object.
+    pub args: Vec<Vec<Ref>>,
+    pub result_type: Option<TypeId>,
+    /// That of its result's first lane, and how many it has or its first member has.
+    pub ty: Scalar,
+    pub lanes: u32,
+    /// The members of its result that the code takes.
+    pub taken: u32,
+}
+
+impl Call {
+    pub fn at(&self, position: usize) -> Ref {
+        self.args.get(position).and_then(|lanes| lanes.first()).copied().unwrap_or_default()
+    }
+
+    /// The arguments with one of these names, which may have a digit after it.
+    pub fn named(&self, names: &[&str]) -> Vec<Ref> {
+        let found = self
+            .parameters
+            .split(',')
+            .enumerate()
+            .filter(|name| names.contains(&name.1.trim_end_matches(|c: char| c.is_ascii_digit())));
+        found.map(|(position, _)| self.at(position)).collect()
+    }
+}
+
+impl Lifter<'_> {
+    pub(super) fn operation(
+        &mut self,
+        at: usize,
+        instruction: &Instruction,
+        operation: DxCall,
+        ahead: &Ahead,
+    ) -> Option<Value> {
+        let ids = Vec::from_iter(self.body.operands(instruction).skip(2).take(32));
+        let result_type = instruction.result.and_then(|id| self.type_of(id));
+        let (ty, lanes) = result_type
+            .and_then(|ty| self.lanes_of(ty).or_else(|| self.lanes_of(self.module.fields(ty).next()?)))
+            .unwrap_or_default();
+        let call = Call {
+            name: operation.name()?,
+            parameters: operation.parameters(),
+            args: ids.iter().map(|&id| self.operand(id).unwrap_or_default()).collect(),
+            ids,
+            result_type,
+            ty,
+            lanes,
+            taken: instruction.result.and_then(|id| self.local(id)).map_or(0, |local| self.taken[local]),
+        };
+        if call.name.starts_with("CreateHandle") || call.name == "AnnotateHandle" {
+            return self
+                .handle_operation(&call, instruction.result.and_then(|id| ahead.annotations.get(&id)).copied())
+                .map(Value::Handle);
+        }
+        let is_whole = call.args.iter().all(|arg| !arg.is_empty());
+        if let Some(value) =
+            self.node_operation(&call).or_else(|| is_whole.then(|| self.stage_operation(&call)).flatten())
+        {
+            return Some(value);
+        }
+        let is_precise = self.attached(at, "dx.precise").is_some();
+        let lanes = is_whole
+            .then(|| {
+                self.buffer_operation(&call)
+                    .or_else(|| self.texture_operation(&call))
+                    .or_else(|| self.other_operation(&call, is_precise))
+            })
+            .flatten();
+        lanes.map(Value::Lanes)
+    }
+
+    pub(super) fn handle(&mut self, call: &Call, position: usize) -> Option<Handle> {
+        if let Value::Handle(handle) = self.value(*call.ids.get(position)?) { Some(handle) } else { None }
+    }
+
+    fn handle_operation(&mut self, call: &Call, annotation: Option<[u32; 2]>) -> Option<Handle> {
+        let is_non_uniform = self.f.integer(call.at(call.args.len().checked_sub(1)?)).is_some_and(|flag| flag != 0);
+        let class = |code: u32| ResourceClass::BY_NUMBER.get(code as usize).copied();
+        let (variable, index) = match call.name {
+            "CreateHandle" => (
+                self.resources
+                    .by_id
+                    .get(&(class(self.f.integer(call.at(0))? as u32)?, self.f.integer(call.at(1))? as u32)),
+                call.at(2),
+            ),
+            "CreateHandleFromBinding" => {
+                let [first, _, space, code] = constant_fields(self.module, self.body, *call.ids.first()?)?;
+                (self.resources.by_register.get(&(class(code)?, space, first)), call.at(1))
+            }
+            "CreateHandleFromHeap" => {
+                return Some(self.heap_handle(call.at(0), is_non_uniform, annotation.unwrap_or([11, 0])));
+            }
+            "AnnotateHandle" => {
+                // One descriptor may be taken for several things.
+                let (handle, annotation) =
+                    (self.handle(call, 0)?, constant_fields(self.module, self.body, *call.ids.get(1)?)?);
+                let is_other = self.resources.by_variable.get(&handle.variable).is_some_and(
+                    |resource| matches!(resource.key, super::layouts::Key::Heap(own) if own != annotation),
+                );
+                return Some(if is_other {
+                    self.heap_handle(self.f.nodes[handle.object.node].arg(0), false, annotation)
+                } else {
+                    handle
+                });
+            }
+            _ => return self.handle(call, 0),
+        };
+        let variable = *variable?;
+        let (Storage::Resource(binding) | Storage::Block(binding)) = self.out.variables[variable].storage else {
+            return None;
+        };
+        let first = self.shader.bindings.get(binding)?.register.unwrap_or(0);
+        let shifted = self
+            .f
+            .matching(index, Op::Add)
+            .and_then(|[inner, by]| Some(Sum::opaque(&self.f, inner).plus(&Sum::constant(self.f.integer(by)?))));
+        let index = shifted.unwrap_or_else(|| Sum::opaque(&self.f, index)).plus(&Sum::constant(-i64::from(first)));
+        Some(self.bound(variable, &index, is_non_uniform))
+    }
+
+    fn other_operation(&mut self, call: &Call, is_precise: bool) -> Option<Vec<Ref>> {
+        use Op::*;
+        let code = |position: usize| self.f.integer(call.at(position)).map(|code| code as usize);
+        let pick =
+            |names: &[&'static str], position| names.get(code(position)?).copied().filter(|name| !name.is_empty());
+        // An operation of the model, its sign, its name, and how many of the arguments it takes.
+        let (op, signed, name, count) = match call.name {
+            "FMax" | "IMax" | "UMax" => (Max, None, "", 2),
+            "FMin" | "IMin" | "UMin" => (Min, None, "", 2),
+            "FMad" | "IMad" | "UMad" => (Mad, None, "", 3),
+            "Bfrev" => (ReverseBits, Some(false), "", 1),
+            "Countbits" => (CountBits, Some(false), "", 1),
+            "FirstbitLo" => (FirstBitLow, Some(false), "", 1),
+            "MakeDouble" => (MakeDouble, Some(false), "", 2),
+            "LegacyF16ToF32" => (LegacyF16ToF32, Some(false), "", 1),
+            "LegacyDoubleToFloat" | "LegacyDoubleToUInt32" => (Convert, None, "", 1),
+            "WaveActiveOp" => {
+                (Across, None, pick(&["WaveActiveSum", "WaveActiveProduct", "WaveActiveMin", "WaveActiveMax"], 1)?, 1)
+            }
+            "WaveActiveBit" => {
+                (Across, Some(false), pick(&["WaveActiveBitAnd", "WaveActiveBitOr", "WaveActiveBitXor"], 1)?, 1)
+            }
+            "WavePrefixOp" => (Across, None, pick(&["WavePrefixSum", "WavePrefixProduct"], 1)?, 1),
+            "QuadOp" => (Across, None, pick(&["QuadReadAcrossX", "QuadReadAcrossY", "QuadReadAcrossDiagonal"], 1)?, 1),
+            "QuadVote" => (Vote, None, pick(&["QuadAny", "QuadAll"], 1)?, 1),
+            "Barrier" => {
+                let names = [
+                    "",
+                    "",
+                    "DeviceMemoryBarrier",
+                    "DeviceMemoryBarrierWithGroupSync",
+                    "",
+                    "",
+                    "",
+                    "",
+                    "GroupMemoryBarrier",
+                    "GroupMemoryBarrierWithGroupSync",
+                    "AllMemoryBarrier",
+                    "AllMemoryBarrierWithGroupSync",
+                ];
+                return pick(&names, 0)
+                    .map(|name| self.f.add(Node::scalar(Fence, Scalar::Void, &[]).with(Data::Name(name))))
+                    .map(|_| Vec::new());
+            }
+            _ => return self.composite(call).or_else(|| self.tabled(Op::named(call.name)?, call, is_precise)),
+        };
+        let signed = match call.name {
+            "IMax" | "IMin" | "IMad" => Some(true),
+            "UMax" | "UMin" | "UMad" => Some(false),
+            // The sign is stored, though it makes no difference to a sum.
+            "WaveActiveOp" | "WavePrefixOp" => Some(code(2)? == 0).filter(|_| call.ty.sign().is_some()),
+            _ => signed,
+        };
+        self.lanewise(call.args.get(..count)?, |this, args| {
+            let node = Node {
+                is_precise,
+                ..Node::scalar(op, call.ty, args).with(if name.is_empty() { Data::None } else { Data::Name(name) })
+            };
+            Some(this.f.add(signed.map_or(node.clone(), |signed| node.signed(signed))))
+        })
+    }
+
+    /// Operations that HLSL spells in another shape.
+    fn composite(&mut self, call: &Call) -> Option<Vec<Ref>> {
+        let (ty, all) = (call.ty, call.args.concat());
+        let code = |this: &Self, position: usize| this.f.integer(call.at(position)).map(|code| code as usize);
+        let node = match call.name {
+            "Dot2" | "Dot3" | "Dot4" | "FDot" => {
+                Node::new(Op::Dot, ty, all.chunks((all.len() / 2).max(1)).map(<[Ref]>::to_vec).collect())
+            }
+            "VectorReduceAnd" | "VectorReduceOr" => {
+                let ops = if ty == Scalar::Bool { [Op::And, Op::Or] } else { [Op::BitAnd, Op::BitOr] };
+                let op = if call.name == "VectorReduceAnd" { ops[0] } else { ops[1] };
+                return all.into_iter().reduce(|a, b| self.f.apply(op, ty, &[a, b])).map(|value| vec![value]);
+            }
+            "LegacyDoubleToSInt32" => Node::scalar(Op::Convert, Scalar::INT, &all),
+            name if name.starts_with("Bitcast") => return Some(vec![self.reinterpret(call.at(0), ty)]),
+            // DXIL counts from the top, and HLSL from the bottom.
+            "FirstbitHi" | "FirstbitSHi" => {
+                return self.lanewise(&call.args, |this, args| {
+                    let is_signed = call.name == "FirstbitSHi";
+                    let found =
+                        this.f.add(Node::scalar(Op::FirstBitHigh, ty.with_sign(is_signed), args).signed(is_signed));
+                    let [none, top] = [u64::MAX, u64::from(this.f.ty(*args.first()?).bits()) - 1]
+                        .map(|bits| this.f.constant(ty, bits));
+                    let choice = [
+                        this.f.apply(Op::Equal, Scalar::Bool, &[found, none]),
+                        none,
+                        this.f.apply(Op::Subtract, ty, &[top, found]),
+                    ];
+                    Some(this.f.apply(Op::Select, ty, &choice))
+                });
+            }
+            "Bfi" => {
+                let (width, offset) = (code(self, 0)? as u32 & 31, code(self, 1)? as u32 & 31);
+                let mask = ((1u64 << width) - 1) << offset;
+                let [offset, mask, rest] = [offset.into(), mask, !mask].map(|bits| self.f.constant(ty, bits));
+                let moved = self.f.apply(Op::ShiftLeft, ty, &[call.at(2), offset]);
+                Node::scalar(
+                    Op::BitOr,
+                    ty,
+                    &[self.f.apply(Op::BitAnd, ty, &[moved, mask]), self.f.apply(Op::BitAnd, ty, &[call.at(3), rest])],
+                )
+            }
+            "WaveMultiPrefixOp" => {
+                let name = *[
+                    "WaveMultiPrefixSum",
+                    "WaveMultiPrefixBitAnd",
+                    "WaveMultiPrefixBitOr",
+                    "WaveMultiPrefixBitXor",
+                    "WaveMultiPrefixProduct",
+                ]
+                .get(code(self, 5)?)?;
+                let node =
+                    Node::new(Op::Across, ty, vec![vec![call.at(0)], call.named(&["mask"])]).with(Data::Name(name));
+                if ty.is_float() { node } else { node.signed(code(self, 6)? == 0) }
+            }
+            "Unpack4x8" => {
+                let is_signed = code(self, 0)? == 1;
+                let name = format!("unpack_{0}8{0}{1}", if is_signed { 's' } else { 'u' }, ty.bits());
+                Node::scalar(Op::Unpack, ty.with_sign(is_signed), &[call.at(1)]).wide(4).with(Data::Text(name))
+            }
+            "Pack4x8" => {
+                let (mode, lanes) = (code(self, 0)?, all.get(1..5)?.to_vec());
+                let typed = self.f.add(
+                    Node::new(Op::Copy, Scalar::Uint(self.f.ty(call.at(1)).bits()).with_sign(mode > 0), vec![lanes])
+                        .wide(4),
+                );
+                Node::new(Op::Pack, ty, vec![typed.lanes(4)])
+                    .with(Data::Name(["pack_u8", "pack_clamp_u8", "pack_clamp_s8"].get(mode)?))
+            }
+            "AllocateRayQuery" | "AllocateRayQuery2" => {
+                let more = if code(self, 1).unwrap_or(0) == 0 { "" } else { ", RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS" };
+                let ty = Type::named(format!("RayQuery<{}{more}>", ray_flags(code(self, 0)? as u64)));
+                let variable = self.add_variable("query", ty, Storage::Local);
+                return Some(vec![self.f.variable(variable)]);
+            }
+            _ => return None,
+        };
+        let count = node.lanes;
+        Some(self.f.add(node).lanes(count))
+    }
+
+    /// Groups the arguments as the operation's row says. Any that are left over pick a lane of the result.
+    fn tabled(&mut self, op: Op, call: &Call, is_precise: bool) -> Option<Vec<Ref>> {
+        let row = op.row();
+        if op.is_lanewise() {
+            return self.lanewise(&call.args, |this, args| {
+                Some(this.f.add(Node { is_precise, ..Node::scalar(op, call.ty, args) }))
+            });
+        }
+        let (all, mut args) = (call.args.concat(), Vec::new());
+        let mut rest = &all[..];
+        for code in row.operands.split_terminator(' ') {
+            let lanes;
+            (lanes, rest) = rest.split_at_checked(if code == "r" {
+                8
+            } else {
+                code.chars().next()?.to_digit(10).unwrap_or(1) as usize
+            })?;
+            args.push(match (code, lanes) {
+                ("r", _) => vec![self.ray(lanes)],
+                ("g", &[flags]) if self.f.bits(flags).is_some() => {
+                    vec![self.f.add(
+                        Node::scalar(Op::Named, Scalar::UINT, &[]).with(Data::Text(ray_flags(self.f.bits(flags)?))),
+                    )]
+                }
+                ("o", &[object]) if self.f.ty(object) != Scalar::Object => return None,
+                _ => lanes.to_vec(),
+            });
+        }
+        let sizes = Vec::from_iter(row.result.chars().filter_map(|digit| digit.to_digit(10)));
+        let (rows, lanes) = (if let [rows, _] = sizes[..] { rows } else { 0 }, sizes.iter().product());
+        let (ty, object) = if row.result == "o" {
+            (Scalar::Object, Some(Type::named("dx::HitObject")))
+        } else {
+            (call.ty.with_sign(row.result == "i"), None)
+        };
+        let name = object.as_ref().map(|_| "hit".into());
+        let value = self.f.add(Node { rows, object, name, ..Node::new(op, ty, args).wide(lanes) });
+        if rest.is_empty() {
+            return Some(if ty == Scalar::Object { vec![value] } else { value.lanes(lanes) });
+        }
+        let lane = rest.iter().try_fold(0, |lane: u32, &index| {
+            Some(lane.checked_mul(4)? | u32::try_from(self.f.integer(index)?).ok()?)
+        })?;
+        (lane < lanes).then(|| vec![value.at(lane)])
+    }
+
+    /// Fills a `RayDesc`.
+    fn ray(&mut self, lanes: &[Ref]) -> Ref {
+        let members = [("Origin", 3), ("TMin", 1), ("Direction", 3), ("TMax", 1)];
+        let declared = members.map(|(name, count)| Member::new(name, Type::vector(Scalar::FLOAT, count), 0));
+        let id = self.out.structs.add(Struct {
+            name: "RayDesc".into(),
+            members: declared.into(),
+            is_built_in: true,
+            ..Struct::default()
+        });
+        let variable = self.add_variable("ray", Type::Struct(id), Storage::Local);
+        let (ray, mut lanes) = (self.f.variable(variable), lanes.iter());
+        for (position, (_, count)) in members.into_iter().enumerate() {
+            let (object, numeric) = (self.member(ray, id, position), Numeric::vector(Scalar::FLOAT, count));
+            (0..count)
+                .zip(lanes.by_ref())
+                .for_each(|(lane, &value)| self.store(Leaf { object, numeric, lane, byte: 0 }, value));
+        }
+        ray
+    }
+}
