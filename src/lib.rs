@@ -13,6 +13,7 @@
 pub mod analysis;
 mod back;
 mod base;
+mod decompile;
 pub mod export;
 mod file;
 mod format;
@@ -30,6 +31,7 @@ pub use back::{Report, Summary};
 pub use base::{
     Diagnostic, Error, ErrorKind, Fault, Result, Severity, Subject, d3d, limits, listing, reader::StoredField,
 };
+pub use decompile::{Decompiled, Piece, decompile};
 pub use file::{ShaderFile, Unopened};
 #[doc(hidden)]
 pub use format::preprocessor;

@@ -1,5 +1,6 @@
-//! Writers, which take the model and nothing else: the report, root signatures, and structs for C++ and Rust.
+//! Writers, which take the model and nothing else: HLSL, the report, root signatures, and structs for C++ and Rust.
 
+pub mod hlsl;
 mod report;
 mod root_signature;
 #[doc(hidden)]

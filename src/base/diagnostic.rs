@@ -71,6 +71,7 @@ codes! {
     LIMIT_PASSED = Error "limit-passed";
     FOREIGN = Error "foreign";
     UNREADABLE = Error "unreadable";
+    NOT_EXPRESSED = Error "not-expressed";
     DIGEST_MISMATCH = Warning "digest-mismatch";
     DIGEST_UNSIGNED = Warning "digest-unsigned";
     DIGEST_PREVIEW = Warning "digest-preview";

@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod check;
+mod decompile;
 mod diff;
 mod disasm;
 mod export;
@@ -24,6 +25,7 @@ use clap::Parser;
 enum Command {
     Inspect(inspect::Arguments),
     Disasm(disasm::Arguments),
+    Decompile(decompile::Arguments),
     Check(check::Arguments),
     Rootsig(rootsig::Arguments),
     Diff(diff::Arguments),
@@ -44,6 +46,7 @@ fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Inspect(arguments) => inspect::run(&arguments),
         Command::Disasm(arguments) => disasm::run(&arguments),
+        Command::Decompile(arguments) => decompile::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
         Command::Rootsig(arguments) => rootsig::run(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),

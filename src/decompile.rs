@@ -1,0 +1,45 @@
+//! The decompiler's chain: lift, run the passes, write.
+
+pub use crate::back::hlsl::{Decompiled, Piece};
+use crate::{
+    back::hlsl,
+    base::{Error, Result, Severity, limits::Budget},
+    file::ShaderFile,
+    front::lift,
+    model::{Form, Format, ir::passes},
+};
+
+/// HLSL that does what a DXIL shader does, with the names of its PDB if one is attached.
+///
+/// `entry` is a position among the shader's entries. With it, a library gives only that entry and what it calls.
+///
+/// ```
+/// # fn source(bytes: &[u8]) -> dxlens::Result<()> {
+/// let hlsl = dxlens::decompile(&dxlens::ShaderFile::pick(&bytes, None)?, None)?;
+/// assert!(hlsl.is_whole());
+/// println!("{}", hlsl.text);
+/// # Ok(()) }
+/// ```
+pub fn decompile(file: &ShaderFile, entry: Option<usize>) -> Result<Decompiled> {
+    let shader = file.shader();
+    if shader.format == Format::RootSignature || shader.form == Form::Reflection {
+        return Err(Error::foreign("the file holds no program"));
+    }
+    if shader.format != Format::Dxil {
+        let profile = shader.profile.as_deref().unwrap_or("older");
+        return Err(Error::foreign(format!("only Shader Model 6 can be decompiled, and this is {profile}")));
+    }
+    if entry.is_some_and(|entry| entry >= shader.entries.len()) {
+        return Err(Error::foreign("there is no such entry"));
+    }
+    let bytes = file.debug_pdb().unwrap_or(file).bytes();
+    let budget = Budget::for_input(bytes.len().saturating_mul(4));
+    let mut module = lift(bytes, shader, &budget)?;
+    for function in &mut module.functions {
+        passes::ALL.iter().for_each(|(_, pass)| pass(function));
+    }
+    let mut decompiled = hlsl::write(shader, module, entry, &budget)?;
+    // What could not be read may be missing from the text.
+    decompiled.diagnostics.extend(shader.diagnostics.iter().filter(|found| found.severity == Severity::Error).cloned());
+    Ok(decompiled)
+}
