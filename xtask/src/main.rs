@@ -6,6 +6,7 @@ mod checks;
 mod dist;
 mod fuzz;
 mod process;
+mod round_trip;
 mod serve;
 mod sites;
 mod summary;
@@ -55,6 +56,8 @@ enum Task {
         #[arg(long, default_value_t = 600)]
         seconds: u32,
     },
+    /// Decompile shaders, compile them again, and compare
+    RoundTrip(round_trip::Options),
 }
 
 /// How the WebAssembly is compiled.
@@ -73,6 +76,7 @@ fn run(task: Task) -> Result<()> {
         Task::Serve { port, .. } => serve::run(port),
         Task::Bench { halves } => bench::measure(&halves),
         Task::Fuzz { targets, seconds } => fuzz::fuzz(&targets, seconds),
+        Task::RoundTrip(options) => round_trip::run(&options),
         Task::Dist(mode) => {
             dist::build(mode)?;
             // They take a native build, which a quick site does without unless it is to be a package.

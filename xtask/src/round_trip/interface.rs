@@ -1,0 +1,85 @@
+//! What a program that loads a shader depends on, taken from the JSON report.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+const SIGNATURES: [&str; 4] = ["inputs", "outputs", "patchConstants", "primitives"];
+const ELEMENT: &str =
+    "semantic indices stream register column rows columns systemValue componentType minPrecision interpolation";
+const STATE: &str = "stage threadGroup geometry hull domain mesh waveSize payloadSize attributeSize node";
+const BINDING: &str = "count kind elementType stride sampleCount samplerKind feedback counter globallyCoherent \
+    reorderCoherent rasterizerOrdered";
+
+/// Each fact, under a path that says what it is about.
+type Facts = BTreeMap<String, Value>;
+
+/// The first fact on which two reports disagree.
+pub fn difference(original: &Value, again: &Value) -> Option<String> {
+    // A stripped shader has no names or fields, so any will do.
+    let has_name = |binding: &Value| binding["name"].as_str().is_some_and(|name| !name.is_empty());
+    let is_named = items(&original["bindings"]).all(has_name);
+    let [before, after] = [original, again].map(|report| facts(report, is_named));
+    let path = before.keys().chain(after.keys()).find(|path| before.get(*path) != after.get(*path))?;
+    let [was, is] = [&before, &after].map(|facts| facts.get(path).map_or("absent".into(), Value::to_string));
+    Some(format!("{path} was {was}, and is {is}"))
+}
+
+fn items(list: &Value) -> impl Iterator<Item = &Value> {
+    list.as_array().into_iter().flatten()
+}
+
+fn text(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), String::from)
+}
+
+fn facts(report: &Value, is_named: bool) -> Facts {
+    let mut facts = Facts::new();
+    add(&mut facts, "shader", report, "profile rootSignature");
+    for entry in items(&report["entries"]) {
+        let path = format!("entry {}", text(&entry["name"]));
+        add(&mut facts, &path, entry, STATE);
+        for signature in SIGNATURES {
+            for (at, element) in items(&entry[signature]).enumerate() {
+                add(&mut facts, &format!("{path}.{signature}[{at}]"), element, ELEMENT);
+            }
+        }
+    }
+    // A library may leave its registers open, so there the name tells bindings apart.
+    let place = |binding: &Value| {
+        let name = if is_named { text(&binding["name"]) } else { String::new() };
+        format!("{} {} space {} {name}", text(&binding["class"]), binding["register"], binding["space"])
+    };
+    items(&report["bindings"]).for_each(|binding| add(&mut facts, &place(binding), binding, BINDING));
+    for buffer in items(&report["buffers"]).filter(|_| is_named) {
+        let path = format!("buffer {}", text(&buffer["name"]));
+        add(&mut facts, &path, buffer, "size");
+        add_fields(&mut facts, &path, buffer);
+    }
+    for named in items(&report["subobjects"]).chain(items(&report["libraryRootSignatures"])) {
+        add_all(&mut facts, &format!("subobject {}", text(&named["name"])), named);
+    }
+    facts
+}
+
+fn add(facts: &mut Facts, path: &str, object: &Value, keys: &str) {
+    keys.split(' ').for_each(|key| add_all(facts, &format!("{path}.{key}"), &object[key]));
+}
+
+fn add_all(facts: &mut Facts, path: &str, value: &Value) {
+    match value {
+        Value::Object(members) => members.iter().for_each(|(key, it)| add_all(facts, &format!("{path}.{key}"), it)),
+        Value::Array(list) if list.iter().any(Value::is_object) => {
+            list.iter().enumerate().for_each(|(at, it)| add_all(facts, &format!("{path}[{at}]"), it));
+        }
+        _ => drop(facts.insert(path.into(), value.clone())),
+    }
+}
+
+fn add_fields(facts: &mut Facts, path: &str, holder: &Value) {
+    for (at, field) in items(&holder["fields"]).filter(|field| field["size"] != 0).enumerate() {
+        let path = format!("{path}.fields[{at}]");
+        add(facts, &path, field, "offset size shape dimensions stride");
+        add_fields(facts, &path, field);
+    }
+}

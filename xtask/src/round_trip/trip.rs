@@ -1,0 +1,179 @@
+//! One shader's way through dxlens, the compiler and the comparison.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use anyhow::{Context, Result, bail};
+use serde_json::Value;
+
+use super::interface;
+
+/// For each minor version from 6.7 on, a statement that only a compiler which has all of that version accepts.
+const PROBES: [(u64, &str); 3] = [
+    (7, "RWTexture2DMS<float> image = ResourceDescriptorHeap[0]; image[uint2(0, 0)] = QuadAny(true);"),
+    (8, "Barrier(UAV_MEMORY, DEVICE_SCOPE);"),
+    (9, "vector<float, 8> wide = 0;"),
+];
+
+pub enum Outcome {
+    Same,
+    /// It has the same interface, and nothing says how it behaves.
+    NotRun,
+    /// It was decompiled, but the compiler lacks its Shader Model.
+    Newer,
+    Failed(String),
+    /// The compiler refused a generated source.
+    NotBuilt(String),
+    NoDxil,
+}
+
+pub struct Trip {
+    pub outcome: Outcome,
+    pub instructions: usize,
+    pub body_lines: usize,
+}
+
+impl From<Outcome> for Trip {
+    fn from(outcome: Outcome) -> Self {
+        Self { outcome, instructions: 0, body_lines: 0 }
+    }
+}
+
+pub struct Tools {
+    dxlens: PathBuf,
+    compiler: PathBuf,
+    compare: Option<PathBuf>,
+    /// The last minor version of Shader Model 6 that the compiler has.
+    newest: u64,
+}
+
+fn output(command: &mut Command) -> Result<Output> {
+    command.output().with_context(|| format!("cannot start {}", command.get_program().display()))
+}
+
+/// The start of what a program said, from its first error if it names one.
+fn complaint(output: &Output) -> String {
+    let said = [&output.stderr, &output.stdout].map(|bytes| String::from_utf8_lossy(bytes)).join("\n");
+    let lines = Vec::from_iter(said.lines().map(str::trim).filter(|line| !line.is_empty()));
+    let first = lines.iter().position(|line| line.contains("error")).unwrap_or(0);
+    let words = lines[first..].iter().take(2).copied().collect::<Vec<_>>().join(" | ");
+    if words.is_empty() { output.status.to_string() } else { format!("{words:.400}") }
+}
+
+impl Tools {
+    /// Finds out in `folder` which Shader Models the compiler has.
+    pub fn new(dxlens: PathBuf, compiler: PathBuf, compare: Option<PathBuf>, folder: &Path) -> Result<Self> {
+        let mut tools = Self { dxlens, compiler, compare, newest: 0 };
+        fs::create_dir_all(folder)?;
+        for (minor, statement) in (0..7).map(|minor| (minor, "")).chain(PROBES) {
+            let source =
+                format!("// dxc -T cs_6_{minor} -E main\n[numthreads(4, 1, 1)] void main() {{ {statement} }}\n");
+            match tools.compile(&source, &folder.join("probe"))? {
+                Ok(_) => tools.newest = minor,
+                Err(cause) if minor == 0 => bail!("the compiler does not build an empty shader: {cause}"),
+                Err(_) => break,
+            }
+        }
+        println!("The compiler has Shader Model 6.{}.", tools.newest);
+        Ok(tools)
+    }
+
+    /// Writes `STEM.hlsl`, and builds `STEM.cso` with the command in its first line.
+    fn compile(&self, source: &str, stem: &Path) -> Result<Result<PathBuf, String>> {
+        let (text, binary) = (stem.with_extension("hlsl"), stem.with_extension("cso"));
+        fs::write(&text, source)?;
+        let Some(flags) = source.lines().next().and_then(|line| line.strip_prefix("// dxc ")) else {
+            return Ok(Err("the first line is no command".into()));
+        };
+        let built =
+            output(Command::new(&self.compiler).args(flags.split_whitespace()).arg(text).arg("-Fo").arg(&binary))?;
+        Ok(if built.status.success() { Ok(binary) } else { Err(complaint(&built)) })
+    }
+
+    fn dxlens(&self, words: &[&str], file: &Path) -> Result<Output> {
+        output(Command::new(&self.dxlens).args(words).arg(file))
+    }
+
+    /// `null` for a file that holds no shader.
+    fn report(&self, file: &Path) -> Result<Value> {
+        Ok(serde_json::from_slice(&self.dxlens(&["inspect", "--json"], file)?.stdout).unwrap_or_default())
+    }
+
+    fn listing(&self, file: &Path, to: &Path) -> Result<String> {
+        let listing = self.dxlens(&["disasm"], file)?.stdout;
+        fs::write(to, &listing)?;
+        Ok(String::from_utf8_lossy(&listing).into())
+    }
+
+    pub fn of_source(&self, source: &str, folder: &Path) -> Result<Trip> {
+        fs::create_dir_all(folder)?;
+        match self.compile(source, &folder.join("original"))? {
+            Ok(file) => self.of_file(&file, folder),
+            Err(cause) => Ok(Outcome::NotBuilt(cause).into()),
+        }
+    }
+
+    pub fn of_file(&self, file: &Path, folder: &Path) -> Result<Trip> {
+        let report = self.report(file)?;
+        if report["format"] != "dxil" || report["form"] == "reflection" {
+            return Ok(Outcome::NoDxil.into());
+        }
+        fs::create_dir_all(folder)?;
+        let instructions = count_instructions(&self.listing(file, &folder.join("original.txt"))?);
+        let decompiled = self.dxlens(&["decompile"], file)?;
+        let text = String::from_utf8_lossy(&decompiled.stdout);
+        fs::write(folder.join("again.hlsl"), &*text)?;
+        if !decompiled.status.success() {
+            let cause = complaint(&Output { stdout: Vec::new(), ..decompiled });
+            return Ok(Outcome::Failed(format!("not decompiled: {cause}")).into());
+        }
+        Ok(Trip { outcome: self.judge(&report, &text, folder)?, instructions, body_lines: count_body_lines(&text) })
+    }
+
+    fn judge(&self, report: &Value, text: &str, folder: &Path) -> Result<Outcome> {
+        // An offline library's version is 6.x, stored as 6.15, and every compiler has it.
+        let is_newer = report["model"]["minor"].as_u64().is_some_and(|minor| minor > self.newest && minor != 15);
+        let again = match self.compile(text, &folder.join("again"))? {
+            Ok(again) => again,
+            Err(_) if is_newer => return Ok(Outcome::Newer),
+            Err(cause) => return Ok(Outcome::Failed(format!("does not compile: {cause}"))),
+        };
+        self.listing(&again, &folder.join("again.txt"))?;
+        if let Some(difference) = interface::difference(report, &self.report(&again)?) {
+            return Ok(Outcome::Failed(format!("another interface: {difference:.400}")));
+        }
+        let Some(compare) = &self.compare else { return Ok(Outcome::NotRun) };
+        let verdict = output(Command::new(compare).args(["original.txt", "again.txt"].map(|name| folder.join(name))))?;
+        Ok(match verdict.status.code() {
+            Some(0) => Outcome::Same,
+            Some(2) => Outcome::NotRun,
+            Some(1) => Outcome::Failed(format!("another behaviour: {}", complaint(&verdict))),
+            _ => Outcome::Failed(format!("the comparison broke down: {}", complaint(&verdict))),
+        })
+    }
+}
+
+/// In a listing only instructions are indented by two. Those of debug data do not count.
+fn count_instructions(listing: &str) -> usize {
+    let indented = listing.lines().filter_map(|line| line.strip_prefix("  "));
+    indented.filter(|rest| !rest.starts_with([' ', ']', ';']) && !rest.contains("@llvm.dbg.")).count()
+}
+
+/// The lines inside functions that are not blank, with those that hold only a brace.
+fn count_body_lines(text: &str) -> usize {
+    let (mut count, mut head, mut is_inside) = (0, "", false);
+    for line in text.lines().filter(|line| !line.is_empty()) {
+        match line {
+            "{" => {
+                is_inside =
+                    head.contains('(') && !["struct ", "cbuffer ", "tbuffer "].iter().any(|it| head.starts_with(it))
+            }
+            _ if line.starts_with('}') => is_inside = false,
+            _ if is_inside => count += 1,
+            _ if !line.starts_with(' ') => head = line,
+            _ => {}
+        }
+    }
+    count
+}
