@@ -45,13 +45,13 @@ impl<'a> Writer<'a> {
     }
 
     pub fn name_globals(&mut self, variables: &[usize]) {
-        let mut blocks = Scope::default();
         self.globals.reserve(ROOT_SIGNATURE);
         for &id in variables {
             let variable = &self.module.variables[id];
             match (variable.storage, &variable.declared.ty) {
                 (Storage::Block(_), Type::Struct(owner)) => {
-                    self.variable_names[id] = blocks.claim(&variable.declared.name, None);
+                    // The name of a block hides nothing, and may repeat.
+                    self.variable_names[id] = Scope::default().claim(&variable.declared.name, None);
                     self.struct_names[*owner].1 = self.module.structs[*owner]
                         .members
                         .iter()
@@ -135,13 +135,10 @@ impl<'a> Writer<'a> {
         else {
             return;
         };
-        let mut end = 0;
         let order = &self.module.structs[owner].order;
         let is_natural = order.is_sorted()
-            && members.iter().all(|member| {
-                let size = member.ty.size(&self.module.structs);
-                cbuffer_offset(std::mem::replace(&mut end, member.offset.saturating_add(size)), &member.ty, size)
-                    == member.offset
+            && members.iter().enumerate().all(|(at, member)| {
+                cbuffer_offset(members.get(..at).unwrap_or_default(), &member.ty, &self.module.structs) == member.offset
             });
         // Globals take the first register that is free.
         let is_taken = |at: u32| {

@@ -76,7 +76,13 @@ impl<'a> Writer<'a> {
             }));
         }
         all.extend(state.domain.as_ref().map(|domain| format!("domain(\"{}\")", domain.domain)));
-        all.extend(state.mesh.as_ref().map(|mesh| format!("outputtopology(\"{}\")", mesh.topology)));
+        all.extend(
+            state
+                .mesh
+                .as_ref()
+                .filter(|mesh| mesh.topology.0 > 0)
+                .map(|mesh| format!("outputtopology(\"{}\")", mesh.topology)),
+        );
         all.extend(state.wave_size.map(|size| match size.preferred {
             Some(preferred) => triple("WaveSize", [size.min, size.max, preferred]),
             None if size.min == size.max => format!("WaveSize({})", size.min),

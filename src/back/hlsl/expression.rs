@@ -31,7 +31,7 @@ fn binding(value: &Expression) -> u8 {
         Op::Select if value.args.first().is_some_and(|test| test.lanes == 1) => CHOICE,
         Op::Constant if value.bits().is_some_and(|bits| value.ty.signed(bits) < 0) => PREFIX,
         Op::Construct if value.lanes == 1 => value.args.first().map_or(POSTFIX, binding),
-        Op::Named => 4,
+        Op::Named if matches!(value.data, Data::Text(_)) => 4,
         _ if value.op.row().spelling.starts_with(['-', '!', '~', '(']) => PREFIX,
         _ => infix(value).map_or(POSTFIX, |operator| operator.1),
     }

@@ -68,5 +68,5 @@ fn float(ty: Scalar, bits: u64) -> String {
     let (plain, scientific) = (format!("{short:?}"), format!("{short:e}"));
     let whole = format!("{value:?}");
     let text = if whole.len() <= plain.len() { whole } else { plain };
-    (if scientific.len() + 2 < text.len() { scientific } else { text }) + if ty.bits() == 64 { "L" } else { "" }
+    (if scientific.len() + 3 < text.len() { scientific } else { text }) + if ty.bits() == 64 { "L" } else { "" }
 }

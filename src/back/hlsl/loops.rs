@@ -29,6 +29,26 @@ fn list(statements: &mut Vec<Statement>, guard: Option<&Expression>, all: &Menti
         match &mut statement {
             Statement::If(test, then, otherwise, hint) => {
                 list(otherwise, Some(&test.clone().negated()), all);
+                // A test that does something, as `Proceed()` does, is done once before the first round either way.
+                let is_still = |statement: &Statement| {
+                    statement
+                        .assignment()
+                        .is_some_and(|(id, value)| !value.any(&|part| part.effect > Effect::Pure) && !test.mentions(id))
+                };
+                if let Some((Statement::Loop(made), before)) = then.split_last()
+                    && (made.test.as_ref() == Some(test)
+                        && test.any(&|part| part.effect > Effect::Pure)
+                        && otherwise.is_empty())
+                    && before.iter().all(is_still)
+                    && unguard(statements, then, test, all)
+                    && let Some(Statement::Loop(mut made)) = statements.pop()
+                {
+                    made.is_tested_first = true;
+                    list(&mut made.body, None, all);
+                    finish(&mut made, statements);
+                    statements.push(Statement::Loop(made));
+                    continue;
+                }
                 if list(then, Some(test), all)
                     && otherwise.is_empty()
                     && *hint == Hint::None

@@ -276,7 +276,7 @@ impl Lowering<'_> {
                 "x" => ty,
                 _ => Scalar::Void,
             };
-            let value = self.operand(arg, fallback, is_shared(code) && has_vector);
+            let value = self.operand(arg, fallback, is_shared(code) && has_vector || op == Op::Put && code == "x");
             let is_small = |value: &Expression| value.integer().is_some_and(|value| (-0x10000..0).contains(&value));
             args.push(match (code, signed) {
                 ("T", Some(sign)) => value.with_sign(sign),
@@ -301,6 +301,7 @@ impl Lowering<'_> {
             (Op::Swizzle, Some(place)) => made.args = vec![Expression { lanes, rows, ..place.clone() }],
             _ => {}
         }
+        name_status(&mut made);
         settle_types(&mut made, signed);
         rephrase(&mut made);
         made
@@ -323,6 +324,21 @@ fn swizzle(whole: Expression, lanes: &[u32]) -> Expression {
         data: Data::Lanes(lanes.into()),
         lanes: lanes.len() as u32,
         ..Expression::new(Op::Swizzle, whole.ty, vec![whole])
+    }
+}
+
+/// Spells a constant that a ray query's status is compared with.
+fn name_status(made: &mut Expression) {
+    let (Op::Equal | Op::NotEqual, [status, constant]) = (made.op, &mut made.args[..]) else { return };
+    let names: &[_] = match status.op {
+        Op::RayQuery_CommittedStatus => {
+            &["COMMITTED_NOTHING", "COMMITTED_TRIANGLE_HIT", "COMMITTED_PROCEDURAL_PRIMITIVE_HIT"]
+        }
+        Op::RayQuery_CandidateType => &["CANDIDATE_NON_OPAQUE_TRIANGLE", "CANDIDATE_PROCEDURAL_PRIMITIVE"],
+        _ => return,
+    };
+    if let Some(name) = constant.bits().and_then(|bits| names.get(bits as usize)) {
+        *constant = Expression { data: Data::Name(name), ..Expression::new(Op::Named, Scalar::UINT, Vec::new()) };
     }
 }
 

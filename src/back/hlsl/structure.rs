@@ -18,6 +18,9 @@ use crate::{
     model::ir::{Arena, Hint, Member, Op, Scalar, Type, Variable, graph::Graph},
 };
 
+/// How deep branches nest before flags are preferred.
+const DEEPEST: usize = 48;
+
 /// A piece, and whether it is reached by going round its loop again.
 type Label = (usize, bool);
 
@@ -123,13 +126,42 @@ impl Structure<'_> {
                 self.followers[header][1].sort_unstable();
             }
         }
+        self.followers.iter().flatten().flatten().for_each(|&follower| self.is_follower[follower] = true);
+        self.flatten();
         for id in self.pieces.ids() {
-            self.followers[id].iter().flatten().for_each(|&follower| self.is_follower[follower] = true);
             let before_last = self.followers[id].iter().flat_map(|list| list.iter().rev().skip(1));
             let copied = Vec::from_iter(before_last.copied().filter(|&at| {
                 self.graph.forward[at].len() > 1 && self.is_small(at, 8 / self.graph.forward[at].len().max(2))
             }));
             copied.into_iter().for_each(|at| self.is_copied[at] = true);
+        }
+    }
+
+    /// An unrolled loop with a `break` nests once for each round. Past a depth, the rest follows instead, behind a flag.
+    fn flatten(&mut self) {
+        let mut depths: Arena<usize> = Arena::filled(self.pieces.len());
+        for id in self.pieces.ids().skip(1) {
+            let before = self.graph.dominator[id];
+            depths[id] = depths[before] + usize::from(!self.is_follower[id]);
+            if self.is_follower[id]
+                || depths[id] < DEEPEST
+                || self.graph.weight(id) < 4
+                || self.graph.loop_left(before, id).is_some()
+            {
+                continue;
+            }
+            let can_pass = |at: usize| {
+                !self.is_header(at)
+                    && self.followers[at][0].last().is_none_or(|&last| last < id)
+                    && self.graph.innermost[self.graph.dominator[at]] == self.graph.innermost[before]
+            };
+            let above = std::iter::successors(Some(before), |&at| {
+                (at > 0 && depths[at] > 1 && can_pass(at)).then(|| self.graph.dominator[at])
+            });
+            let owner = above.take(8 * DEEPEST).last().unwrap_or(before);
+            let followers = &mut self.followers[owner][0];
+            followers.insert(followers.partition_point(|&other| other < id), id);
+            (self.is_follower[id], depths[id]) = (true, depths[owner]);
         }
     }
 

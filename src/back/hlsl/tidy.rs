@@ -3,7 +3,7 @@
 use std::mem::take;
 
 use super::tree::{Statement, leaves, weight};
-use crate::model::ir::{Arena, Hint, Op, Storage, Variable};
+use crate::model::ir::{Arena, Hint, Op, Scalar, Storage, Variable};
 
 pub fn run(statements: &mut Vec<Statement>, variables: &Arena<Variable>) {
     list(statements, variables);
@@ -68,6 +68,20 @@ fn add(out: &mut Vec<Statement>, statement: Statement) {
         (test, then, otherwise) = (test.negated(), otherwise, then);
     }
     if then.is_empty() && test.is_solitary() {
+        return;
+    }
+    // `b = false; if (a) b = c;` is `b = a && c`.
+    if let (Some(Statement::Assign(target, first)), [only], [], Hint::None) =
+        (out.last_mut(), &then[..], &otherwise[..], hint)
+        && let Some(((variable, second), bits)) = only.assignment().zip(first.bits())
+        && (target.as_variable(), target.ty, target.lanes) == (Some(variable), Scalar::Bool, 1)
+        && !(test.mentions(variable) || second.mentions(variable) || second.has_outputs() || second.bits().is_some())
+    {
+        *first = if bits == 0 {
+            test.joined(Op::And, second.clone())
+        } else {
+            test.negated().joined(Op::Or, second.clone())
+        };
         return;
     }
     let after = if leaves(&then) { take(&mut otherwise) } else { Vec::new() };

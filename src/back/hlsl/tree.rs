@@ -262,6 +262,7 @@ impl Statement {
 pub fn leaves(statements: &[Statement]) -> bool {
     match statements.last() {
         Some(Statement::Break | Statement::Continue | Statement::Return(_)) => true,
+        Some(Statement::Do(call)) => matches!(call.op, Op::IgnoreHit | Op::AcceptHitAndEndSearch),
         Some(Statement::If(_, then, otherwise, _)) => leaves(otherwise) && leaves(then),
         _ => false,
     }

@@ -17,6 +17,8 @@ use crate::{
 pub struct Ahead {
     /// The annotation of each handle.
     pub annotations: HashMap<ValueId, [u32; 2]>,
+    /// What a function that is given an address takes it for.
+    pub passed: HashMap<ValueId, TypeId>,
 }
 
 impl<'m> Lifter<'m> {
@@ -89,6 +91,21 @@ impl<'m> Lifter<'m> {
             body.operands(instruction)
                 .filter(|_| mask != 0)
                 .for_each(|id| self.local(id).into_iter().for_each(|local| self.taken[local] |= mask));
+            if self.callee(instruction).starts_with(b"\x01") {
+                for id in body.operands(instruction).skip(1) {
+                    let cast = body.value(self.module, id).and_then(|value| match value.kind {
+                        ValueKind::Instruction(at) => body
+                            .instructions
+                            .get(at as usize)
+                            .filter(|made| matches!(made.operation, Operation::Cast(_))),
+                        _ => None,
+                    });
+                    let pointee = self.type_of(id).and_then(|ty| self.module.pointee(ty));
+                    ahead
+                        .passed
+                        .extend(pointee.map(|ty| (cast.and_then(|cast| body.operands(cast).next()).unwrap_or(id), ty)));
+                }
+            }
             if DxCall::of(self.module, body, instruction).and_then(DxCall::name) == Some("AnnotateHandle") {
                 let mut operands = body.operands(instruction).skip(2);
                 if let Some((handle, annotation)) =
@@ -187,7 +204,7 @@ impl<'m> Lifter<'m> {
         let lanes = match constant {
             Constant::Undefined => vec![Ref::default(); types.len()],
             Constant::Null => types.iter().map(|&ty| self.f.constant(ty, 0)).collect(),
-            Constant::Integer(value) => vec![self.f.constant(*types.first()?, value as u64)],
+            Constant::Integer(number) => vec![self.f.constant(*types.first()?, number as u64 & self.mask(value.ty))],
             Constant::Float(bits) => vec![self.f.constant(*types.first()?, bits)],
             Constant::Data(bits) => {
                 types.iter().zip(self.module.numbers(bits)).map(|(&ty, &bits)| self.f.constant(ty, bits)).collect()
@@ -207,7 +224,8 @@ impl<'m> Lifter<'m> {
     }
 
     pub(super) fn lanes(&mut self, id: ValueId) -> Option<Vec<Ref>> {
-        if let Value::Lanes(lanes) = self.value(id) { Some(lanes) } else { None }
+        let Value::Lanes(lanes) = self.value(id) else { return None };
+        lanes.iter().all(|&lane| self.f.ty(lane) != Scalar::Object).then_some(lanes)
     }
 
     /// The lanes of a number, or the object that a handle or an address stands for.
@@ -299,7 +317,7 @@ impl<'m> Lifter<'m> {
             for &(from, id) in &incoming {
                 (self.f.cursor, self.f.origin) = (from, None);
                 let lanes = match (&phi, self.value(id)) {
-                    (Value::Lanes(_), Value::Lanes(lanes)) => Some(lanes),
+                    (Value::Lanes(_), _) => self.lanes(id),
                     (Value::Address(own), Value::Address(other)) => own
                         .offset
                         .terms
@@ -373,10 +391,11 @@ impl<'m> Lifter<'m> {
             (Operation::Branch, None, 1) => Node::new(Op::Jump, Scalar::Void, Vec::new()),
             (Operation::Branch, Some(test), 2) => Node::new(Op::Branch, Scalar::Void, vec![test]),
             (Operation::Switch, Some(selector), count) if count == operands.len() => {
+                let mask = self.mask(self.type_of(*operands.first()?)?);
                 let cases = operands
                     .iter()
                     .skip(1)
-                    .map(|&id| self.body.value(self.module, id)?.integer(self.module).map(|case| case as u64));
+                    .map(|&id| self.body.value(self.module, id)?.integer(self.module).map(|case| case as u64 & mask));
                 Node::new(Op::Switch, Scalar::Void, vec![selector]).with(Data::Cases(cases.collect::<Option<_>>()?))
             }
             (Operation::Return, Some(lanes), _) => {

@@ -110,9 +110,8 @@ impl Lifter<'_> {
                     self.at_offset(handle, Some(call.at(1)), call.at(2), 1)?,
                     self.lanes_of(self.type_of(*call.ids.get(3)?)?)?.0,
                 );
-                for (at, lane) in (0..).zip(self.stored(call)?).filter(|lane| lane.1 != Ref::default()) {
-                    self.write(&address.plus(at * self.size_of(ty)), lane, ty);
-                }
+                let lanes = self.stored(call)?;
+                self.write_lanes(&address, &lanes, ty);
                 Vec::new()
             }
             (_, ResourceKind::RAW_BUFFER) if is_load => {

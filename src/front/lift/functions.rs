@@ -59,6 +59,7 @@ impl<'m> Lifter<'m> {
             (self.values, self.interface) = (Arena::filled(body.values.len()), Interface::default());
             self.bind_parameters(&parameters.remove(&(body.function as u32)).unwrap_or_default());
             first = self.read_body(first)?;
+            self.declare_unread_payload();
             self.out.functions.get_mut(at).into_iter().for_each(|function| *function = take(&mut self.f));
         }
         Ok(())

@@ -1,12 +1,12 @@
 //! LLVM's own instructions.
 
-use super::{Lifter, Value, body::Ahead, globals::plain_name, offsets::Sum, places::Address};
+use super::{Lifter, Value, body::Ahead, globals::plain_name, offsets::Sum, places::Address, types::Known};
 use crate::{
     format::{
-        bitcode::{Instruction, Operation, Type as Llvm, TypeId, ValueId, ValueKind},
+        bitcode::{Constant, Instruction, Operation, Type as Llvm, TypeId, ValueId, ValueKind},
         dxil::DxCall,
     },
-    model::ir::{Data, Effect, Node, Op, Ref, Scalar, Storage},
+    model::ir::{Data, Effect, Node, Numeric, Op, Ref, Scalar, Storage, Type},
 };
 
 /// The flag of a floating-point instruction that the compiler may rearrange.
@@ -34,16 +34,21 @@ impl Lifter<'_> {
                 };
             }
             (Operation::Binary(code, flags), &[a, b]) => {
-                self.each(&[a, b], |this, args| this.binary(code, flags, ty, args))?
+                let operands = [self.widened(a, matches!(code, 4 | 6 | 9))?, self.widened(b, matches!(code, 4 | 6))?];
+                let lanes = self.lanewise(&operands, |this, args| this.binary(code, flags, ty, args))?;
+                if matches!(code, 3 | 5 | 8 | 10..) { lanes } else { self.narrowed(lanes, result?) }
             }
             (Operation::Compare(predicate, flags), &[a, b]) => {
-                self.each(&[a, b], |this, args| this.compare(predicate, flags, args))?
+                let operands = [self.widened(a, predicate >= 38)?, self.widened(b, predicate >= 38)?];
+                self.lanewise(&operands, |this, args| this.compare(predicate, flags, args))?
             }
             (Operation::Cast(_), &[a]) if count == 0 => {
                 return Some(self.value(a)).filter(|value| !matches!(value, Value::Unknown | Value::Lanes(_)));
             }
             (Operation::Cast(code), &[a]) if self.lanes_of(self.type_of(a)?)?.1 == count => {
-                self.each(&[a], |this, args| this.cast(code, ty, *args.first()?))?
+                let operands = [self.widened(a, matches!(code, 2 | 6))?];
+                let lanes = self.lanewise(&operands, |this, args| this.cast(code, ty, *args.first()?))?;
+                self.narrowed(lanes, result?)
             }
             (Operation::Select, &[test, a, b]) if count == 0 && self.lane_types(result?).is_none() => {
                 return self.select_address(test, [a, b], result?);
@@ -108,7 +113,7 @@ impl Lifter<'_> {
                     .local(instruction.result?)
                     .and_then(|local| self.body.names.get(local))
                     .map(|&name| plain_name(&self.module.text(name)));
-                let ty = self.convert(stored, &Default::default(), false, 0).ok()?;
+                let ty = self.local_type(stored, ahead.passed.get(&instruction.result?).copied())?;
                 let variable = self.add_variable(name.unwrap_or_default(), ty.clone(), Storage::Local);
                 return Some(Value::Address(Address::new(self.f.variable(variable), ty, Effect::Read)));
             }
@@ -124,11 +129,14 @@ impl Lifter<'_> {
                 return self.element_pointer(address, pointee, &indices);
             }
             (Operation::Load(_), &[address]) => return self.loaded(address, result?),
+            (Operation::Store(_), &[value, address]) if self.lanes_of(self.type_of(value)?).is_none() => {
+                let address = self.address(address)?;
+                self.store_whole(value, &address).map(|()| Vec::new())?
+            }
             (Operation::Store(_), &[value, address]) => {
                 let (address, scalar) = (self.address(address)?, self.lanes_of(self.type_of(value)?)?.0);
-                for (at, lane) in (0..).zip(self.lanes(value)?) {
-                    self.write(&address.plus(at * self.size_of(scalar)), lane, scalar);
-                }
+                let lanes = self.lanes(value)?;
+                self.write_lanes(&address, &lanes, scalar);
                 Vec::new()
             }
             (Operation::AtomicUpdate(_, code), &[address, value]) => {
@@ -156,8 +164,50 @@ impl Lifter<'_> {
         Some(Value::Lanes(lanes))
     }
 
+    /// A matrix lies in memory column by column for a function that it is passed to, and otherwise as its value does.
+    fn local_type(&mut self, stored: TypeId, passed: Option<TypeId>) -> Option<Type> {
+        let passed = passed.filter(|&ty| self.matrix_rows(ty).is_some());
+        let known =
+            if passed.is_none() && self.matrix_rows(stored).is_some() { Known::row_major() } else { Known::default() };
+        Some(match self.convert(passed.unwrap_or(stored), &known, false, 0).ok()? {
+            Type::Numeric(long @ Numeric { rows: 0, columns: 5.., .. }) if self.records.model.version.minor < 9 => {
+                Type::Numeric(Numeric { columns: 1, ..long }).array(long.columns, long.size)
+            }
+            ty => ty,
+        })
+    }
+
+    /// The compiler ends the life of an array by storing a whole undefined one, or zeros.
+    fn store_whole(&mut self, value: ValueId, address: &Address) -> Option<()> {
+        let value = self.body.value(self.module, value)?;
+        if value.kind == ValueKind::Constant(Constant::Null) {
+            let scalar = self.lanes_of(self.module.peel_arrays(value.ty).ok()?.1)?.0;
+            let count = Some(self.data_layout.room(value.ty, 0).ok()?.size / self.size_of(scalar))
+                .filter(|&count| count <= 1024)?;
+            let zeros = vec![self.f.constant(scalar, 0); count as usize];
+            self.write_lanes(address, &zeros, scalar);
+        }
+        matches!(value.kind, ValueKind::Constant(Constant::Null | Constant::Undefined)).then_some(())
+    }
+
     fn address(&mut self, id: ValueId) -> Option<Address> {
         if let Value::Address(address) = self.value(id) { Some(address) } else { None }
+    }
+
+    /// An operand's lanes. With `is_signed`, an integer of an odd width has its sign in the bits above.
+    fn widened(&mut self, id: ValueId, is_signed: bool) -> Option<Vec<Ref>> {
+        let (lanes, mask) = (self.lanes(id)?, self.mask(self.type_of(id)?));
+        let (&[value], true) = (&lanes[..], is_signed && mask != u64::MAX) else { return Some(lanes) };
+        let ty = Scalar::Uint(if mask >> 32 == 0 { 32 } else { 64 });
+        let spare = self.f.constant(ty, (u32::from(ty.bits()) - mask.count_ones()).into());
+        let raised = self.f.apply(Op::ShiftLeft, ty, &[value, spare]);
+        Some(vec![self.f.add(Node::scalar(Op::ShiftRight, ty, &[raised, spare]).signed(true))])
+    }
+
+    fn narrowed(&mut self, lanes: Vec<Ref>, ty: TypeId) -> Vec<Ref> {
+        let (&[value], true) = (&lanes[..], self.mask(ty) != u64::MAX) else { return lanes };
+        let mask = self.f.constant(self.f.ty(value), self.mask(ty));
+        vec![self.f.apply(Op::BitAnd, self.f.ty(mask), &[value, mask])]
     }
 
     /// Applies `each` lane by lane. An operand with one lane goes to all.
@@ -252,6 +302,7 @@ impl Lifter<'_> {
         let is_bool = self.f.ty(value) == Scalar::Bool;
         let node = match code {
             _ if self.f.is_undefined(value) => return Some(value),
+            0..=2 if self.f.ty(value).bits() == ty.bits() => return Some(value),
             0 if ty == Scalar::Bool => {
                 let [zero, one] = [0, 1].map(|bits| self.f.constant(self.f.ty(value), bits));
                 Node::scalar(Op::NotEqual, ty, &[self.f.apply(Op::BitAnd, self.f.ty(value), &[value, one]), zero])

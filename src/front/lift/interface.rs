@@ -1,16 +1,21 @@
 //! An entry's parameters and result, made from its signatures, and the operations that read and write them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::{
     Lifter, Value,
+    offsets::Sum,
     operations::Call,
     places::{Address, Leaf},
 };
 use crate::{
     base::d3d::{
-        InputPrimitive, Interpolation, MeshTopology, ShaderKind, SignatureKind, SystemValue, TessellatorDomain,
-        Topology,
+        ComponentType, InputPrimitive, Interpolation, MeshTopology, ShaderKind, SignatureKind, SystemValue,
+        TessellatorDomain, Topology,
+    },
+    format::{
+        bitcode::{Instruction, Operation},
+        dxil::DxCall,
     },
     model::{
         Element, Entry,
@@ -27,7 +32,8 @@ struct Slot {
     /// The same, where it lies in each struct of an array.
     inner: Option<(usize, usize)>,
     is_per_vertex: bool,
-    is_array: bool,
+    /// Its rows, or its rows in each of those structs.
+    length: u32,
     numeric: Numeric,
 }
 
@@ -62,15 +68,20 @@ fn plain_name(semantic: &str) -> String {
 }
 
 fn numeric(element: &Element) -> Numeric {
-    let is_bool = matches!(element.system_value, SystemValue::IS_FRONT_FACE | SystemValue::CULL_PRIMITIVE);
+    let is_bool = element.system_value == SystemValue::CULL_PRIMITIVE;
     Numeric::vector(
         if is_bool { Scalar::Bool } else { Scalar::of(element.component_type) },
         element.columns.clamp(1, 4),
     )
 }
 
+/// How many of an element's indices follow each other from the first.
+fn run(element: &Element) -> u32 {
+    element.indices.chunk_by(|a, b| a.checked_add(1) == Some(*b)).next().map_or(1, |run| run.len() as u32)
+}
+
 /// `has_twin` says whether another element has the same semantic.
-fn member(element: &Element, is_array: bool, has_twin: bool) -> Member {
+fn member(element: &Element, length: u32, has_twin: bool) -> Member {
     let (index, numeric) = (element.indices.first().copied().unwrap_or(0), numeric(element));
     let number = if index > 0 || has_twin { index.to_string() } else { String::new() };
     let is_position = element.system_value == SystemValue::POSITION;
@@ -83,8 +94,9 @@ fn member(element: &Element, is_array: bool, has_twin: bool) -> Member {
         mode @ Interpolation(3..=7) => format!("{mode} "),
         _ => String::new(),
     };
+    let modifiers = modifiers + element.component_type.split_norm().1;
     let name = if element.system_value == SystemValue::TARGET { "color".into() } else { plain_name(&element.semantic) };
-    let ty = if is_array { Type::Numeric(numeric).array(element.rows, 16) } else { Type::Numeric(numeric) };
+    let ty = if length > 1 { Type::Numeric(numeric).array(length, 16) } else { Type::Numeric(numeric) };
     Member { modifiers, semantic: format!("{}{number}", element.semantic), ..Member::new(name + &number, ty, 0) }
 }
 
@@ -114,34 +126,36 @@ impl Lifter<'_> {
         };
         let mut rest = elements;
         while let Some(first) = rest.first() {
-            // Indices that go in steps come from an array of structs, with an element for each member.
-            let step = if let [a, b, ..] = first.indices[..] { b.saturating_sub(a).max(1) as usize } else { 1 };
+            // Indices with gaps come from an array of structs, with an element for each member.
+            let period = first
+                .indices
+                .get(run(first) as usize)
+                .zip(first.indices.first())
+                .map(|(next, start)| next.saturating_sub(*start));
+            let ends = rest.iter().scan(0, |end, element| {
+                *end += run(element);
+                Some(*end)
+            });
+            let count = ends.take_while(|&end| end <= period.unwrap_or(0)).count();
             let group;
-            (group, rest) = rest.split_at(step.min(rest.len()));
+            (group, rest) = rest.split_at(count.max(1));
             let inner =
-                (step > 1).then(|| self.out.structs.add(Struct { name: format!("{name}Item"), ..Struct::default() }));
+                period.map(|_| self.out.structs.add(Struct { name: format!("{name}Item"), ..Struct::default() }));
             let position = self.out.structs[id].members.len();
             for (at, element) in group.iter().enumerate() {
-                let is_array = element.rows > 1 && inner.is_none();
-                self.out.structs[inner.unwrap_or(id)].members.push(member(element, is_array, has_twin(element)));
-                let slot = Slot {
-                    variable,
-                    member: Some((id, position)),
-                    inner: inner.map(|inner| (inner, at)),
-                    is_per_vertex,
-                    is_array: element.rows > 1,
-                    numeric: numeric(element),
-                };
-                self.add_slot(kind, element, slot);
+                let length = if inner.is_some() { run(element) } else { element.rows };
+                self.out.structs[inner.unwrap_or(id)].members.push(member(element, length, has_twin(element)));
+                let (member, inner) = (Some((id, position)), inner.map(|inner| (inner, at)));
+                self.add_slot(
+                    kind,
+                    element,
+                    Slot { variable, member, inner, is_per_vertex, length, numeric: numeric(element) },
+                );
             }
             if let Some(inner) = inner {
                 self.out.structs[inner].members.iter_mut().for_each(|member| member.semantic.clear());
-                let ty = Type::Struct(inner).array(first.rows, 0);
-                self.out.structs[id].members.push(Member {
-                    ty,
-                    modifiers: String::new(),
-                    ..member(first, false, true)
-                });
+                let ty = Type::Struct(inner).array(first.rows / run(first), 0);
+                self.out.structs[id].members.push(Member { ty, modifiers: String::new(), ..member(first, 1, true) });
             }
         }
         variable
@@ -157,7 +171,7 @@ impl Lifter<'_> {
     /// Gives an element a variable of its own.
     fn add_alone(&mut self, kind: SignatureKind, element: &Element, storage: Storage) -> usize {
         let variable = self.add_variable("", Type::Void, storage);
-        self.out.variables[variable].declared = member(element, element.rows > 1, false);
+        self.out.variables[variable].declared = member(element, element.rows, false);
         self.f.parameters.extend((storage == Storage::Parameter).then_some(variable));
         self.add_slot(
             kind,
@@ -167,7 +181,7 @@ impl Lifter<'_> {
                 member: None,
                 inner: None,
                 is_per_vertex: false,
-                is_array: element.rows > 1,
+                length: element.rows,
                 numeric: numeric(element),
             },
         );
@@ -175,18 +189,19 @@ impl Lifter<'_> {
     }
 
     fn add_result(&mut self, name: &str, kind: SignatureKind, elements: &[&Element]) {
+        let has_patch = self
+            .interface
+            .entry
+            .and_then(|entry| self.shader.entries.get(entry))
+            .is_some_and(|entry| entry.stage == ShaderKind::HULL);
         let variable = match elements {
             [] => return,
-            [only]
-                if only.rows == 1
-                    && self
-                        .f
-                        .parameters
-                        .iter()
-                        .all(|&id| !matches!(self.out.variables[id].declared.ty, Type::Object(..))) =>
-            {
-                self.add_alone(kind, only, Storage::Local)
+            // Rows of a result would all be written when it is returned.
+            _ if kind == SignatureKind::Output && elements.iter().any(|element| element.rows > 1) && !has_patch => {
+                self.add_struct(name, kind, elements, false, |this, ty| this.add_parameter("out ", "output", ty));
+                return;
             }
+            [only] if only.rows == 1 && !has_patch => self.add_alone(kind, only, Storage::Local),
             _ => {
                 self.add_struct(name, kind, elements, false, |this, ty| this.add_variable("output", ty, Storage::Local))
             }
@@ -207,8 +222,15 @@ impl Lifter<'_> {
         let patch =
             |name: &str, count: u32, ty: Type| Type::Object(format!("{name}<"), ty.into(), format!(", {count}>"));
         let has_vertices = matches!(entry.stage, ShaderKind::GEOMETRY | ShaderKind::HULL | ShaderKind::DOMAIN);
+        let mut inputs = entry.inputs.clone();
+        for element in inputs
+            .iter_mut()
+            .filter(|element| element.system_value == SystemValue::IS_FRONT_FACE && self.is_only_tested(element.id))
+        {
+            element.component_type = ComponentType::BOOL;
+        }
         let (alone, inputs): (Vec<_>, Vec<_>) =
-            entry.inputs.iter().partition(|element| has_vertices && element.system_value == SystemValue::PRIMITIVE_ID);
+            inputs.iter().partition(|element| has_vertices && element.system_value == SystemValue::PRIMITIVE_ID);
         if entry.stage == ShaderKind::DOMAIN && !constants.is_empty() {
             self.add_struct("PatchConstants", PatchConstant, &constants, false, |this, ty| {
                 this.add_parameter("", "constants", ty)
@@ -220,7 +242,7 @@ impl Lifter<'_> {
             .map(|hull| hull.input_control_points)
             .or(state.domain.as_ref().map(|domain| domain.input_control_points));
         match (&state.geometry, count, &inputs[..]) {
-            (Some(geometry), ..) => {
+            (Some(geometry), ..) if geometry.input_primitive != InputPrimitive::UNDEFINED => {
                 self.add_struct(&input, Input, &inputs, true, |this, ty| {
                     match (geometry.input_primitive.control_points(), geometry.input_primitive) {
                         (Some(count), _) => this.add_parameter("", "input", patch("InputPatch", count, ty)),
@@ -264,7 +286,7 @@ impl Lifter<'_> {
                 let parameter = self.add_parameter("inout ", &format!("stream{number}"), ty);
                 self.interface.streams.insert(stream.into(), [parameter, vertex]);
             }
-        } else if let Some(mesh) = &state.mesh {
+        } else if let Some(mesh) = state.mesh.as_ref().filter(|mesh| mesh.max_vertices > 0) {
             self.add_struct("Vertex", Output, &outputs, true, |this, ty| {
                 this.add_parameter("out vertices ", "outVertices", ty.array(mesh.max_vertices, 0))
             });
@@ -285,6 +307,43 @@ impl Lifter<'_> {
             self.add_result("PatchConstants", PatchConstant, &constants);
         } else {
             self.add_result(&output, Output, &outputs);
+        }
+    }
+
+    /// Whether the code only compares an input, as it does a `bool`, which a signature calls `uint`.
+    fn is_only_tested(&self, element: u32) -> bool {
+        let (module, body) = (self.module, self.body);
+        let is_load = |call: &&Instruction| {
+            let id = || body.value(module, body.operands(call).nth(2)?)?.integer(module);
+            DxCall::of(module, body, call).and_then(DxCall::name) == Some("LoadInput") && id() == Some(element.into())
+        };
+        let loads: HashSet<_> = body.instructions.iter().filter(is_load).filter_map(|call| call.result).collect();
+        let mut others = body.instructions.iter().filter(|user| {
+            !matches!(user.operation, Operation::Compare(..)) && !self.callee(user).starts_with(b"llvm.")
+        });
+        others.all(|user| !body.operands(user).any(|id| loads.contains(&id)))
+    }
+
+    /// A payload that the code never reads is still a part of the interface.
+    pub(super) fn declare_unread_payload(&mut self) {
+        let entry = self
+            .interface
+            .entry
+            .and_then(|entry| self.shader.entries.get(entry))
+            .filter(|entry| entry.stage == ShaderKind::MESH);
+        if let Some(size @ 1..) =
+            entry.and_then(|entry| entry.state.payload_size).filter(|_| self.interface.payload.is_none())
+        {
+            let unit = if size % 4 == 0 { 4 } else { 2 };
+            let members =
+                vec![Member::new("unused", Type::vector(Scalar::Uint(8 * unit as u8), 1).array(size / unit, unit), 0)];
+            let ty = Type::Struct(self.out.structs.add(Struct {
+                name: "Payload".into(),
+                members,
+                size,
+                ..Struct::default()
+            }));
+            self.add_parameter("in payload ", "meshPayload", ty);
         }
     }
 
@@ -312,7 +371,7 @@ impl Lifter<'_> {
             };
             let variable = self.add_parameter("", &name, Type::Numeric(numeric));
             self.out.variables[variable].declared.semantic = value.to_string();
-            let slot = Slot { variable, member: None, inner: None, is_per_vertex: false, is_array: false, numeric };
+            let slot = Slot { variable, member: None, inner: None, is_per_vertex: false, length: 1, numeric };
             *self.interface.by_value.entry(value).or_insert(slot)
         });
         let object = self.slot_object(slot, Ref::default(), Ref::default());
@@ -323,16 +382,19 @@ impl Lifter<'_> {
         }
     }
 
-    fn slot_object(&mut self, slot: Slot, row: Ref, vertex: Ref) -> Ref {
+    fn slot_object(&mut self, slot: Slot, mut row: Ref, vertex: Ref) -> Ref {
         let mut object = self.f.variable(slot.variable);
         if slot.is_per_vertex {
             object = self.index(object, vertex);
         }
         object = slot.member.map_or(object, |(id, position)| self.member(object, id, position));
-        if slot.is_array {
-            object = self.index(object, row);
+        if let Some((id, position)) = slot.inner {
+            let (item, rest) = Sum::of(&mut self.f, row).split(slot.length);
+            let item = item.build(&mut self.f);
+            (object, row) = (self.index(object, item), rest.build(&mut self.f));
+            object = self.member(object, id, position);
         }
-        slot.inner.map_or(object, |(id, position)| self.member(object, id, position))
+        if slot.length > 1 { self.index(object, row) } else { object }
     }
 
     /// The component that an operation's first three operands name.

@@ -9,8 +9,8 @@ use crate::model::ir::{Member, Numeric, Scalar, Struct, Type};
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Key {
     Binding(usize),
-    /// Descriptors from a heap, by their annotation.
-    Heap([u32; 2]),
+    /// A descriptor from a heap: the instruction that takes it, and its annotation.
+    Heap(Option<usize>, [u32; 2]),
     Global(u32),
 }
 

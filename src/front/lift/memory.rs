@@ -2,9 +2,11 @@
 
 use super::{
     Lifter,
+    layouts::{Key, Level},
+    offsets::Sum,
     places::{Address, Leaf},
 };
-use crate::model::ir::{Data, Effect, Node, Numeric, Op, Ref, Scalar};
+use crate::model::ir::{Data, Effect, Node, Numeric, Op, Ref, Scalar, Type};
 
 /// What an atomic does: its function, and the sign that it needs.
 pub type Atomic = (&'static str, Option<bool>);
@@ -29,6 +31,38 @@ impl Lifter<'_> {
             }
         }
         done
+    }
+
+    /// In memory that is taken for words, an offset that is no sum of words is divided.
+    fn in_words(&mut self, address: &Address, scalar: Scalar) -> Address {
+        let is_raw = address.key.is_some_and(|key| self.layouts.level(key) == Level::Raw);
+        let is_needed =
+            is_raw && self.size_of(scalar) >= 4 && !address.offset.terms.is_empty() && self.leaf(address).is_none();
+        let Some(first) =
+            is_needed.then(|| self.leaf(&Address { offset: Sum::default(), ..address.clone() })).flatten()
+        else {
+            return address.clone();
+        };
+        let (ty, total) = (Scalar::UINT, address.offset.build(&mut self.f));
+        let [two, three, four] = [2, 3, 4].map(|bits| self.f.constant(ty, bits));
+        let [word, row] =
+            [two, four].map(|by| self.f.add(Node::scalar(Op::ShiftRight, ty, &[total, by]).signed(false)));
+        let has_rows = first.numeric.columns == 4
+            && self.f.nodes[first.object.node].op == Op::Index
+            && first.object != address.object;
+        let terms =
+            if has_rows { vec![(row, 16), (self.f.apply(Op::BitAnd, ty, &[word, three]), 4)] } else { vec![(word, 4)] };
+        Address { offset: Sum { terms, constant: 0 }, ..address.clone() }
+    }
+
+    /// Whether an address lies outside a shader's own array. An unrolled loop has such rounds, and never runs them.
+    fn is_outside(&self, address: &Address) -> bool {
+        let is_own = matches!((address.key, &address.ty), (None | Some(Key::Global(_)), Type::Array(1.., ..)));
+        is_own
+            && address
+                .offset
+                .as_constant()
+                .is_some_and(|at| !(0..address.ty.size(&self.out.structs).into()).contains(&at))
     }
 
     /// All the lanes of an object.
@@ -105,6 +139,10 @@ impl Lifter<'_> {
     }
 
     pub(super) fn read(&mut self, address: &Address, scalar: Scalar) -> Ref {
+        if self.is_outside(address) {
+            return self.f.constant(scalar, 0);
+        }
+        let address = &self.in_words(address, scalar);
         self.tracked(address, scalar, |this| this.try_read(address, scalar))
             .unwrap_or_else(|| self.unexpressed("load", scalar))
     }
@@ -130,8 +168,29 @@ impl Lifter<'_> {
         Some(self.reinterpret(value, scalar))
     }
 
-    pub(super) fn write(&mut self, address: &Address, value: Ref, scalar: Scalar) {
-        if self.tracked(address, scalar, |this| this.try_write(address, value, scalar)).is_none() {
+    /// Two lanes that are the halves of one component are written as that.
+    pub(super) fn write_lanes(&mut self, address: &Address, lanes: &[Ref], scalar: Scalar) {
+        let (size, mut lanes) =
+            (self.size_of(scalar), (0..).zip(lanes.iter().copied()).filter(|lane| lane.1 != Ref::default()).peekable());
+        while let Some((at, lane)) = lanes.next() {
+            let address = address.plus(at * size);
+            let whole =
+                self.leaf(&address).filter(|leaf| leaf.byte == 0 && leaf.numeric.size == 8 && scalar == Scalar::UINT);
+            match whole.and_then(|leaf| Some((leaf.numeric.scalar, lanes.next_if(|next| next.0 == at + 1)?.1))) {
+                Some((wide, high)) => {
+                    let value = self.joined([lane, high], wide);
+                    self.write(&address, value, wide);
+                }
+                None => self.write(&address, lane, scalar),
+            }
+        }
+    }
+
+    fn write(&mut self, address: &Address, value: Ref, scalar: Scalar) {
+        let address = &self.in_words(address, scalar);
+        if !self.is_outside(address)
+            && self.tracked(address, scalar, |this| this.try_write(address, value, scalar)).is_none()
+        {
             self.unexpressed("store", Scalar::Void);
         }
     }
@@ -148,6 +207,7 @@ impl Lifter<'_> {
 
     /// `values` ends with what is stored. Gives what was there before.
     pub(super) fn atomic(&mut self, address: &Address, atomic: Atomic, values: &[Ref], scalar: Scalar) -> Ref {
+        let address = &self.in_words(address, scalar);
         let done = self.tracked(address, scalar, |this| {
             let leaf =
                 this.leaf(address).filter(|leaf| leaf.byte == 0 && leaf.numeric.scalar.bits() == scalar.bits())?;

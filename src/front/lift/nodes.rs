@@ -37,7 +37,11 @@ impl Lifter<'_> {
             ]
             .concat();
             let ty = if size == 0 { Type::named(kind) } else { Type::template(&kind, Type::Struct(record)) };
-            let variable = self.add_parameter("", port.target.as_ref().map_or("input", |target| &target.name), ty);
+            let variable = self.add_parameter(
+                "",
+                &port.target.as_ref().map_or("input".into(), |target| format!("to{}", target.name)),
+                ty,
+            );
             self.out.variables[variable].storage = Storage::Port(position);
             self.interface.ports.insert(position, (variable, record));
         }

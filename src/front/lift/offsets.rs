@@ -46,10 +46,8 @@ impl Sum {
             }
             (Op::Multiply, Some(scale)) => Self::below(f, a, depth).scaled(scale),
             (Op::ShiftLeft, Some(shift @ 0..24)) => Self::below(f, a, depth).scaled(1 << shift),
-            (Op::BitOr, Some(low @ 0..)) => {
-                let sum = Self::below(f, a, depth);
-                let zeros = sum.terms.iter().map(|term| term.1.trailing_zeros()).min()?.min(31);
-                (low < 1 << zeros && sum.constant & low == 0).then(|| sum.plus(&Self::constant(low)))?
+            (Op::BitOr | Op::BitXor, _) if may_be_set(f, a, DEPTH) & may_be_set(f, b, DEPTH) == 0 => {
+                Self::below(f, a, depth).plus(&Self::below(f, b, depth))
             }
             // A mask that clears the low bits was moved past a shift.
             (Op::BitAnd, Some(mask)) if mask != 0 && mask & 1 == 0 => {
@@ -116,5 +114,39 @@ impl Sum {
         let constant = f.constant(ty, self.constant as u64);
         total
             .map_or(constant, |total| if self.constant == 0 { total } else { f.apply(Op::Add, ty, &[total, constant]) })
+    }
+}
+
+/// The bits of a 32-bit integer that are not sure to be zero.
+fn may_be_set(f: &Function, value: Ref, depth: u32) -> u32 {
+    let (node, Some(depth)) = (&f.nodes[value.node], depth.checked_sub(1)) else {
+        return f.bits(value).map_or(u32::MAX, |bits| bits as u32);
+    };
+    let of = |position| may_be_set(f, node.arg(position), depth);
+    let up_to = |most: u32| u32::MAX.checked_shr(most.leading_zeros()).unwrap_or(0);
+    let from = |zeros: u32| u32::MAX.checked_shl(zeros).unwrap_or(0);
+    match (node.op, node.signed, f.integer(node.arg(1))) {
+        _ if node.ty.bits() > 32 || node.ty.is_float() => u32::MAX,
+        (Op::Constant, ..) => f.bits(value).unwrap_or(0) as u32,
+        (Op::BitAnd, ..) => of(0) & of(1),
+        (Op::BitOr | Op::BitXor, ..) => of(0) | of(1),
+        (Op::Select, ..) => of(1) | of(2),
+        (Op::ShiftLeft, _, Some(by @ 0..32)) => of(0) << by,
+        (Op::ShiftRight, Some(false), Some(by @ 0..32)) => of(0) >> by,
+        (Op::ShiftRight, Some(true), Some(by @ 0..32)) => (of(0) as i32 >> by) as u32,
+        (Op::Remainder, Some(false), Some(by @ 1..)) => up_to(by as u32 - 1),
+        (Op::Divide, Some(false), Some(by @ 1..)) => up_to(of(0) / by as u32),
+        (Op::Min, Some(false), _) => up_to(of(0).min(of(1))),
+        (Op::Resize, None | Some(false), _) if f.ty(node.arg(0)).bits() < 32 => (1 << f.ty(node.arg(0)).bits()) - 1,
+        (Op::Add, ..) => {
+            let (a, b) = (of(0), of(1));
+            up_to(a.saturating_add(b)) & from((a | b).trailing_zeros())
+        }
+        (Op::Subtract, ..) => from((of(0) | of(1)).trailing_zeros()),
+        (Op::Multiply, ..) => {
+            let (a, b) = (of(0), of(1));
+            up_to(a.saturating_mul(b)) & from(a.trailing_zeros() + b.trailing_zeros())
+        }
+        _ => u32::MAX,
     }
 }

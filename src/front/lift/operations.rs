@@ -1,6 +1,6 @@
 //! DXIL's operations. Most are a row of the model's table, under the same name.
 
-use super::{Lifter, Value, body::Ahead, offsets::Sum, places::Leaf, resources::Handle};
+use super::{Lifter, Value, body::Ahead, layouts::Key, offsets::Sum, places::Leaf, resources::Handle};
 use crate::{
     base::d3d::ResourceClass,
     format::{
@@ -135,9 +135,11 @@ impl Lifter<'_> {
                 // One descriptor may be taken for several things.
                 let (handle, annotation) =
                     (self.handle(call, 0)?, constant_fields(self.module, self.body, *call.ids.get(1)?)?);
-                let is_other = self.resources.by_variable.get(&handle.variable).is_some_and(
-                    |resource| matches!(resource.key, super::layouts::Key::Heap(own) if own != annotation),
-                );
+                let is_other = self
+                    .resources
+                    .by_variable
+                    .get(&handle.variable)
+                    .is_some_and(|resource| matches!(resource.key, Key::Heap(_, own) if own != annotation));
                 return Some(if is_other {
                     self.heap_handle(self.f.nodes[handle.object.node].arg(0), false, annotation)
                 } else {
@@ -252,17 +254,14 @@ impl Lifter<'_> {
                     Some(this.f.apply(Op::Select, ty, &choice))
                 });
             }
-            "Bfi" => {
-                let (width, offset) = (code(self, 0)? as u32 & 31, code(self, 1)? as u32 & 31);
-                let mask = ((1u64 << width) - 1) << offset;
-                let [offset, mask, rest] = [offset.into(), mask, !mask].map(|bits| self.f.constant(ty, bits));
-                let moved = self.f.apply(Op::ShiftLeft, ty, &[call.at(2), offset]);
-                Node::scalar(
-                    Op::BitOr,
-                    ty,
-                    &[self.f.apply(Op::BitAnd, ty, &[moved, mask]), self.f.apply(Op::BitAnd, ty, &[call.at(3), rest])],
-                )
+            "UAddc" => {
+                let zero = self.f.constant(ty, 0);
+                let sum = self
+                    .f
+                    .add(Node::new(Op::AddUint64, ty, vec![vec![call.at(0), zero], vec![call.at(1), zero]]).wide(2));
+                return Some(vec![sum, self.f.apply(Op::NotEqual, Scalar::Bool, &[sum.at(1), zero])]);
             }
+            "Bfi" | "Ubfe" | "Ibfe" => return Some(vec![self.bit_field(call)]),
             "WaveMultiPrefixOp" => {
                 let name = *[
                     "WaveMultiPrefixSum",
@@ -300,6 +299,37 @@ impl Lifter<'_> {
         };
         let count = node.lanes;
         Some(self.f.add(node).lanes(count))
+    }
+
+    /// Takes a width, an offset, a value, and for an insertion what it goes into. Shifts mask their amounts.
+    fn bit_field(&mut self, call: &Call) -> Ref {
+        let (f, ty, [width, offset, value, into]) = (&mut self.f, call.ty, [0, 1, 2, 3].map(|at| call.at(at)));
+        let [zero, one, top] = [0, 1, ty.bits().into()].map(|bits| f.constant(ty, bits));
+        let low = match f.bits(width) {
+            Some(width) => f.constant(ty, (1 << (width % u64::from(ty.bits()))) - 1),
+            None => {
+                let above = f.apply(Op::ShiftLeft, ty, &[one, width]);
+                f.apply(Op::Subtract, ty, &[above, one])
+            }
+        };
+        if call.name == "Bfi" {
+            let [mask, moved] = [low, value].map(|bits| f.apply(Op::ShiftLeft, ty, &[bits, offset]));
+            let rest = f.apply(Op::BitNot, ty, &[mask]);
+            let parts = [[moved, mask], [into, rest]].map(|pair| f.apply(Op::BitAnd, ty, &pair));
+            return f.apply(Op::BitOr, ty, &parts);
+        }
+        let field = f.add(Node::scalar(Op::ShiftRight, ty, &[value, offset]).signed(call.name == "Ibfe"));
+        if call.name == "Ubfe" {
+            return f.apply(Op::BitAnd, ty, &[field, low]);
+        }
+        let spare = f.apply(Op::Subtract, ty, &[top, width]);
+        let raised = f.apply(Op::ShiftLeft, ty, &[field, spare]);
+        let choice = [
+            f.apply(Op::Equal, Scalar::Bool, &[low, zero]),
+            zero,
+            f.add(Node::scalar(Op::ShiftRight, ty, &[raised, spare]).signed(true)),
+        ];
+        f.apply(Op::Select, ty, &choice)
     }
 
     /// Groups the arguments as the operation's row says. Any that are left over pick a lane of the result.

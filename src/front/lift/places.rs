@@ -86,8 +86,10 @@ impl Lifter<'_> {
     pub(super) fn object_at(&mut self, address: &Address, wanted: &Type) -> Option<Ref> {
         let size = wanted.size(&self.out.structs);
         let (steps, ()) = self.search(&address.ty, &address.offset, &|ty, offset| {
-            let is_like =
-                std::mem::discriminant(ty) == std::mem::discriminant(wanted) && ty.size(&self.out.structs) == size;
+            let order = |ty: &Type| if let Type::Numeric(of) = ty { (of.rows, of.is_row_major) } else { (0, false) };
+            let is_like = order(ty) == order(wanted)
+                && std::mem::discriminant(ty) == std::mem::discriminant(wanted)
+                && ty.size(&self.out.structs) == size;
             (offset.as_constant() == Some(0) && (is_like || *wanted == Type::Void)).then_some((Vec::new(), ()))
         })?;
         Some(self.follow(address.object, steps))
@@ -146,7 +148,7 @@ fn component(numeric: Numeric, offset: &Sum) -> Option<(Vec<Step>, Leaf)> {
     let (major, rest) = if count > 1 { offset.split(numeric.step) } else { (Sum::default(), offset.clone()) };
     let (minor, rest) = rest.split(numeric.size);
     let is_inside = |index: &Sum, length: u32| {
-        (0..length.into()).contains(&index.constant) && (length > 1 || index.terms.is_empty())
+        (0..length.into()).contains(&index.constant) && index.terms.iter().all(|term| term.1.abs() < length.into())
     };
     if !is_inside(&major, count) || !is_inside(&minor, length) {
         return None;

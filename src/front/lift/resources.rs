@@ -52,7 +52,6 @@ pub struct Resources {
     /// The variable of each binding, by its range id and by its space and first register.
     pub by_id: HashMap<(ResourceClass, u32), usize>,
     pub by_register: HashMap<(ResourceClass, u32, u32), usize>,
-    by_annotation: HashMap<[u32; 2], usize>,
 }
 
 fn noun(resource: &ResourceType) -> &'static str {
@@ -249,47 +248,39 @@ impl Lifter<'_> {
 
     /// A descriptor from a heap, taken for what its annotation says.
     pub(super) fn heap_handle(&mut self, index: Ref, is_non_uniform: bool, annotation: [u32; 2]) -> Handle {
-        let variable = self.resources.by_annotation.get(&annotation).copied().unwrap_or_else(|| {
-            let ([basic, extra], key) = (annotation, Key::Heap(annotation));
-            let (kind, flag) = (ResourceKind(basic & 0xff), |bit: u32| basic >> bit & 1 != 0);
-            let ty = ResourceType {
-                class: if flag(12) { ResourceClass::Uav } else { ResourceClass::Srv },
-                kind,
-                element_type: Some(ComponentType(extra & 0xff)),
-                stride: Some(extra),
-                size: Some(extra),
-                sample_count: Some(extra >> 16 & 0xff).filter(|&count| count > 0),
-                sampler_kind: Some(SamplerKind(flag(15).into())),
-                feedback: Some(extra.into()),
-                rasterizer_ordered: flag(13),
-                globally_coherent: flag(14),
-                reorder_coherent: flag(16),
-                ..ResourceType::default()
-            };
-            let has_layout =
-                matches!(kind, ResourceKind::CBUFFER | ResourceKind::TBUFFER | ResourceKind::STRUCTURED_BUFFER);
-            if has_layout && self.layouts.level(key) == Level::Declared {
-                self.layouts.miss(key, None);
-            }
-            let texel = (
-                if !has_layout && self.layouts.level(key) > Level::Declared {
-                    Scalar::Uint(64)
-                } else {
-                    Scalar::of(ComponentType(extra & 0xff))
-                },
-                extra >> 8 & 0xff,
-            );
-            let (declared, contents) = self.resource_type(&ty, key, None, texel);
-            let variable = self.add_variable(noun(&ty), declared, Storage::Heap);
-            self.resources.by_variable.insert(variable, Resource { ty, contents, key });
-            self.resources.by_annotation.insert(annotation, variable);
-            variable
-        });
-        let op = if ResourceKind(annotation[0] & 0xff) == ResourceKind::SAMPLER {
-            Op::SamplerHeap
-        } else {
-            Op::ResourceHeap
+        let ([basic, extra], key) = (annotation, Key::Heap(self.f.origin, annotation));
+        let (kind, flag) = (ResourceKind(basic & 0xff), |bit: u32| basic >> bit & 1 != 0);
+        let ty = ResourceType {
+            class: if flag(12) { ResourceClass::Uav } else { ResourceClass::Srv },
+            kind,
+            element_type: Some(ComponentType(extra & 0xff)),
+            stride: Some(extra),
+            size: Some(extra),
+            sample_count: Some(extra >> 16 & 0xff).filter(|&count| count > 0),
+            sampler_kind: Some(SamplerKind(flag(15).into())),
+            feedback: Some(extra.into()),
+            rasterizer_ordered: flag(13),
+            globally_coherent: flag(14),
+            reorder_coherent: flag(16),
+            ..ResourceType::default()
         };
+        let has_layout =
+            matches!(kind, ResourceKind::CBUFFER | ResourceKind::TBUFFER | ResourceKind::STRUCTURED_BUFFER);
+        if has_layout && self.layouts.level(key) == Level::Declared {
+            self.layouts.miss(key, None);
+        }
+        let texel = (
+            if !has_layout && self.layouts.level(key) > Level::Declared {
+                Scalar::Uint(64)
+            } else {
+                Scalar::of(ComponentType(extra & 0xff))
+            },
+            extra >> 8 & 0xff,
+        );
+        let (declared, contents) = self.resource_type(&ty, key, None, texel);
+        let variable = self.add_variable(noun(&ty), declared, Storage::Heap);
+        self.resources.by_variable.insert(variable, Resource { ty, contents, key });
+        let op = if kind == ResourceKind::SAMPLER { Op::SamplerHeap } else { Op::ResourceHeap };
         let (index, declared) = (self.index_of(index, is_non_uniform), self.out.variables[variable].declared.clone());
         let node =
             Node { object: Some(declared.ty), name: Some(declared.name), ..Node::scalar(op, Scalar::Object, &[index]) };

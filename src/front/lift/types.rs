@@ -23,8 +23,15 @@ pub struct Known {
     scalar: Option<Scalar>,
     /// Whether a matrix is row-major.
     is_row_major: Option<bool>,
-    qualifiers: String,
+    /// Set for each member of a ray payload that has them.
+    qualifiers: Option<String>,
     is_signed: bool,
+}
+
+impl Known {
+    pub fn row_major() -> Self {
+        Self { is_row_major: Some(true), ..Self::default() }
+    }
 }
 
 impl From<Mangled> for Known {
@@ -77,11 +84,7 @@ impl Annotated {
                         Vec::from_iter(all.filter(|stage| bits >> (4 * stage.1) & bit != 0).map(|stage| stage.0))
                             .join(", ")
                     };
-                    member.qualifiers = if bits == 0 {
-                        String::new()
-                    } else {
-                        format!(" : read({}) : write({})", stages(1), stages(2))
-                    };
+                    member.qualifiers = Some(format!(" : read({}) : write({})", stages(1), stages(2)));
                 }
             }
         }
@@ -97,7 +100,8 @@ impl Lifter<'_> {
             Llvm::Float => Some(Scalar::FLOAT),
             Llvm::Double => Some(Scalar::Float(64)),
             Llvm::Integer(1) => Some(Scalar::Bool),
-            Llvm::Integer(bits @ (8 | 16 | 32 | 64)) => Some(Scalar::Uint(bits as u8)),
+            Llvm::Integer(16) => Some(Scalar::Uint(16)),
+            Llvm::Integer(bits @ ..=64) => Some(Scalar::Uint(if bits <= 32 { 32 } else { 64 })),
             _ => None,
         };
         let (rows, ty) = self.matrix_rows(ty).unwrap_or((1, ty));
@@ -107,8 +111,16 @@ impl Lifter<'_> {
         }
     }
 
+    /// The bits that an integer has, if HLSL has no type of its width. It is kept in a wider one, with zeros above.
+    pub(super) fn mask(&self, ty: TypeId) -> u64 {
+        match self.module.ty(ty) {
+            Some(Llvm::Integer(bits @ 2..64)) if bits != 16 && bits != 32 => (1 << bits) - 1,
+            _ => u64::MAX,
+        }
+    }
+
     /// How many rows a `class.matrix` has, and the type of one.
-    fn matrix_rows(&self, ty: TypeId) -> Option<(u32, TypeId)> {
+    pub(super) fn matrix_rows(&self, ty: TypeId) -> Option<(u32, TypeId)> {
         self.module.struct_name(ty).filter(|name| name.starts_with("class.matrix."))?;
         match self.module.ty(self.module.fields(ty).next()?)? {
             Llvm::Array(rows @ 1..=4, row) => Some((rows as u32, row)),
@@ -132,7 +144,7 @@ impl Lifter<'_> {
             Some(Numeric { scalar, rows, columns, is_row_major: is_row_major == Some(true), size, step })
         };
         if let Some(found) = self.matrix_rows(ty).and_then(|(rows, row)| numeric(self, row, rows, Some(true))) {
-            let is_row_major = known.is_row_major.unwrap_or(!has_rows);
+            let is_row_major = known.is_row_major.unwrap_or(false);
             let step =
                 if is_row_major { found.step } else { align(found.rows * found.size, if has_rows { 16 } else { 1 }) };
             return Ok(Type::Numeric(Numeric { is_row_major, step, ..found }));
@@ -175,16 +187,26 @@ impl Lifter<'_> {
                 .unwrap_or(Known { is_row_major: (has_matrices && has_rows).then_some(false), ..Known::default() });
             let ty = self.convert(field, &known, has_rows, depth)?;
             let size = ty.size(&self.out.structs);
-            let offset = if has_rows { cbuffer_offset(end, &ty, size) } else { offset };
+            let offset = if has_rows { cbuffer_offset(&members, &ty, &self.out.structs) } else { offset };
             let name = if known.name.is_empty() { format!("field{position}") } else { known.name };
             if size > 0 {
-                members.push(Member { qualifiers: known.qualifiers, ..Member::new(name, ty, offset) });
+                // A payload within a payload has qualifiers of its own.
+                let is_payload =
+                    matches!(ty.innermost(), Type::Struct(id) if !self.out.structs[*id].attribute.is_empty());
+                members.push(Member {
+                    qualifiers: known.qualifiers.filter(|_| !is_payload).unwrap_or_default(),
+                    ..Member::new(name, ty, offset)
+                });
                 end = offset.saturating_add(size);
             }
         }
         let is_built_in = key.0 == "BuiltInTriangleIntersectionAttributes" && members.len() == 1;
         members.iter_mut().filter(|_| is_built_in).for_each(|member| member.name = "barycentrics".into());
-        let attribute = if members.iter().any(|member| !member.qualifiers.is_empty()) { "[raypayload] " } else { "" };
+        let attribute = if self.annotated.0.get(&key).into_iter().flatten().any(|known| known.qualifiers.is_some()) {
+            "[raypayload] "
+        } else {
+            ""
+        };
         let size = if has_rows { end } else { room.size };
         let made = Type::Struct(self.out.structs.add(Struct {
             name: tidy(&key.0),

@@ -258,6 +258,7 @@ operations! {
         FirstBitLow "u" "T" Pure "firstbitlow($0)",
         FirstBitHigh "x" "T" Pure "firstbithigh($0)",
         Msad "u" "u u u" Pure "msad4($0, uint2($1, 0), $2).x",
+        AddUint64 "2u" "u u" Pure "AddUint64($*)",
         MakeDouble "x" "T T" Pure "asdouble($*)",
         SplitDouble "2u" "a" Pure "asuint($*$R)",
         LegacyF32ToF16 "u" "T" Pure "f32tof16($0)",

@@ -190,11 +190,20 @@ impl Type {
     }
 }
 
-/// Where a cbuffer puts a member of this type and size, if the one before ends at `end`.
-pub fn cbuffer_offset(end: u32, ty: &Type, size: u32) -> u32 {
+/// Where a cbuffer puts a member of this type after others. A minimum precision shares no row with a full one.
+pub fn cbuffer_offset(before: &[Member], ty: &Type, structs: &Arena<Struct>) -> u32 {
+    let Some(last) = before.last() else { return 0 };
+    let end = last.offset.saturating_add(last.ty.size(structs));
     let up_to = |step: u32| end.checked_next_multiple_of(step.max(1)).unwrap_or(u32::MAX);
+    let is_minimum = |ty: &Type| matches!(ty.innermost(), Type::Numeric(of) if of.scalar.bits() == 16 && of.size == 4);
     match ty {
-        Type::Numeric(of) if of.vectors().0 == 1 && (up_to(of.size) % 16).saturating_add(size) <= 16 => up_to(of.size),
+        Type::Numeric(of)
+            if of.vectors().0 == 1
+                && (up_to(of.size) % 16).saturating_add(ty.size(structs)) <= 16
+                && is_minimum(ty) == is_minimum(&last.ty) =>
+        {
+            up_to(of.size)
+        }
         _ => up_to(16),
     }
 }

@@ -67,13 +67,43 @@ fn length(f: &mut Function, value: Ref) -> Option<Ref> {
     Some(f.add(Node::new(Op::Length, f.ty(value), vec![lanes])))
 }
 
+/// The factors of a product, down to those that `is_whole` picks.
+fn factors(f: &Function, value: Ref, is_whole: &impl Fn(Ref) -> bool) -> Vec<Ref> {
+    let (mut found, mut pending) = (Vec::new(), vec![value]);
+    while let Some(next) = pending.pop() {
+        let is_open = found.len() + pending.len() < 7 && !f.nodes[next.node].is_precise && !is_whole(next);
+        match f.matching(next, Op::Multiply).filter(|_| is_open) {
+            Some([a, b]) => pending.extend([b, a]),
+            None => found.push(next),
+        }
+    }
+    found
+}
+
+/// The factors without one of each of `wanted`.
+fn without(mut factors: Vec<Ref>, wanted: &[Ref]) -> Option<Vec<Ref>> {
+    for wanted in wanted {
+        factors.remove(factors.iter().position(|factor| factor == wanted)?);
+    }
+    Some(factors)
+}
+
+fn multiplied(f: &mut Function, first: Ref, rest: Vec<Ref>) -> Ref {
+    rest.into_iter().fold(first, |product, factor| f.apply(Op::Multiply, f.ty(first), &[product, factor]))
+}
+
 fn normalize(f: &mut Function, value: Ref) -> Option<Ref> {
-    let (lanes, lane) = f.either(value, Op::Multiply).find_map(|(scale, component)| {
+    let (lanes, lane, rest) = factors(f, value, &|_| false).into_iter().find_map(|scale| {
         let lanes = squared(f, f.matching::<1>(scale, Op::Rsqrt)?[0]).filter(|lanes| lanes.len() > 1)?;
-        lanes.iter().position(|&lane| lane == component).map(|lane| (lanes, lane))
+        let all = factors(f, value, &|factor| lanes.contains(&factor));
+        let (lane, rest) = (0..)
+            .zip(&lanes)
+            .find_map(|(lane, &component)| Some((lane, without(all.clone(), &[scale, component])?)))?;
+        Some((lanes, lane, rest))
     })?;
     let count = lanes.len() as u32;
-    Some(f.add(Node::new(Op::Normalize, f.ty(value), vec![lanes]).wide(count)).at(lane as u32))
+    let unit = f.add(Node::new(Op::Normalize, f.ty(value), vec![lanes]).wide(count));
+    Some(multiplied(f, unit.at(lane), rest))
 }
 
 /// `i - 2 * dot(i, n) * n`
@@ -125,10 +155,11 @@ fn hermite(f: &Function, value: Ref) -> Option<Ref> {
 
 fn smooth_step(f: &mut Function, value: Ref) -> Option<Ref> {
     let ty = f.ty(value);
-    let s = f.either(value, Op::Multiply).find_map(|(outer, inner)| {
-        let [a, b] = f.matching(inner, Op::Multiply)?;
-        [[outer, a, b], [a, outer, b], [b, outer, a]].into_iter().find(|&[h, s, t]| s == t && hermite(f, h) == Some(s))
-    })?[1];
+    let all = factors(f, value, &|_| false);
+    let (s, rest) = all.iter().find_map(|&factor| {
+        let s = hermite(f, factor)?;
+        Some((s, without(all.clone(), &[factor, s, s])?))
+    })?;
     let [ratio] = f.matching(s, Op::Saturate)?;
     let general = f.matching(ratio, Op::Divide).and_then(|[above, below]| {
         let [x, low] = f.matching(above, Op::Subtract)?;
@@ -136,7 +167,8 @@ fn smooth_step(f: &mut Function, value: Ref) -> Option<Ref> {
     });
     let operands =
         general.or_else(|| constant_edges(f, ratio)).unwrap_or_else(|| [f.real(ty, 0.0), f.real(ty, 1.0), ratio]);
-    Some(f.apply(Op::SmoothStep, ty, &operands))
+    let step = f.apply(Op::SmoothStep, ty, &operands);
+    Some(multiplied(f, step, rest))
 }
 
 /// The edges and the `x` of `(x - low) * scale`, if a short number for the high edge gives that very scale.

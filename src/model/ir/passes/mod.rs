@@ -6,6 +6,7 @@ mod order;
 mod signs;
 mod simplify;
 mod stores;
+mod truths;
 mod vectorize;
 
 use super::Function;
@@ -13,7 +14,8 @@ use super::Function;
 pub type Pass = fn(&mut Function);
 
 /// In the order in which they run.
-pub const ALL: [(&str, Pass); 6] = [
+pub const ALL: [(&str, Pass); 7] = [
+    ("truths", truths::run),
     ("simplify", simplify::run),
     ("matrices", matrices::run),
     ("idioms", idioms::run),

@@ -3,7 +3,12 @@
 use crate::model::ir::{Function, Node, Op, Ref, Scalar};
 
 pub fn run(function: &mut Function) {
-    function.rewrite(|f, value| single_phi(f, value).or_else(|| conversion(f, value)).or_else(|| operator(f, value)));
+    function.rewrite(|f, value| {
+        single_phi(f, value)
+            .or_else(|| conversion(f, value))
+            .or_else(|| rejoined(f, value))
+            .or_else(|| operator(f, value))
+    });
 }
 
 fn single_phi(f: &Function, value: Ref) -> Option<Ref> {
@@ -32,6 +37,24 @@ fn conversion(f: &mut Function, value: Ref) -> Option<Ref> {
         (Op::Convert, _) if signed.is_some() => truth(f, operand).map(|inner| f.apply(op, ty, &[inner])),
         _ => None,
     }
+}
+
+/// A 64-bit value that was split into halves only to be joined again.
+fn rejoined(f: &Function, value: Ref) -> Option<Ref> {
+    if let Some([low, high]) = f.matching(value, Op::MakeDouble) {
+        let split = &f.nodes[low.node];
+        return (split.op == Op::SplitDouble && low.lane == 0 && high == low.at(1)).then(|| split.arg(0));
+    }
+    let narrowed = |half| f.matching::<1>(half, Op::Resize).filter(|_| f.ty(half).bits() == 32).map(|[whole]| whole);
+    let widened = |wide: Ref| {
+        narrowed(f.matching::<1>(wide, Op::Resize).filter(|_| f.nodes[wide.node].signed == Some(false))?[0])
+    };
+    let shifted =
+        |value, op| f.matching(value, op).filter(|[_, by]| f.integer(*by) == Some(32)).map(|[inner, _]| inner);
+    f.either(value, Op::BitOr).find_map(|(low, high)| {
+        let whole = widened(low).filter(|&whole| f.ty(whole).bits() == 64 && f.ty(value).bits() == 64)?;
+        (shifted(widened(shifted(high, Op::ShiftLeft)?)?, Op::ShiftRight)? == whole).then_some(whole)
+    })
 }
 
 fn operator(f: &mut Function, value: Ref) -> Option<Ref> {

@@ -1,13 +1,14 @@
 //! Joins the stores to the components of one vector, and returns a value where it would be stored and then returned.
 
-use std::mem::take;
+use std::{collections::HashSet, mem::take};
 
-use crate::model::ir::{Arena, Data, Effect, Function, Op, Ref};
+use crate::model::ir::{Arena, Data, Effect, Function, Node, Op, Ref};
 
 /// So many stores may wait for their other components.
 const MOST_OPEN: usize = 64;
 
 pub fn run(f: &mut Function) {
+    drop_copies_back(f);
     let mut heirs: Arena<Option<usize>> = Arena::filled(f.nodes.len());
     for block in f.blocks.ids() {
         let (mut open, mut nodes) = (Vec::<usize>::new(), take(&mut f.blocks[block].nodes));
@@ -42,6 +43,40 @@ pub fn run(f: &mut Function) {
         f.blocks[block].nodes = nodes;
     }
     f.sweep(heirs);
+}
+
+/// The compiler writes a whole `inout` parameter back, also the members that keep their values.
+fn drop_copies_back(f: &mut Function) {
+    let path = |place: Ref| {
+        Vec::from_iter(std::iter::successors(Some(place), |at| {
+            matches!(f.nodes[at.node].op, Op::Member | Op::Index).then(|| f.nodes[at.node].arg(0))
+        }))
+    };
+    // A parameter and its member, for a place in one.
+    let member = |place: Ref| match path(place)[..] {
+        [.., member, root] if matches!(f.nodes[root.node].data, Data::Variable(id) if f.parameters.contains(&id)) => {
+            Some((root, member))
+        }
+        _ => None,
+    };
+    let is_copy_back = |node: &Node| {
+        let source = &f.nodes[node.arg(1).node];
+        (node.op, source.op, source.arg(0)) == (Op::Store, Op::Load, node.arg(0))
+            && node.data == Data::Lanes(vec![node.arg(1).lane])
+    };
+    let writes = f.nodes.iter().filter(|node| node.effect == Effect::Write && !is_copy_back(node));
+    let changed: HashSet<Ref> = writes
+        .flat_map(|node| node.args.iter().flatten())
+        .map(|&arg| {
+            member(arg).map_or(arg, |(root, member)| if f.nodes[member.node].op == Op::Member { member } else { root })
+        })
+        .collect();
+    let is_idle = |node: &Node| {
+        is_copy_back(node)
+            && member(node.arg(0)).is_some_and(|(root, member)| !changed.contains(&root) && !changed.contains(&member))
+    };
+    let idle: Arena<bool> = f.nodes.iter().map(is_idle).collect();
+    f.blocks.iter_mut().for_each(|block| block.nodes.retain(|&id| !idle[id]));
 }
 
 fn is_whole(f: &Function, store: usize) -> bool {

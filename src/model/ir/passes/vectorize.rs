@@ -67,7 +67,7 @@ fn pack(f: &mut Function, order: &mut Order, lanes: &[Ref]) -> Option<usize> {
 /// How many lanes from the start are distinct scalar nodes that one vector node could stand for.
 fn alike(f: &Function, lanes: &[Ref]) -> usize {
     let Some(first) = lanes.first().map(|lane| &f.nodes[lane.node]) else { return 0 };
-    if !first.op.is_lanewise() || first.object.is_some() {
+    if !first.op.is_lanewise() || first.object.is_some() || first.effect == Effect::Fixed {
         return 0;
     }
     let key =
