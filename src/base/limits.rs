@@ -42,7 +42,7 @@ limits! {
     ARGUMENTS = 65_536, "arguments in a stored command line";
     PARTS = 4096, "parts in one container";
     NESTING = 64, "levels of nested blocks, types, metadata, containers, includes or macros";
-    BRANCH_NESTING = 240, "levels of nested branches and loops in decompiled code";
+    BRANCH_NESTING = 120, "levels of nested branches and loops in decompiled code";
     SIGNATURE_ROWS = 1024, "elements or rows in one signature";
     EXPANSION = 32, "bytes of expanded names, types and metadata for each byte stored";
 }

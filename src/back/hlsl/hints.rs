@@ -25,15 +25,27 @@ pub fn run(statements: &[Statement], module: &mut Module) {
         }
     };
     for &(target, value) in &assignments {
-        let is_summed = value.op == Op::Add && value.args.iter().any(|arg| arg == target);
-        name(target.as_variable(), &|module| {
-            held(module, value).or(is_summed
-                .then(|| if value.args.iter().any(|arg| arg.integer() == Some(1)) { "count" } else { "sum" }.into()))
+        name(target.as_variable(), &|module| held(module, value));
+    }
+    for &(target, value) in assignments.iter().rev() {
+        name(unswizzled(value).as_variable(), &|module| {
+            subject(module, target)
+                .filter(|_| unswizzled(target).op != Op::Index && (value.op == Op::Variable || value.lanes > 1))
         });
     }
     for &(target, value) in &assignments {
-        name(unswizzled(value).as_variable(), &|module| {
-            subject(module, target).filter(|_| value.op == Op::Variable || value.lanes > 1)
+        name(target.as_variable(), &|module| changed(module, target, value));
+    }
+    for statement in statements {
+        statement.visit(&mut |inner| {
+            inner.expressions().for_each(|found| {
+                found.visit(&mut |part| {
+                    part.args
+                        .iter()
+                        .enumerate()
+                        .for_each(|(at, arg)| name(arg.as_variable(), &|_| role(part, at).map(String::from)));
+                })
+            })
         });
     }
     for &(target, value) in &assignments {
@@ -143,6 +155,21 @@ fn scaled(module: &Module, value: &Expression) -> Option<String> {
         .next()
 }
 
+/// A value that only moves another keeps its name, and one that is added up says so.
+fn changed(module: &Module, target: &Expression, value: &Expression) -> Option<String> {
+    let [first, second] = &value.args[..] else { return None };
+    let own = |arg: &Expression| subject(module, arg).filter(|_| arg.lanes == value.lanes && arg.op != Op::Construct);
+    match value.op {
+        Op::Add if first == target || second == target => {
+            Some(if second.integer() == Some(1) { "count" } else { "sum" }.into())
+        }
+        Op::Add | Op::Subtract if value.lanes > 1 => own(first)
+            .xor(own(second))
+            .filter(|name| ["pos", "coord", "uv", "color"].iter().any(|word| name.to_lowercase().contains(word))),
+        _ => None,
+    }
+}
+
 fn held(module: &Module, value: &Expression) -> Option<String> {
     let of = |position: usize| subject(module, value.args.get(position)?);
     let suffixed = |suffix: &str| {
@@ -151,6 +178,7 @@ fn held(module: &Module, value: &Expression) -> Option<String> {
     match value.op {
         _ if value.op.row().class == InstructionClass::Sampling => suffixed("Sample").or(Some("sampled".into())),
         Op::Fetch | Op::RawLoad => suffixed("Value"),
+        Op::LegacyF16ToF32 | Op::Unpack => Some("unpacked".into()),
         Op::Member => subject(module, value),
         Op::Index => {
             subject(module, value).map(|name| name.strip_suffix('s').map_or(name.clone() + "Value", String::from))
@@ -168,6 +196,8 @@ fn held(module: &Module, value: &Expression) -> Option<String> {
                 .next();
             kind.map(String::from).or(towards).or(Some("direction".into()))
         }
+        Op::DerivCoarseX | Op::DerivFineX => suffixed("Dx"),
+        Op::DerivCoarseY | Op::DerivFineY => suffixed("Dy"),
         Op::Reflect => Some("reflected".into()),
         Op::Multiply if value.args.first() == value.args.last() => suffixed("Sq"),
         Op::Multiply => scaled(module, value),
@@ -188,6 +218,25 @@ fn held(module: &Module, value: &Expression) -> Option<String> {
         }
         _ => None,
     }
+}
+
+/// What an operation calls its operand.
+fn role(user: &Expression, position: usize) -> Option<&'static str> {
+    let arg = user.args.get(position)?;
+    Some(match (user.op, position) {
+        (Op::Index | Op::Fetch | Op::Put, 1) => {
+            if arg.lanes > 1 {
+                "texel"
+            } else {
+                "index"
+            }
+        }
+        (Op::RawLoad | Op::RawStore | Op::RawInterlocked, 1) => "address",
+        (Op::Sampling, 2) => "uv",
+        (Op::Lerp, 2) => "weight",
+        (Op::Sin | Op::Cos, 0) if arg.lanes == 1 => "angle",
+        _ => return None,
+    })
 }
 
 /// A name that says only what kind of operation gave the value.

@@ -106,6 +106,13 @@ fn ordering(test: &Expression) -> Option<(Expression, Expression, bool)> {
     Some((low, high, signed))
 }
 
+fn are_same(a: &Expression, b: &Expression) -> bool {
+    match (a.op, b.op, &a.args[..], &b.args[..]) {
+        (Op::And, Op::And, [a, b], [c, d]) => are_same(a, c) && are_same(b, d) || are_same(a, d) && are_same(b, c),
+        _ => a == b || ordering(a).is_some_and(|known| Some(known) == ordering(b)),
+    }
+}
+
 /// The value of a comparison of constants.
 fn evaluate(test: &Expression) -> Option<bool> {
     let [a, b] = &test.args[..] else { return None };
@@ -193,9 +200,7 @@ fn rotate(made: &mut Loop, before: &[Statement], guard: Option<&Expression>) -> 
     tests.push(test.clone());
     for test in tests {
         let first = at_start(&test);
-        let is_guarded = guard.is_some_and(|guard| {
-            *guard == first || ordering(guard).is_some_and(|known| Some(known) == ordering(&first))
-        });
+        let is_guarded = guard.is_some_and(|guard| are_same(guard, &first));
         if is_guarded || evaluate(&first) == Some(true) {
             (made.test, made.is_tested_first) = (Some(test), true);
             return is_guarded;

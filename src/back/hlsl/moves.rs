@@ -62,11 +62,9 @@ fn default<'f>(
         is_ready
     };
     let ready = counts.into_iter().filter(|pair| is_ready(pair.0, far));
+    // A value that is kept needs no statement at all, and a constant reads as a default.
     let rank = |value: &[Ref]| {
-        (
-            value.iter().any(|&lane| !f.is_undefined(lane)),
-            value.iter().all(|lane| f.nodes[lane.node].op != Op::Constant),
-        )
+        [Op::Phi, Op::Undefined, Op::Constant].map(|op| value.iter().all(|lane| f.nodes[lane.node].op == op))
     };
     ready.max_by_key(|&(value, count)| (count, rank(value))).map(|(value, _)| (value, far))
 }

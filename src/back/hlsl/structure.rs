@@ -117,11 +117,18 @@ impl Structure<'_> {
                 (self.graph.latches[header].contains(&from(exit)), from(exit) == header, self.graph.weight(exit))
             };
             let Some(main) = exits.into_iter().max_by_key(rank) else { continue };
-            let joins = self.pieces[main].successors.iter().any(|next| self.followers[header][1].contains(next));
-            let returns = self.followers[header][1]
+            // Where other exits join it, they would need a flag to get past it.
+            let is_return = |at: usize| self.pieces[at].successors.is_empty() && self.is_small(at, 8);
+            let is_other = |&from: &usize| self.graph.dominates(header, from) && !self.graph.dominates(main, from);
+            let joins = self.pieces[main]
+                .successors
                 .iter()
-                .all(|&after| self.is_small(after, 8) && self.pieces[after].successors.is_empty());
-            if !(joins && !returns && self.is_small(main, 6)) {
+                .any(|&next| !is_return(next) && self.graph.forward[next].iter().any(is_other));
+            let tests = self.graph.latches[header].iter().flat_map(|&latch| &self.pieces[latch].successors);
+            let has_end = tests
+                .into_iter()
+                .any(|&next| next != main && next > header && !self.graph.is_in_loop(next, header) && !is_return(next));
+            if !(has_end || joins && self.is_small(main, 6)) {
                 self.followers[header][1].push(main);
                 self.followers[header][1].sort_unstable();
             }
@@ -143,8 +150,14 @@ impl Structure<'_> {
         for id in self.pieces.ids().skip(1) {
             let before = self.graph.dominator[id];
             depths[id] = depths[before] + usize::from(!self.is_follower[id]);
+            let is_return =
+                |&other: &usize| other != id && self.pieces[other].successors.is_empty() && self.is_small(other, 8);
+            // After an early `return` it needs none.
+            let is_free = depths[id] > DEEPEST / 4
+                && self.pieces[before].successors.len() == 2
+                && self.pieces[before].successors.iter().any(is_return);
             if self.is_follower[id]
-                || depths[id] < DEEPEST
+                || depths[id] < DEEPEST && !is_free
                 || self.graph.weight(id) < 4
                 || self.graph.loop_left(before, id).is_some()
             {
@@ -158,7 +171,7 @@ impl Structure<'_> {
             let above = std::iter::successors(Some(before), |&at| {
                 (at > 0 && depths[at] > 1 && can_pass(at)).then(|| self.graph.dominator[at])
             });
-            let owner = above.take(8 * DEEPEST).last().unwrap_or(before);
+            let owner = above.take(if is_free { 1 } else { 8 * DEEPEST }).last().unwrap_or(before);
             let followers = &mut self.followers[owner][0];
             followers.insert(followers.partition_point(|&other| other < id), id);
             (self.is_follower[id], depths[id]) = (true, depths[owner]);

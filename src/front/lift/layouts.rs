@@ -128,8 +128,11 @@ impl Lifter<'_> {
             } else {
                 Scalar::UINT
             };
-            let size =
-                if has_rows && seen.is_dynamic { size.checked_next_multiple_of(16).unwrap_or(size) } else { size };
+            let size = if has_rows && seen.is_dynamic && size < 16 {
+                size.checked_next_multiple_of(16).unwrap_or(size)
+            } else {
+                size
+            };
             fill(&mut members, 0, size, "data", unit);
         }
         match &members[..] {

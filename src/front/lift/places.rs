@@ -76,7 +76,11 @@ impl Lifter<'_> {
     pub(super) fn leaf(&mut self, address: &Address) -> Option<Leaf> {
         let is_guess = matches!(address.key, Some(Key::Global(_)));
         let (steps, leaf) = self.search(&address.ty, &address.offset, &|ty, offset| match ty {
-            Type::Numeric(numeric) => component(*numeric, offset).filter(|found| !is_guess || found.0.is_empty()),
+            Type::Numeric(numeric) => {
+                // The compiler never indexes these at run time, so such an offset belongs to something else.
+                let is_rigid = is_guess || address.effect == Effect::Fixed && numeric.rows > 0 && !numeric.is_row_major;
+                component(*numeric, offset).filter(|found| !is_rigid || found.0.is_empty())
+            }
             _ => None,
         })?;
         Some(Leaf { object: self.follow(address.object, steps), ..leaf })

@@ -171,13 +171,20 @@ fn smooth_step(f: &mut Function, value: Ref) -> Option<Ref> {
     Some(multiplied(f, step, rest))
 }
 
-/// The edges and the `x` of `(x - low) * scale`, if a short number for the high edge gives that very scale.
+/// The `x` and the constant of `x + constant`.
+fn shifted(f: &Function, value: Ref) -> Option<(Ref, f64)> {
+    let by = |op, sign: f64| f.matching(value, op).and_then(|[x, offset]| Some((x, sign * f.float(offset)?)));
+    by(Op::Add, 1.0).or_else(|| by(Op::Subtract, -1.0))
+}
+
+/// The edges and the `x` of `(x - low) * scale` or `(x - low) / width`, if a short high edge gives that very constant.
 fn constant_edges(f: &mut Function, ratio: Ref) -> Option<[Ref; 3]> {
-    let ([shifted, scale], ty) = (f.matching(ratio, Op::Multiply)?, f.ty(ratio));
-    let summed = f.matching(shifted, Op::Add).and_then(|[x, offset]| Some((x, -f.float(offset)?)));
-    let (x, low) = summed.unwrap_or((shifted, 0.0));
-    let high = ty.real(ty.nearest(((low + 1.0 / f.float(scale)?) * 1e4).round() / 1e4));
-    is(f, scale, 1.0 / ty.real(ty.nearest(high - low))).then(|| [f.real(ty, low), f.real(ty, high), x])
+    let (op, ty) = (f.nodes[ratio.node].op, f.ty(ratio));
+    let [above, constant] = f.matching(ratio, op).filter(|_| matches!(op, Op::Multiply | Op::Divide))?;
+    let as_width = |number: f64| if op == Op::Multiply { 1.0 / number } else { number };
+    let (x, low) = shifted(f, above).map_or((above, 0.0), |(x, offset)| (x, -offset));
+    let high = ty.real(ty.nearest(((low + as_width(f.float(constant)?)) * 1e4).round() / 1e4));
+    is(f, constant, as_width(ty.real(ty.nearest(high - low)))).then(|| [f.real(ty, low), f.real(ty, high), x])
 }
 
 fn step(f: &mut Function, value: Ref) -> Option<Ref> {
@@ -221,16 +228,15 @@ fn atan2(f: &mut Function, value: Ref) -> Option<Ref> {
     let [y, x] = f.matching(f.matching::<1>(rest, Op::Atan)?[0], Op::Divide)?;
     let tests = |value, op, of| f.matching(value, op).is_some_and(|[a, zero]| a == of && is(f, zero, 0.0));
     let when = |test, on_x, on_y| f.either(test, Op::And).any(|(a, b)| tests(a, on_x, x) && tests(b, on_y, y));
-    let turned = |value, by| f.matching(value, Op::Add).is_some_and(|[a, turn]| a == rest && is(f, turn, by));
-    let [up, down, below, above] = steps;
-    let is_whole = when(up[0], Op::Equal, Op::GreaterEqual)
-        && is(f, up[1], FRAC_PI_2)
-        && when(down[0], Op::Equal, Op::Less)
-        && is(f, down[1], -FRAC_PI_2)
-        && when(below[0], Op::Less, Op::Less)
-        && turned(below[1], -PI)
-        && when(above[0], Op::Less, Op::GreaterEqual)
-        && turned(above[1], PI);
+    let turned =
+        |value, by| shifted(f, value).is_some_and(|(a, turn)| a == rest && turn == f.ty(a).real(f.ty(a).nearest(by)));
+    let has = |on_x, on_y, is_right: &dyn Fn(Ref) -> bool| {
+        steps.iter().any(|&[test, chosen]| when(test, on_x, on_y) && is_right(chosen))
+    };
+    let is_whole = has(Op::Equal, Op::GreaterEqual, &|chosen| is(f, chosen, FRAC_PI_2))
+        && has(Op::Equal, Op::Less, &|chosen| is(f, chosen, -FRAC_PI_2))
+        && has(Op::Less, Op::Less, &|chosen| turned(chosen, -PI))
+        && has(Op::Less, Op::GreaterEqual, &|chosen| turned(chosen, PI));
     is_whole.then(|| f.apply(Op::Atan2, f.ty(value), &[y, x]))
 }
 

@@ -3,12 +3,29 @@
 use crate::model::ir::{Function, Node, Op, Ref, Scalar};
 
 pub fn run(function: &mut Function) {
+    function.nodes.ids().for_each(|id| put_constant_second(function, id));
     function.rewrite(|f, value| {
         single_phi(f, value)
             .or_else(|| conversion(f, value))
             .or_else(|| rejoined(f, value))
             .or_else(|| operator(f, value))
     });
+}
+
+/// The optimiser does this too, and the other rules count on it.
+fn put_constant_second(f: &mut Function, id: usize) {
+    let node = &f.nodes[id];
+    let op = match node.op {
+        _ if node.lanes > 1 || f.bits(node.arg(0)).is_none() || f.bits(node.arg(1)).is_some() => return,
+        Op::Less => Op::Greater,
+        Op::LessEqual => Op::GreaterEqual,
+        Op::Greater => Op::Less,
+        Op::GreaterEqual => Op::LessEqual,
+        op if op.is_commutative() => op,
+        _ => return,
+    };
+    f.nodes[id].op = op;
+    f.nodes[id].args.swap(0, 1);
 }
 
 fn single_phi(f: &Function, value: Ref) -> Option<Ref> {
@@ -70,6 +87,9 @@ fn operator(f: &mut Function, value: Ref) -> Option<Ref> {
             let inner = if f.ty(a) == Scalar::Bool { a } else { truth(f, a)? };
             if (op == Op::Equal) == (right == Some(0)) { f.apply(Op::Not, ty, &[inner]) } else { inner }
         }
+        Op::Add | Op::BitOr | Op::BitXor | Op::Or | Op::ShiftLeft | Op::ShiftRight if right == Some(0) => a,
+        Op::And | Op::BitAnd if right == Some(-1) => a,
+        Op::Multiply if right == Some(1) => a,
         Op::Not => f.matching(a, Op::Not).map(|[inner]| inner)?,
         Op::Select if left.is_some() => {
             if left == Some(0) {

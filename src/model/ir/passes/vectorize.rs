@@ -15,7 +15,7 @@ pub fn run(f: &mut Function) {
     let mut seeds = BinaryHeap::new();
     let sow = |seeds: &mut BinaryHeap<_>, f: &Function, id: usize| {
         let wide = f.nodes[id].args.iter().enumerate().filter(|arg| arg.1.len() > 1);
-        seeds.extend(wide.map(|(position, lanes)| (lanes.len().min(3), id, Reverse(position))));
+        seeds.extend(wide.map(|(position, lanes)| (alike(f, lanes).min(4), id, Reverse(position))));
     };
     f.nodes.ids().for_each(|id| sow(&mut seeds, f, id));
     let mut phis = f.blocks.ids();
