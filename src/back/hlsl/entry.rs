@@ -116,14 +116,16 @@ impl<'a> Writer<'a> {
 
     pub fn define_function(&mut self, at: usize, function: &'a Function, body: &[Statement]) -> Result<()> {
         (self.function, self.locals) = (Some(function), Scope::default());
-        let name = self.function_names[at].clone();
+        let whole = self.function_names[at].clone();
+        let (namespaces, name) = whole.rsplit_once("::").unwrap_or(("", &whole));
         let entry = if let Role::Entry(position) = function.role {
             self.shader.entries.get(position).map(|entry| (position, entry))
         } else {
             None
         };
         self.gap();
-        for attribute in entry.map(|(position, entry)| self.attributes(position, entry, &name)).unwrap_or_default() {
+        namespaces.split_terminator("::").for_each(|namespace| self.line(&format!("namespace {namespace}\n{{")));
+        for attribute in entry.map(|(position, entry)| self.attributes(position, entry, name)).unwrap_or_default() {
             self.line(&format!("[{attribute}]"));
         }
         let mut parameters = Vec::from_iter(function.parameters.iter().map(|&id| self.name_local(id)));
@@ -151,9 +153,11 @@ impl<'a> Writer<'a> {
         let head = self.declaration(&declared, &format!("{name}({list})"));
         if function.role == Role::Declared {
             self.line(&(head + ";"));
-            return Ok(());
+        } else {
+            self.line(&head);
+            self.block(body)?;
         }
-        self.line(&head);
-        self.block(body)
+        namespaces.split_terminator("::").for_each(|_| self.line("}"));
+        Ok(())
     }
 }

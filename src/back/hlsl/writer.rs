@@ -64,12 +64,14 @@ impl<'a> Writer<'a> {
         let mut overloads: HashMap<&str, String> = HashMap::new();
         for (at, function, _) in functions() {
             let name = &function.declared.name;
-            self.function_names[at] = match function.role {
-                Role::Exported | Role::Declared => {
-                    overloads.entry(name).or_insert_with(|| self.globals.claim(name, None)).clone()
-                }
-                _ => self.globals.claim(name, None),
+            // Overloads share a name, and a namespace is a part of the name that a library exports.
+            let (outer, rest) = name.split_once("::").unwrap_or((name, ""));
+            let outer = match function.role {
+                Role::Internal | Role::Entry(_) | Role::Patch(_) if rest.is_empty() => self.globals.claim(outer, None),
+                _ => overloads.entry(outer).or_insert_with(|| self.globals.claim(outer, None)).clone(),
             };
+            let inner = rest.split_terminator("::").map(|part| format!("::{}", Scope::default().claim(part, None)));
+            self.function_names[at] = std::iter::once(outer).chain(inner).collect();
         }
         self.name_globals(&variables);
         let entry = functions().find(|function| matches!(function.1.role, Role::Entry(_)));

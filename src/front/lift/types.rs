@@ -224,7 +224,12 @@ impl Lifter<'_> {
     pub(super) fn struct_of(&mut self, name: &str, fields: &[Field], start: u32, has_rows: bool) -> Type {
         let mut members = Vec::new();
         for field in fields.iter().filter(|field| field.size > 0) {
-            let name = if field.name.is_empty() { "bits" } else { &field.name };
+            // A base class is a field with its type's name, and bit fields share one without any.
+            let name = match &*field.name {
+                "" => "bits",
+                name if name == field.type_name && field.offset == start && members.is_empty() => "base",
+                name => name,
+            };
             members.push(Member::new(name, self.field_type(field, has_rows), field.offset.saturating_sub(start)));
         }
         let mut order = Vec::from_iter(members.into_iter().enumerate());
