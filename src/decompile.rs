@@ -43,3 +43,6 @@ pub fn decompile(file: &ShaderFile, entry: Option<usize>) -> Result<Decompiled> 
     decompiled.diagnostics.extend(shader.diagnostics.iter().filter(|found| found.severity == Severity::Error).cloned());
     Ok(decompiled)
 }
+
+#[cfg(test)]
+mod tests;

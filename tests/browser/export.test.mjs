@@ -46,3 +46,30 @@ test("structs are saved in a namespace, as the API gives them", async (t) => {
   assert.match(rust, /^pub mod water {$/m);
   assert.match(refusal, /"cpp" or "rust"/);
 });
+
+test("the API decompiles, and says what it cannot express", async (t) => {
+  const page = await openApp(t);
+  const calls = [
+    ["decompile/idioms"],
+    ["decompile/idioms", { diagnostics: true }],
+    ["dxil/lib_raytracing", { entry: "Miss" }],
+    ["dxil/lib_raytracing", { entry: 0 }],
+    ["calls/former"],
+    ["calls/former", { diagnostics: true }],
+    ["flow/loops_ps50"],
+    ["dxil/lib_raytracing", { entry: "Absent" }],
+    ["decompile/idioms", { index: 1 }],
+  ];
+  const [text, whole, named, first, marked, reported, ...refusals] = await page.evaluate(async (calls) => {
+    const { decompile } = await import("./api.js");
+    const call = async ([name, options]) => decompile(await (await fetch(`/fixtures/${name}.cso`)).arrayBuffer(), options);
+    return Promise.all(calls.map((given) => call(given).catch((error) => ({ refusal: error.message }))));
+  }, calls);
+  assert.match(text, /^\/\/ dxc -T ps_6_0 -E main[^]*smoothstep\(fade\.x, fade\.y, /);
+  assert.deepEqual(whole, { text, diagnostics: [] });
+  assert.deepEqual([named, first].map((hlsl) => hlsl.match(/(?<=\[shader\(")\w+/g)), [["miss"], ["anyhit"]]);
+  assert.match(marked, /DXLENS_CANNOT_EXPRESS/);
+  assert.equal(reported.text, marked);
+  assert.deepEqual([reported.diagnostics[0].code, reported.diagnostics[0].severity], ["not-expressed", "error"]);
+  [/this is ps_5_0/, /no entry "Absent"/, /there is no shader 1/].forEach((cause, at) => assert.match(refusals[at].refusal, cause));
+});

@@ -16,6 +16,7 @@ mod cli_files;
 mod container;
 mod corpus;
 mod d3d9;
+mod decompile;
 mod diagnostics;
 mod diff;
 mod diff_kinds;

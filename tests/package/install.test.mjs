@@ -62,10 +62,12 @@ test("npm's tarball gives the API, its types and the server", async (t) => {
   await writeFile(
     join(folder, "typed.ts"),
     `import "dxlens/element";
-     import { inspect, type Binding } from "dxlens";
+     import { decompile, inspect, type Binding } from "dxlens";
      const report = await inspect(new Uint8Array());
      export const first: Binding = report.bindings[0];
      export const count: number | null = first.count;
+     export const hlsl: string = await decompile(new Uint8Array(), { entry: 0 });
+     export const code: string = (await decompile(new Uint8Array(), { diagnostics: true })).diagnostics[0].code;
      document.createElement("dx-lens").bytes = new Uint8Array();
      // @ts-expect-error The report has no such key.
      report.entries[0].nothing;`,

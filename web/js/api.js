@@ -42,6 +42,13 @@ export const inspect = (bytes, options) => run((wasm) => wasm.inspect(asBytes(by
 /** @type {(bytes: Input, options?: { index?: number }) => Promise<string>} */
 export const disassemble = (bytes, options) => run((wasm) => wasm.disassemble(asBytes(bytes), options?.index));
 
+/** @type {(bytes: Input, options?: { index?: number, entry?: string | number, diagnostics?: boolean }) => Promise<string | object>} */
+export const decompile = (bytes, options) =>
+  run((wasm) => {
+    const decompiled = wasm.decompile(asBytes(bytes), options?.index, options?.entry?.toString());
+    return options?.diagnostics ? decompiled : decompiled.text;
+  });
+
 /** @typedef {{ name?: string | string[], defines?: string[] }} TextOptions */
 
 /** @type {(...given: (Input | Input[] | TextOptions)[]) => Promise<object>} */

@@ -18,6 +18,7 @@ export interface Exports {
     send: (rows: Uint8Array<ArrayBuffer>, skipped: number, fraction: number) => void,
   ): void;
   check(files: Uint8Array[], names: string[], defines: string[]): object;
+  decompile(bytes: Uint8Array, index: number | undefined, entry: string | undefined): { text: string; diagnostics: object[] };
   diff(before: Uint8Array, after: Uint8Array): object;
   disassemble(bytes: Uint8Array, index: number | undefined): string;
   inspect(bytes: Uint8Array, index: number | undefined, program: boolean): object;

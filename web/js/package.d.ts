@@ -1,6 +1,6 @@
 // The npm package's API. `cargo xtask dist` generates report.d.ts from the Rust types.
 
-import type { Check, Diff, Report, Summary } from "./report.js";
+import type { Check, Diagnostic, Diff, Report, Summary } from "./report.js";
 
 export type * from "./report.js";
 
@@ -12,6 +12,23 @@ export function inspect(bytes: Bytes, options?: { index?: number; program?: bool
 
 /** The listing that `dxc -dumpbin` or `fxc /dumpbin` prints, with LF line ends. */
 export function disassemble(bytes: Bytes, options?: { index?: number }): Promise<string>;
+
+/** `entry` picks one entry of a library, by name or position. */
+export interface DecompileOptions {
+  index?: number;
+  entry?: string | number;
+}
+
+/** HLSL, and the errors for which `dxlens decompile` exits 1. With none, the text says all that the shader does. */
+export interface Decompiled {
+  text: string;
+  diagnostics: Diagnostic[];
+}
+
+/** The HLSL that `dxlens decompile` prints. What cannot be expressed is marked `DXLENS_CANNOT_EXPRESS`, and does not compile. */
+export function decompile(bytes: Bytes, options?: DecompileOptions & { diagnostics?: false }): Promise<string>;
+export function decompile(bytes: Bytes, options: DecompileOptions & { diagnostics: true }): Promise<Decompiled>;
+export function decompile(bytes: Bytes, options: DecompileOptions & { diagnostics?: boolean }): Promise<string | Decompiled>;
 
 /** What `dxlens diff --json` prints. */
 export function diff(before: Bytes, after: Bytes): Promise<Diff>;

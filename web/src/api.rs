@@ -21,6 +21,14 @@ pub fn disassemble(bytes: &[u8], index: Option<usize>) -> Result<JsValue, JsErro
     Ok(dxlens::disassemble_text(&intake::pick(&bytes, index)?.bytes)?.0.into())
 }
 
+/// HLSL for one shader of a file, with what it could not express. `entry` is a name or a position.
+#[wasm_bindgen]
+pub fn decompile(bytes: &[u8], index: Option<usize>, entry: Option<String>) -> Result<JsValue, JsError> {
+    let file = ShaderFile::pick(&bytes, index)?;
+    let entry = entry.map(|name| file.shader().find_entry(&name)).transpose()?;
+    Ok(to_js(&dxlens::decompile(&file, entry)?)?)
+}
+
 /// Structs that match the buffers of one shader of a file.
 #[wasm_bindgen]
 pub fn structs(bytes: &[u8], index: Option<usize>, language: &str, namespace: &str) -> Result<String, JsError> {

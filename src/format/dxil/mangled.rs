@@ -118,3 +118,75 @@ impl Parser<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each type as `int`, `bool` or `_` for any other, with its size, and `&` if it is a reference.
+    fn spelled(symbol: &str) -> String {
+        let word = |ty: Mangled| {
+            let scalar = [(ty.is_signed, "int"), (ty.is_bool, "bool")].into_iter().find(|pair| pair.0);
+            let size = [ty.length, ty.columns].into_iter().filter(|&size| size > 0).map(|size| size.to_string());
+            let reference = if ty.is_reference { "&" } else { "" };
+            format!("{}{}{reference}", scalar.map_or("_", |pair| pair.1), Vec::from_iter(size).join("x"))
+        };
+        Vec::from_iter(mangled_types(symbol).into_iter().map(word)).join(" ")
+    }
+
+    /// Symbols from the fixtures' listings, with the declarations in their source.
+    const SYMBOLS: [(&str, &str, &str); 14] = [
+        ("?Run@@YAMH@Z", "float Run(int)", "_ int"),
+        ("?Pick@@YAMY02MI@Z", "float Pick(float[3], uint)", "_ _ _"),
+        ("?Rotate@@YAXAIAV?$vector@M$01@@M@Z", "void Rotate(inout float2, float)", "_ _2& _"),
+        ("?Bend@@YA?AV?$vector@M$02@@V1@I@Z", "float3 Bend(float3, uint)", "_3 _3 _"),
+        ("?Advance@@YA?AURay@@U1@I@Z", "Ray Advance(Ray, uint)", "_ _ _"),
+        ("?Shade@@YA?AV?$vector@M$02@@USurface@@V1@1@Z", "float3 Shade(Surface, float3, float3)", "_3 _ _3 _3"),
+        (
+            "?Compare@@YA?AV?$vector@_N$02@@V?$vector@M$02@@V?$vector@H$02@@UEmpty@@@Z",
+            "bool3 Compare(float3, int3, Empty)",
+            "bool3 _3 int3 _",
+        ),
+        (
+            "?Imported@@YA?AV?$vector@M$03@@V1@URay@@AIA_N@Z",
+            "float4 Imported(float4, inout Ray, out bool)",
+            "_4 _4 _ bool&",
+        ),
+        (
+            "?Turn@@YA?AV?$matrix@M$01$01@@V1@V?$matrix@M$01$02@@@Z",
+            "float2x2 Turn(float2x2, float2x3)",
+            "_2x2 _2x2 _2x3",
+        ),
+        (
+            "?Widen@@YA?AV?$vector@N$01@@V?$vector@$f16@$01@@V?$vector@F$01@@_K@Z",
+            "double2 Widen(half2, int16_t2, uint64_t)",
+            "_2 _2 int2 _",
+        ),
+        ("?Signed@@3PAHA", "int Signed[4]", "int"),
+        ("?Unsigned@@3PAY01$$CAIA.1dim", "uint Unsigned[2][2]", "_"),
+        ("?Done@@3_NA", "bool Done", "bool"),
+        ("?Bones@@3V?$StructuredBuffer@V?$matrix@M$02$03@@@@A", "StructuredBuffer<float3x4> Bones", "_"),
+    ];
+
+    #[test]
+    fn symbols_give_the_types_of_their_declarations() {
+        for (symbol, declaration, expected) in SYMBOLS {
+            assert_eq!(spelled(&format!("\u{1}{symbol}")), expected, "{declaration}");
+        }
+    }
+
+    #[test]
+    fn a_symbol_that_is_cut_gives_only_its_first_types() {
+        for (symbol, ..) in SYMBOLS {
+            let whole = mangled_types(symbol);
+            assert!((0..symbol.len()).all(|end| whole.starts_with(&mangled_types(&symbol[..end]))), "{symbol}");
+        }
+    }
+
+    #[test]
+    fn other_names_give_none() {
+        for symbol in ["main", "?", "?f@@YAé", "?f@@YA9", &format!("?f@@YA{}H", "PA".repeat(100_000))] {
+            assert_eq!(mangled_types(symbol), []);
+        }
+    }
+}
