@@ -6,8 +6,8 @@
 
 use std::{fs, path::Path, sync::LazyLock};
 
-use dxlens::{Shader, container::Container, root_signature::RootSignature};
-use dxlens_stress::{exercise, exercise_root_signature, fixtures, zip};
+use dxlens::{Shader, ShaderFile, container::Container, root_signature::RootSignature};
+use dxlens_stress::{exercise, exercise_decompiler, exercise_root_signature, fixtures, zip};
 use libfuzzer_sys::{Corpus, fuzz_target};
 
 struct Target {
@@ -22,11 +22,14 @@ const TARGETS: &[Target] = &[
     Target { name: "container", seeds: small_parts, run: |data| starting(data, &[b"DXBC", b"Microsoft", b"STAT"]) },
     Target {
         name: "bitcode",
-        seeds: |file| {
-            let modules = parts(file, &[b"DXIL", b"STAT", b"ILDB"]);
-            modules.iter().filter_map(|part| part.get(24..).map(Vec::from)).collect()
-        },
+        seeds: |file| modules(file, &[b"DXIL", b"STAT", b"ILDB"]),
         run: |data| starting(data, &[b"BC\xc0\xde"]),
+    },
+    Target {
+        name: "decompile",
+        // A bare module takes every change in its code, and a container has the names and types too.
+        seeds: |file| modules(file, &[b"DXIL"]).into_iter().flat_map(|module| [module, file.into()]).collect(),
+        run: |data| ShaderFile::read(data, Default::default()).ok().map(|file| drop(exercise_decompiler(&file))),
     },
     Target {
         name: "sm4",
@@ -68,6 +71,11 @@ fn starting(data: &[u8], starts: &[&[u8]]) -> Option<()> {
 fn parts(file: &[u8], names: &[&[u8; 4]]) -> Vec<Vec<u8>> {
     let parts = Container::parse(file).map(|container| container.parts).unwrap_or_default();
     parts.iter().filter(|part| names.contains(&&part.name.0)).map(|part| part.data.into()).collect()
+}
+
+/// The bitcode of these parts.
+fn modules(file: &[u8], names: &[&[u8; 4]]) -> Vec<Vec<u8>> {
+    parts(file, names).iter().filter_map(|part| part.get(24..).map(Vec::from)).collect()
 }
 
 /// A file, and the same without its modules, so that the other parts get most of the changes.

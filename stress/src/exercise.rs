@@ -66,6 +66,8 @@ fn show(bytes: &[u8], earlier: Option<&ShaderFile>, errors: &mut String) -> dxle
         Ok(code) => {
             errors.extend(code.listing.damage().iter().map(|error| format!("{error}\n")));
             show_code(shader, code);
+            // Sound files of the older formats are refused, so what it says is no sign of damage.
+            black_box(exercise_decompiler(&file));
         }
         Err(error) => errors.extend(shader.profile.as_ref().map(|_| format!("{error}\n"))),
     }
@@ -114,6 +116,23 @@ fn show_code(shader: &Shader, code: &Code) {
     for function in program.functions.iter().take(MOST) {
         black_box(flow::graph(program, function, function.blocks.len() / 2));
     }
+}
+
+/// Gives why the text is missing or not whole, one reason to a line.
+pub fn exercise_decompiler(file: &ShaderFile) -> String {
+    let hlsl = match dxlens::decompile(file, None) {
+        Ok(hlsl) => hlsl,
+        Err(error) => return format!("{error}\n"),
+    };
+    assert_printable(&hlsl.text);
+    assert!(hlsl.text.starts_with("// dxc -T "), "the first line is no command");
+    let count = file.code().map_or(usize::MAX, |code| code.program.instructions.len());
+    for piece in &hlsl.pieces {
+        assert!(hlsl.text.get(piece.text.clone()).is_some(), "a piece is not in the text");
+        assert!(piece.instructions.iter().all(|&at| at < count), "a piece comes from no instruction");
+    }
+    let errors = hlsl.diagnostics.iter().filter(|found| found.severity == Severity::Error);
+    errors.map(|found| format!("{}\n", found.message)).collect()
 }
 
 /// Writes, prints and converts a root signature.

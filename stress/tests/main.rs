@@ -30,3 +30,9 @@ fn hostile_files_get_their_answers() {
         .collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
+
+#[test]
+fn hostile_graphs_are_decompiled_or_refused_by_name() {
+    let wrong: Vec<_> = hostile::GRAPHS.iter().filter_map(hostile::Graph::wrong_answer).collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}

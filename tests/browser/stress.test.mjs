@@ -57,6 +57,22 @@ test("each hostile file gets its answer within 256 MB", async (t) => {
   }
 });
 
+test("each hostile graph is decompiled or refused by name, within 256 MB", async (t) => {
+  const page = await openStress(t);
+  const names = await page.evaluate(async () => JSON.parse((await globalThis.fresh()).hostileGraphs()));
+  assert.ok(names.length > 20);
+  for (const [position, name] of names.entries()) {
+    await t.test(name, async () => {
+      const [wrong, megabytes] = await page.evaluate(async (position) => {
+        const wasm = await globalThis.fresh();
+        return [wasm.wrongAnswer(position) ?? "", wasm.megabytes()];
+      }, position);
+      assert.equal(wrong, "");
+      assert.ok(megabytes <= 256, `${megabytes} MB`);
+    });
+  }
+});
+
 test("hostile names stay text in every view", async (t) => {
   const page = await openStress(t);
   const bytes = await page.evaluate(async () => {

@@ -15,7 +15,10 @@ use layout::{
 
 use crate::{
     base::words::counted,
-    model::program::{Function, Program},
+    model::{
+        ir::graph::reverse_postorder,
+        program::{Block, Function, Program},
+    },
     view::shape::{self, Cell, CellKind, Graph, GraphEdge, GraphNode, Target},
 };
 
@@ -48,6 +51,19 @@ fn neighbourhood(function: &Function, centre: usize) -> Vec<usize> {
     }
     near.sort_unstable();
     near
+}
+
+/// Numbers the blocks so that an edge leads to a higher number, unless it closes a cycle.
+fn ranks(function: &Function, shown: &[usize]) -> BTreeMap<usize, usize> {
+    let onward = |block: &Block| {
+        let next = block.successors.iter().filter(|next| !block.back_edges.contains(next));
+        next.filter_map(|next| shown.binary_search(next).ok()).map(|position| position + 1).collect()
+    };
+    // The search starts at a made-up block that leads to all.
+    let mut edges = vec![Vec::from_iter(1..=shown.len())];
+    edges.extend(shown.iter().map(|&at| function.blocks.get(at).map(onward).unwrap_or_default()));
+    let order = reverse_postorder(edges.len(), |at| edges.get(at).map_or(&[], Vec::as_slice));
+    order.into_iter().filter_map(|at| shown.get(at.checked_sub(1)?).copied()).zip(0..).collect()
 }
 
 /// What selects a block: its first line.
@@ -103,14 +119,21 @@ pub fn graph(program: &Program, function: &Function, centre: usize) -> Graph {
     let edges = shown.iter().filter_map(|&from| Some((from, function.blocks.get(from)?)));
     let edges = edges
         .flat_map(|(from, block)| block.successors.iter().map(move |&to| (block.back_edges.contains(&to), from, to)));
-    let mut edges: Vec<_> = edges
-        .filter_map(|(is_back, from, to)| Some((is_back, nodes.get(&from)?.0, nodes.get(&to)?.0)))
-        .take(MOST_EDGES)
-        .collect();
-    // The crate turns round whichever edge closes a cycle, so those that go back come last.
-    edges.sort_by_key(|edge| edge.0);
+    let rank = ranks(function, &shown);
+    let end = |block: usize| Some((*rank.get(&block)?, nodes.get(&block)?.0));
+    let mut edges: Vec<_> =
+        edges.filter_map(|(is_back, from, to)| Some((is_back, end(from)?, end(to)?))).take(MOST_EDGES).collect();
+    // The crate looks for cycles by trying every path, and each `if` doubles those. It finds none to try if the edges
+    // all lead down, and come from the top first.
+    visual.dag.set_validate(false);
+    edges.sort_by_key(|&(is_back, from, to)| (from.0.min(to.0), is_back));
     for (is_back, from, to) in edges {
-        visual.add_edge(if is_back { Arrow::simple_with_properties("", "back") } else { Arrow::simple("") }, from, to);
+        let arrow = if is_back { Arrow::simple_with_properties("", "back") } else { Arrow::simple("") };
+        if from.0 > to.0 {
+            visual.add_edge(arrow.reverse(), to.1, from.1);
+        } else {
+            visual.add_edge(arrow, from.1, to.1);
+        }
     }
     let mut curves = Curves::default();
     if !nodes.is_empty() {

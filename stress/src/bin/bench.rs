@@ -12,7 +12,7 @@ use std::{
     time::Instant,
 };
 
-use dxlens::{Shader, container::Container};
+use dxlens::{Shader, ShaderFile, container::Container};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -81,6 +81,28 @@ fn scan(what: &str, count: usize, flags: &[&str], paths: &[String]) -> Result<()
     })
 }
 
+/// A usual shader and the largest, then the hostile graphs at two sizes. One of those may end at a limit.
+fn decompile() -> Result<()> {
+    let open = |bytes: &[u8]| ShaderFile::read(bytes, Default::default());
+    for name in ["forward_ps", "uber_ps"] {
+        let bytes = fs::read(format!("{FIXTURES}/{name}.cso"))?;
+        time(&format!("decompile {name}"), 1, || {
+            black_box(dxlens::decompile(&open(&bytes)?, None)?);
+            Ok(())
+        })?;
+    }
+    for (graph, usual) in dxlens_stress::hostile::GRAPHS.iter().filter_map(|graph| Some((graph, graph.usual?))) {
+        for scale in [1, 10] {
+            let file = open(&graph.file(scale))?;
+            time(&format!("decompile {}", graph.name), (usual * scale) as usize, || {
+                black_box(dxlens::decompile(&file, None).is_ok());
+                Ok(())
+            })?;
+        }
+    }
+    Ok(())
+}
+
 fn main() -> Result<()> {
     let given: Vec<String> = std::env::args().skip(1).collect();
     let paths = if given.is_empty() { fixtures()? } else { given.clone() };
@@ -101,6 +123,7 @@ fn main() -> Result<()> {
     if !given.is_empty() {
         return Ok(());
     }
+    decompile()?;
     for count in [7000, 70_000] {
         write_game(&programs, count)?;
     }

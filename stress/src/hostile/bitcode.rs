@@ -89,6 +89,7 @@ fn characters(text: &[u8]) -> Vec<u64> {
 pub struct Module {
     types: Vec<Record>,
     type_count: u64,
+    variables: Vec<Record>,
     constants: Vec<Record>,
     integers: HashMap<u32, u64>,
     metadata: Vec<Record>,
@@ -101,7 +102,16 @@ impl Module {
     pub fn new() -> Self {
         let types = vec![(2, vec![]), (7, vec![32]), (3, vec![]), (21, vec![0, 0]), (8, vec![3, 0])];
         let (metadata, body) = (vec![(2, vec![MAIN_POINTER, 0])], vec![(1, vec![1]), (10, vec![])]);
-        Self { types, type_count: 5, constants: vec![], integers: HashMap::new(), metadata, named: vec![], body }
+        Self {
+            types,
+            type_count: 5,
+            variables: vec![],
+            constants: vec![],
+            integers: HashMap::new(),
+            metadata,
+            named: vec![],
+            body,
+        }
     }
 
     /// The metadata that refers to `main`.
@@ -116,7 +126,7 @@ impl Module {
     }
 
     pub fn next_value(&self) -> u64 {
-        self.constants.len() as u64 / 2 + 1
+        (self.variables.len() + self.constants.len() / 2) as u64 + 1
     }
 
     pub fn ty(&mut self, code: u64, operands: &[u64]) -> u64 {
@@ -128,6 +138,13 @@ impl Module {
     pub fn structure(&mut self, name: &str, fields: &[u64]) -> u64 {
         self.types.push((19, characters(name.as_bytes())));
         self.ty(20, &[&[0], fields].concat())
+    }
+
+    /// Adds a variable, and gives its value. All must come before the first constant.
+    pub fn group_shared(&mut self, ty: u64) -> u64 {
+        self.ty(8, &[ty, 3]);
+        self.variables.push((7, vec![ty, 3 << 2 | 2, 0, 0, 3, 0]));
+        self.variables.len() as u64
     }
 
     pub fn node(&mut self, code: u64, operands: &[u64]) -> u64 {
@@ -168,6 +185,7 @@ impl Module {
         let mut bits = Bits::module();
         bits.block(17, &self.types);
         bits.record(8, &[3, 0, 0, 0, 0, 0, 0, 0]);
+        self.variables.iter().for_each(|(code, operands)| _ = bits.record(*code, operands));
         bits.block(11, &self.constants);
         bits.block(15, &[&self.metadata[..], &self.named].concat());
         bits.block(14, &[(1, characters(b"\0main"))]);

@@ -90,7 +90,7 @@ pub const CASES: &[Case] = &[
     }),
 ];
 
-fn shader(mut module: Module, stage: &str, entries: u32, properties: u64) -> Vec<u8> {
+pub fn shader(mut module: Module, stage: &str, entries: u32, properties: u64) -> Vec<u8> {
     let model = [module.text(stage), module.int(6), module.int(0)];
     let model = module.tuple(&model);
     module.name("dx.shaderModel", &[model]);

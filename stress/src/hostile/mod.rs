@@ -2,10 +2,13 @@
 
 mod archives;
 mod bitcode;
+mod code;
 mod dxil;
+mod graphs;
 mod parts;
 mod texts;
 
+pub use graphs::{GRAPHS, Graph};
 pub use parts::container;
 #[cfg(target_family = "wasm")]
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -34,7 +37,7 @@ const fn linear(name: &'static str, usual: u32, build: fn(u32) -> Vec<u8>) -> Ca
 
 /// Every case.
 pub fn cases() -> impl Iterator<Item = &'static Case> {
-    [dxil::CASES, parts::CASES, texts::CASES, archives::CASES].into_iter().flatten()
+    [dxil::CASES, graphs::CASES, parts::CASES, texts::CASES, archives::CASES].into_iter().flatten()
 }
 
 impl Case {
@@ -61,4 +64,18 @@ pub fn hostile_cases() -> String {
 #[wasm_bindgen(js_name = hostileFile)]
 pub fn hostile_file(position: usize, scale: u32) -> Option<Vec<u8>> {
     cases().nth(position).map(|case| case.file(scale))
+}
+
+/// The names of the graphs, as JSON.
+#[cfg(target_family = "wasm")]
+#[wasm_bindgen(js_name = hostileGraphs)]
+pub fn hostile_graphs() -> String {
+    serde_json::json!(GRAPHS.iter().map(|graph| graph.name).collect::<Vec<_>>()).to_string()
+}
+
+/// Decompiles the graph at `position`, and gives the answer if it is wrong.
+#[cfg(target_family = "wasm")]
+#[wasm_bindgen(js_name = wrongAnswer)]
+pub fn wrong_answer(position: usize) -> Option<String> {
+    GRAPHS[position].wrong_answer()
 }
