@@ -73,7 +73,7 @@ impl Lifter<'_> {
     }
 
     pub(super) fn buffer_operation(&mut self, call: &Call) -> Option<Vec<Ref>> {
-        let handle = self.handle(call, 0)?;
+        let handle = call.handle?;
         let resource = self.resources.by_variable.get(&handle.variable)?.clone();
         let (count, taken) =
             if call.lanes > 1 { (call.lanes, u32::MAX) } else { (32 - (call.taken & 15).leading_zeros(), call.taken) };
@@ -106,10 +106,7 @@ impl Lifter<'_> {
                 lanes
             }
             (_, ResourceKind::STRUCTURED_BUFFER) if is_store => {
-                let (address, ty) = (
-                    self.at_offset(handle, Some(call.at(1)), call.at(2), 1)?,
-                    self.lanes_of(self.type_of(*call.ids.get(3)?)?)?.0,
-                );
+                let (address, ty) = (self.at_offset(handle, Some(call.at(1)), call.at(2), 1)?, call.stored);
                 let lanes = self.stored(call)?;
                 self.write_lanes(&address, &lanes, ty);
                 Vec::new()
@@ -123,7 +120,7 @@ impl Lifter<'_> {
                 self.access(node, status, call)
             }
             (_, ResourceKind::RAW_BUFFER) if is_store => {
-                let (lanes, ty) = (self.stored(call)?, self.lanes_of(self.type_of(*call.ids.get(3)?)?)?.0);
+                let (lanes, ty) = (self.stored(call)?, call.stored);
                 self.f.add(
                     Node::new(Op::RawStore, ty, vec![vec![handle.object], vec![call.at(1)], lanes.clone()])
                         .wide(lanes.len() as u32),

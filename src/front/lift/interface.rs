@@ -1,21 +1,12 @@
 //! An entry's parameters and result, made from its signatures, and the operations that read and write them.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use super::{
-    Lifter, Value,
-    offsets::Sum,
-    operations::Call,
-    places::{Address, Leaf},
-};
+use super::{Lifter, offsets::Sum, operations::Call, places::Leaf};
 use crate::{
     base::d3d::{
         ComponentType, InputPrimitive, Interpolation, MeshTopology, ShaderKind, SignatureKind, SystemValue,
         TessellatorDomain, Topology,
-    },
-    format::{
-        bitcode::{Instruction, Operation},
-        dxil::DxCall,
     },
     model::{
         Element, Entry,
@@ -212,7 +203,8 @@ impl Lifter<'_> {
         self.interface.result = Some(variable);
     }
 
-    pub(super) fn declare_interface(&mut self, entry: &Entry, is_patch: bool) {
+    /// `is_face_bool` says that `SV_IsFrontFace` is a `bool`, which a signature calls `uint`.
+    pub(super) fn declare_interface(&mut self, entry: &Entry, is_patch: bool, is_face_bool: bool) {
         use SignatureKind::{Input, Output, PatchConstant, Primitive};
         let state = &entry.state;
         let prefix = entry.stage.prefix().unwrap_or_default().to_uppercase();
@@ -223,9 +215,8 @@ impl Lifter<'_> {
             |name: &str, count: u32, ty: Type| Type::Object(format!("{name}<"), ty.into(), format!(", {count}>"));
         let has_vertices = matches!(entry.stage, ShaderKind::GEOMETRY | ShaderKind::HULL | ShaderKind::DOMAIN);
         let mut inputs = entry.inputs.clone();
-        for element in inputs
-            .iter_mut()
-            .filter(|element| element.system_value == SystemValue::IS_FRONT_FACE && self.is_only_tested(element.id))
+        for element in
+            inputs.iter_mut().filter(|element| element.system_value == SystemValue::IS_FRONT_FACE && is_face_bool)
         {
             element.component_type = ComponentType::BOOL;
         }
@@ -310,20 +301,6 @@ impl Lifter<'_> {
         }
     }
 
-    /// Whether the code only compares an input, as it does a `bool`, which a signature calls `uint`.
-    fn is_only_tested(&self, element: u32) -> bool {
-        let (module, body) = (self.module, self.body);
-        let is_load = |call: &&Instruction| {
-            let id = || body.value(module, body.operands(call).nth(2)?)?.integer(module);
-            DxCall::of(module, body, call).and_then(DxCall::name) == Some("LoadInput") && id() == Some(element.into())
-        };
-        let loads: HashSet<_> = body.instructions.iter().filter(is_load).filter_map(|call| call.result).collect();
-        let mut others = body.instructions.iter().filter(|user| {
-            !matches!(user.operation, Operation::Compare(..)) && !self.callee(user).starts_with(b"llvm.")
-        });
-        others.all(|user| !body.operands(user).any(|id| loads.contains(&id)))
-    }
-
     /// A payload that the code never reads is still a part of the interface.
     pub(super) fn declare_unread_payload(&mut self) {
         let entry = self
@@ -404,7 +381,7 @@ impl Lifter<'_> {
         Some(Leaf { object: self.slot_object(slot, call.at(1), call.at(vertex)), numeric: slot.numeric, lane, byte: 0 })
     }
 
-    pub(super) fn stage_operation(&mut self, call: &Call) -> Option<Value> {
+    pub(super) fn stage_operation(&mut self, call: &Call) -> Option<Ref> {
         use SignatureKind::{Input, Output, PatchConstant, Primitive};
         let read = |this: &mut Self, kind, effect| {
             let leaf = this.element(call, kind, 3)?;
@@ -456,15 +433,6 @@ impl Lifter<'_> {
                     .for_each(|lane| self.store(Leaf { object, numeric, lane, byte: 0 }, call.at(1 + lane as usize)));
                 Ref::default()
             }
-            "GetMeshPayload" => {
-                let ty = self.convert(self.module.pointee(call.result_type?)?, &Default::default(), false, 0).ok()?;
-                let variable = self
-                    .interface
-                    .payload
-                    .unwrap_or_else(|| self.add_parameter("in payload ", "meshPayload", ty.clone()));
-                self.interface.payload = Some(variable);
-                return Some(Value::Address(Address::new(self.f.variable(variable), ty, Effect::Fixed)));
-            }
             name => {
                 let value = match name {
                     "SampleIndex" => SystemValue::SAMPLE_INDEX,
@@ -488,7 +456,7 @@ impl Lifter<'_> {
                 self.system_value(value, lane as u32)
             }
         };
-        Some(Value::Lanes(vec![value]))
+        Some(value)
     }
 
     /// What the function's `ret` gives.

@@ -1,14 +1,7 @@
 //! DXIL's operations. Most are a row of the model's table, under the same name.
 
-use super::{Lifter, Value, body::Ahead, layouts::Key, offsets::Sum, places::Leaf, resources::Handle};
-use crate::{
-    base::d3d::ResourceClass,
-    format::{
-        bitcode::{Instruction, TypeId, ValueId},
-        dxil::{DxCall, constant_fields},
-    },
-    model::ir::{Data, Member, Node, Numeric, Op, Ref, Scalar, Storage, Struct, Type},
-};
+use super::{Lifter, places::Leaf, resources::Handle};
+use crate::model::ir::{Data, Member, Node, Numeric, Op, Ref, Scalar, Storage, Struct, Type};
 
 const RAY_FLAGS: [&str; 11] = [
     "FORCE_OPAQUE",
@@ -35,13 +28,17 @@ fn ray_flags(bits: u64) -> String {
 }
 
 /// A call, with its arguments after the operation's number.
+#[derive(Default)]
 pub struct Call {
     pub name: &'static str,
     pub parameters: &'static str,
-    pub ids: Vec<ValueId>,
+    /// What its first argument is, if that is a resource.
+    pub handle: Option<Handle>,
     /// Empty for one that is no number and no object.
     pub args: Vec<Vec<Ref>>,
-    pub result_type: Option<TypeId>,
+    /// The type of the values that a buffer store takes.
+    pub stored: Scalar,
+    pub is_precise: bool,
     /// That of its result's first lane, and how many it has or its first member has.
     pub ty: Scalar,
     pub lanes: u32,
@@ -66,99 +63,16 @@ impl Call {
 }
 
 impl Lifter<'_> {
-    pub(super) fn operation(
-        &mut self,
-        at: usize,
-        instruction: &Instruction,
-        operation: DxCall,
-        ahead: &Ahead,
-    ) -> Option<Value> {
-        let ids = Vec::from_iter(self.body.operands(instruction).skip(2).take(32));
-        let result_type = instruction.result.and_then(|id| self.type_of(id));
-        let (ty, lanes) = result_type
-            .and_then(|ty| self.lanes_of(ty).or_else(|| self.lanes_of(self.module.fields(ty).next()?)))
-            .unwrap_or_default();
-        let call = Call {
-            name: operation.name()?,
-            parameters: operation.parameters(),
-            args: ids.iter().map(|&id| self.operand(id).unwrap_or_default()).collect(),
-            ids,
-            result_type,
-            ty,
-            lanes,
-            taken: instruction.result.and_then(|id| self.local(id)).map_or(0, |local| self.taken[local]),
-        };
-        if call.name.starts_with("CreateHandle") || call.name == "AnnotateHandle" {
-            return self
-                .handle_operation(&call, instruction.result.and_then(|id| ahead.annotations.get(&id)).copied())
-                .map(Value::Handle);
-        }
-        let is_whole = call.args.iter().all(|arg| !arg.is_empty());
-        if let Some(value) =
-            self.node_operation(&call).or_else(|| is_whole.then(|| self.stage_operation(&call)).flatten())
-        {
-            return Some(value);
-        }
-        let is_precise = self.attached(at, "dx.precise").is_some();
-        let lanes = is_whole
-            .then(|| {
-                self.buffer_operation(&call)
-                    .or_else(|| self.texture_operation(&call))
-                    .or_else(|| self.other_operation(&call, is_precise))
-            })
-            .flatten();
-        lanes.map(Value::Lanes)
-    }
-
-    pub(super) fn handle(&mut self, call: &Call, position: usize) -> Option<Handle> {
-        if let Value::Handle(handle) = self.value(*call.ids.get(position)?) { Some(handle) } else { None }
-    }
-
-    fn handle_operation(&mut self, call: &Call, annotation: Option<[u32; 2]>) -> Option<Handle> {
-        let is_non_uniform = self.f.integer(call.at(call.args.len().checked_sub(1)?)).is_some_and(|flag| flag != 0);
-        let class = |code: u32| ResourceClass::BY_NUMBER.get(code as usize).copied();
-        let (variable, index) = match call.name {
-            "CreateHandle" => (
-                self.resources
-                    .by_id
-                    .get(&(class(self.f.integer(call.at(0))? as u32)?, self.f.integer(call.at(1))? as u32)),
-                call.at(2),
-            ),
-            "CreateHandleFromBinding" => {
-                let [first, _, space, code] = constant_fields(self.module, self.body, *call.ids.first()?)?;
-                (self.resources.by_register.get(&(class(code)?, space, first)), call.at(1))
-            }
-            "CreateHandleFromHeap" => {
-                return Some(self.heap_handle(call.at(0), is_non_uniform, annotation.unwrap_or([11, 0])));
-            }
-            "AnnotateHandle" => {
-                // One descriptor may be taken for several things.
-                let (handle, annotation) =
-                    (self.handle(call, 0)?, constant_fields(self.module, self.body, *call.ids.get(1)?)?);
-                let is_other = self
-                    .resources
-                    .by_variable
-                    .get(&handle.variable)
-                    .is_some_and(|resource| matches!(resource.key, Key::Heap(_, own) if own != annotation));
-                return Some(if is_other {
-                    self.heap_handle(self.f.nodes[handle.object.node].arg(0), false, annotation)
-                } else {
-                    handle
-                });
-            }
-            _ => return self.handle(call, 0),
-        };
-        let variable = *variable?;
-        let (Storage::Resource(binding) | Storage::Block(binding)) = self.out.variables[variable].storage else {
+    /// Adds an operation, and gives the lanes of its result. `None` if it cannot be expressed.
+    pub(super) fn perform(&mut self, call: &Call) -> Option<Vec<Ref>> {
+        if call.args.iter().any(Vec::is_empty) {
             return None;
-        };
-        let first = self.shader.bindings.get(binding)?.register.unwrap_or(0);
-        let shifted = self
-            .f
-            .matching(index, Op::Add)
-            .and_then(|[inner, by]| Some(Sum::opaque(&self.f, inner).plus(&Sum::constant(self.f.integer(by)?))));
-        let index = shifted.unwrap_or_else(|| Sum::opaque(&self.f, index)).plus(&Sum::constant(-i64::from(first)));
-        Some(self.bound(variable, &index, is_non_uniform))
+        }
+        self.stage_operation(call)
+            .map(|value| vec![value])
+            .or_else(|| self.buffer_operation(call))
+            .or_else(|| self.texture_operation(call))
+            .or_else(|| self.other_operation(call, call.is_precise))
     }
 
     fn other_operation(&mut self, call: &Call, is_precise: bool) -> Option<Vec<Ref>> {

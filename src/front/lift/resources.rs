@@ -7,14 +7,9 @@ use super::{
     layouts::{Key, Level},
     offsets::Sum,
     places::Address,
-    types::Known,
 };
 use crate::{
-    base::{
-        Result,
-        d3d::{ComponentType, ResourceClass, ResourceKind, ResourceType, SamplerKind},
-    },
-    format::bitcode::TypeId,
+    base::d3d::{ComponentType, ResourceClass, ResourceKind, ResourceType, SamplerKind},
     model::{
         Binding, Buffer,
         ir::{Effect, Node, Numeric, Op, Ref, Scalar, Storage, Type},
@@ -64,42 +59,26 @@ fn noun(resource: &ResourceType) -> &'static str {
     }
 }
 
-impl Lifter<'_> {
-    pub(super) fn declare_resources(&mut self) -> Result<()> {
-        let records: HashMap<_, _> =
-            self.records.resources.iter().map(|record| ((record.ty.class, record.id), record)).collect();
-        let buffers: HashMap<_, _> =
-            self.shader.buffers.iter().filter_map(|buffer| Some((buffer.binding?, buffer))).collect();
-        for (position, binding) in self.shader.bindings.iter().enumerate() {
-            let (class, record) = (binding.resource.class, records.get(&(binding.resource.class, binding.id)));
-            let stored =
-                record.and_then(|record| record.variable_type).map(|ty| self.module.peel_arrays(ty)).transpose()?;
-            let variable = self.declare_binding(
-                position,
-                binding,
-                buffers.get(&position).copied(),
-                stored.map(|stored| stored.1),
-            )?;
-            self.resources.by_id.insert((class, binding.id), variable);
-            self.resources
-                .by_register
-                .extend(binding.space.zip(binding.register).map(|(space, first)| ((class, space, first), variable)));
-            self.globals.extend(record.and_then(|record| record.variable).map(|global| (global, variable)));
-        }
-        Ok(())
+impl<'m> Lifter<'m> {
+    /// Each binding, with its position and with its buffer if that has fields.
+    pub(super) fn bindings(&self) -> Vec<(usize, &'m Binding, Option<&'m Buffer>)> {
+        let described = self.shader.buffers.iter().filter(|buffer| !buffer.fields.is_empty());
+        let buffers: HashMap<_, _> = described.filter_map(|buffer| Some((buffer.binding?, buffer))).collect();
+        self.shader.bindings.iter().enumerate().map(|(at, binding)| (at, binding, buffers.get(&at).copied())).collect()
     }
 
-    fn declare_binding(
+    /// Gives its variable. `contents` serves for a buffer that has no fields, and `texel` for a typed resource.
+    pub(super) fn declare_binding(
         &mut self,
         position: usize,
         binding: &Binding,
         buffer: Option<&Buffer>,
-        stored: Option<TypeId>,
-    ) -> Result<usize> {
+        contents: Option<Type>,
+        texel: (Scalar, u32),
+    ) -> usize {
         let (resource, key) = (&binding.resource, Key::Binding(position));
         let is_declared = self.layouts.level(key) == Level::Declared;
-        let buffer = buffer.filter(|buffer| is_declared && !buffer.fields.is_empty());
-        let element = stored.and_then(|ty| self.module.fields(ty).next());
+        let buffer = buffer.filter(|_| is_declared);
         let mut storage = Storage::Resource(position);
         let contents = match (resource.kind, buffer) {
             (ResourceKind::CBUFFER | ResourceKind::TBUFFER, Some(buffer)) => Some(match &buffer.fields[..] {
@@ -114,30 +93,13 @@ impl Lifter<'_> {
                     self.struct_of(&buffer.name, fields, 0, true)
                 }
             }),
-            (ResourceKind::CBUFFER | ResourceKind::TBUFFER, None) if is_declared => {
-                let only = element.filter(|&only| {
-                    stored.is_some_and(|ty| self.module.fields(ty).len() == 1)
-                        && self.module.fields(only).len() > 0
-                        && self.lanes_of(only).is_none()
-                });
-                let ty = only.or(stored).map(|ty| self.convert(ty, &Known::default(), true, 0)).transpose()?;
-                ty.filter(|ty| {
-                    matches!(ty, Type::Struct(_)) && resource.size.is_none_or(|size| size == ty.size(&self.out.structs))
-                })
-            }
             (ResourceKind::STRUCTURED_BUFFER, Some(buffer)) => Some(match &buffer.fields[..] {
                 [only] if only.name == "$Element" => self.field_type(only, false),
                 fields => self.struct_of(buffer.type_name.as_deref().unwrap_or("Element"), fields, 0, false),
             }),
-            (ResourceKind::STRUCTURED_BUFFER, None) if is_declared => {
-                element.map(|ty| self.convert(ty, &Known::default(), false, 0)).transpose()?
-            }
-            _ => None,
+            _ => contents.filter(|_| is_declared),
         };
-        let texel = element.and_then(|ty| {
-            self.lanes_of(ty).or_else(|| Some((Scalar::UINT, self.data_layout.room(ty, 0).ok()?.size / 4)))
-        });
-        let (ty, contents) = self.resource_type(resource, key, contents, texel.unwrap_or((Scalar::FLOAT, 4)));
+        let (ty, contents) = self.resource_type(resource, key, contents, texel);
         let ty = match (storage, binding.count) {
             (Storage::Block(_), _) => contents.clone(),
             (_, Some(1)) => ty,
@@ -151,7 +113,10 @@ impl Lifter<'_> {
             storage,
         );
         self.resources.by_variable.insert(variable, Resource { ty: resource.clone(), contents, key });
-        Ok(variable)
+        self.resources.by_id.insert((resource.class, binding.id), variable);
+        let first = binding.space.zip(binding.register);
+        self.resources.by_register.extend(first.map(|(space, first)| ((resource.class, space, first), variable)));
+        variable
     }
 
     /// HLSL's type for a resource, and that of its contents. `texel` is the element of a typed one, as it was declared.

@@ -22,7 +22,7 @@ pub fn sizes(kind: ResourceKind) -> (usize, usize) {
 
 impl Lifter<'_> {
     pub(super) fn texture_operation(&mut self, call: &Call) -> Option<Vec<Ref>> {
-        let handle = self.handle(call, 0)?;
+        let handle = call.handle?;
         let resource = self.resources.by_variable.get(&handle.variable)?.clone();
         let (kind, element, object) = (resource.ty.kind, resource.element(), vec![handle.object]);
         let (count, flat) = sizes(kind);

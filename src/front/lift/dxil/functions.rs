@@ -2,25 +2,29 @@
 
 use std::{collections::HashMap, mem::take};
 
-use super::{Lifter, Value, globals::plain_name, interface::Interface, places::Address, types::Known};
+use super::{Reader, Value, globals::plain_name, types::Known};
 use crate::{
-    base::{Result, d3d::ShaderKind},
+    base::{
+        Result,
+        d3d::{ShaderKind, SystemValue},
+    },
     format::{
         bitcode::{Body, Type as Llvm, TypeId, ValueId},
         dxil::{demangle, mangled_types},
     },
+    front::lift::{interface::Interface, places::Address},
     model::ir::{Arena, Data, Effect, Function, Member, Node, Op, Ref, Role, Scalar, Storage, Type},
 };
 
 /// LLVM's codes for linkage that stays within a module.
 const PRIVATE: [u32; 2] = [3, 9];
 
-impl<'m> Lifter<'m> {
+impl<'m> Reader<'m> {
     pub(super) fn read_functions(&mut self, bodies: &[&'m Body]) -> Result<()> {
         let mut roles = HashMap::new();
         let is_library = self.records.model.kind == ShaderKind::LIBRARY;
         let symbols = self.records.entry_points.iter().filter(|entry| !is_library || entry.function.is_some());
-        for ((position, entry), record) in self.shader.entries.iter().enumerate().zip(symbols) {
+        for ((position, entry), record) in self.to.shader.entries.iter().enumerate().zip(symbols) {
             roles.extend(record.function.as_deref().map(|symbol| (symbol, Role::Entry(position))));
             roles.extend(
                 entry
@@ -34,33 +38,33 @@ impl<'m> Lifter<'m> {
         let mut parameters = HashMap::new();
         for (position, function) in (0..).zip(&self.module.functions) {
             let symbol = self.module.text(function.name);
-            self.budget.spend(symbol.len())?;
+            self.to.budget.spend(symbol.len())?;
             if symbol.starts_with("dx.") || symbol.starts_with("llvm.") {
                 continue;
             }
             let name = demangle(&symbol).unwrap_or_else(|| plain_name(&symbol));
             let patch = roles.get(&*name).filter(|role| matches!(role, Role::Patch(_)));
-            self.f = Function::new(0);
-            self.f.role = match roles.get(&*symbol).or(patch) {
+            self.to.f = Function::new(0);
+            self.to.f.role = match roles.get(&*symbol).or(patch) {
                 _ if function.is_declaration => Role::Declared,
                 Some(&role) => role,
                 None if PRIVATE.contains(&function.linkage) => Role::Internal,
                 None => Role::Exported,
             };
-            self.f.declared.name = name;
+            self.to.f.declared.name = name;
             parameters.insert(position, self.declare_parameters(function.ty, &symbol)?);
-            self.callees.insert(position, self.out.functions.len());
-            self.out.functions.push(take(&mut self.f));
+            self.callees.insert(position, self.to.out.functions.len());
+            self.to.out.functions.push(take(&mut self.to.f));
         }
         let mut first = 0;
         for &body in bodies {
             let Some(&at) = self.callees.get(&(body.function as u32)) else { continue };
-            (self.f, self.body) = (self.out.functions.get(at).cloned().unwrap_or_default(), body);
-            (self.values, self.interface) = (Arena::filled(body.values.len()), Interface::default());
+            (self.to.f, self.body) = (self.to.out.functions.get(at).cloned().unwrap_or_default(), body);
+            (self.values, self.to.interface) = (Arena::filled(body.values.len()), Interface::default());
             self.bind_parameters(&parameters.remove(&(body.function as u32)).unwrap_or_default());
             first = self.read_body(first)?;
-            self.declare_unread_payload();
-            self.out.functions.get_mut(at).into_iter().for_each(|function| *function = take(&mut self.f));
+            self.to.declare_unread_payload();
+            self.to.out.functions.get_mut(at).into_iter().for_each(|function| *function = take(&mut self.to.f));
         }
         Ok(())
     }
@@ -71,9 +75,9 @@ impl<'m> Lifter<'m> {
         let (types, mut mangled) = (self.module.type_list(parameters), mangled_types(symbol));
         let has_result = symbol.contains("@YA?AU") && self.module.ty(result) == Some(Llvm::Void);
         let returned = if mangled.is_empty() || has_result { Default::default() } else { mangled.remove(0) };
-        self.f.declared.ty = self.convert(result, &Known::from(returned), false, 0)?;
-        let stage = if let Role::Entry(entry) = self.f.role {
-            self.shader.entries.get(entry).map(|entry| entry.stage)
+        self.to.f.declared.ty = self.convert(result, &Known::from(returned), false, 0)?;
+        let stage = if let Role::Entry(entry) = self.to.f.role {
+            self.to.shader.entries.get(entry).map(|entry| entry.stage)
         } else {
             None
         };
@@ -90,10 +94,10 @@ impl<'m> Lifter<'m> {
                 _ => format!("arg{position}"),
             };
             variables.push(if has_result && position == 0 {
-                self.f.declared.ty = ty.clone();
-                self.add_variable("result", ty, Storage::Local)
+                self.to.f.declared.ty = ty.clone();
+                self.to.add_variable("result", ty, Storage::Local)
             } else {
-                self.add_parameter(if is_shared { "inout " } else { "" }, &name, ty)
+                self.to.add_parameter(if is_shared { "inout " } else { "" }, &name, ty)
             });
         }
         Ok(variables)
@@ -107,25 +111,27 @@ impl<'m> Lifter<'m> {
                 .get(position)
                 .map(|&name| self.module.text(name))
                 .filter(|name| !name.is_empty() && !name.contains('.'));
-            name.into_iter().for_each(|name| self.out.variables[variable].declared.name = name.into());
-            if self.out.variables[variable].storage == Storage::Local {
-                self.interface.result = Some(variable);
+            name.into_iter().for_each(|name| self.to.out.variables[variable].declared.name = name.into());
+            if self.to.out.variables[variable].storage == Storage::Local {
+                self.to.interface.result = Some(variable);
             }
-            let (object, ty) = (self.f.variable(variable), self.out.variables[variable].declared.ty.clone());
+            let (object, ty) = (self.to.f.variable(variable), self.to.out.variables[variable].declared.ty.clone());
             self.values[position] = match (ty, self.body.values.get(position).and_then(|value| self.lanes_of(value.ty)))
             {
                 (Type::Numeric(numeric), Some((scalar, _))) => {
-                    let lanes = self.load(object, numeric, Effect::Fixed).lanes(numeric.lanes());
-                    Value::Lanes(lanes.into_iter().map(|lane| self.reinterpret(lane, scalar)).collect())
+                    let lanes = self.to.load(object, numeric, Effect::Fixed).lanes(numeric.lanes());
+                    Value::Lanes(lanes.into_iter().map(|lane| self.to.reinterpret(lane, scalar)).collect())
                 }
                 (ty, _) => Value::Address(Address::new(object, ty, Effect::Read)),
             };
         }
-        if let Role::Entry(position) | Role::Patch(position) = self.f.role
-            && let Some(entry) = self.shader.entries.get(position)
+        if let Role::Entry(position) | Role::Patch(position) = self.to.f.role
+            && let Some(entry) = self.to.shader.entries.get(position)
         {
-            self.interface.entry = Some(position);
-            self.declare_interface(entry, self.f.role == Role::Patch(position));
+            self.to.interface.entry = Some(position);
+            let face = entry.inputs.iter().find(|element| element.system_value == SystemValue::IS_FRONT_FACE);
+            let is_face_bool = face.is_some_and(|face| self.is_only_tested(face.id));
+            self.to.declare_interface(entry, self.to.f.role == Role::Patch(position), is_face_bool);
             entry.state.node.iter().for_each(|node| self.declare_ports(node));
         }
     }
@@ -133,13 +139,13 @@ impl<'m> Lifter<'m> {
     /// Lanes as the operand for a parameter or a result of this type.
     pub(super) fn passed(&mut self, lanes: Vec<Ref>, ty: &Type) -> Vec<Ref> {
         let Type::Numeric(numeric) = *ty else { return lanes };
-        let lanes: Vec<Ref> = lanes.into_iter().map(|lane| self.reinterpret(lane, numeric.scalar)).collect();
+        let lanes: Vec<Ref> = lanes.into_iter().map(|lane| self.to.reinterpret(lane, numeric.scalar)).collect();
         // The type of an argument picks among overloads.
         if numeric.rows == 0 && numeric.scalar.sign().is_none() {
             return lanes;
         }
         let rows = lanes.chunks(numeric.columns.max(1) as usize).map(<[Ref]>::to_vec).collect();
-        let made = self.f.add(Node {
+        let made = self.to.f.add(Node {
             rows: numeric.rows,
             ..Node::new(if numeric.rows > 0 { Op::Construct } else { Op::Copy }, numeric.scalar, rows)
                 .wide(numeric.lanes())
@@ -149,26 +155,26 @@ impl<'m> Lifter<'m> {
 
     pub(super) fn call(&mut self, function: u32, arguments: &[ValueId], result: Scalar) -> Option<Value> {
         let at = *self.callees.get(&function)?;
-        let callee = self.out.functions.get(at)?;
+        let callee = self.to.out.functions.get(at)?;
         let Member { ty: returned, .. } = callee.declared.clone();
-        let types = callee.parameters.iter().map(|&parameter| self.out.variables[parameter].declared.ty.clone());
+        let types = callee.parameters.iter().map(|&parameter| self.to.out.variables[parameter].declared.ty.clone());
         let types: Vec<Type> =
             matches!(returned, Type::Struct(_)).then(|| returned.clone()).into_iter().chain(types).collect();
         let mut args = Vec::new();
         for (&argument, ty) in arguments.iter().zip(&types) {
             args.push(match self.value(argument) {
                 Value::Lanes(lanes) => self.passed(lanes, ty),
-                Value::Address(address) => vec![self.object_at(&address, ty)?],
+                Value::Address(address) => vec![self.to.object_at(&address, ty)?],
                 _ => return None,
             });
         }
         let numeric = if let Type::Numeric(numeric) = returned { numeric } else { Default::default() };
-        let value = self.f.add(Node {
+        let value = self.to.f.add(Node {
             rows: numeric.rows,
             ..Node::new(Op::Call, numeric.scalar, args).wide(numeric.lanes()).with(Data::Function(at))
         });
         Some(Value::Lanes(
-            value.lanes(numeric.lanes()).into_iter().map(|lane| self.reinterpret(lane, result)).collect(),
+            value.lanes(numeric.lanes()).into_iter().map(|lane| self.to.reinterpret(lane, result)).collect(),
         ))
     }
 }

@@ -1,20 +1,16 @@
 //! LLVM's own instructions.
 
-use super::{Lifter, Value, body::Ahead, globals::plain_name, offsets::Sum, places::Address, types::Known};
+use super::{Reader, Value, body::Ahead, globals::plain_name, types::Known};
 use crate::{
     format::{
         bitcode::{Constant, Instruction, Operation, Type as Llvm, TypeId, ValueId, ValueKind},
         dxil::DxCall,
     },
+    front::lift::{Lifter, offsets::Sum, places::Address},
     model::ir::{Data, Effect, Node, Numeric, Op, Ref, Scalar, Storage, Type},
 };
 
-/// The flag of a floating-point instruction that the compiler may rearrange.
-const FAST: u8 = 1;
-/// The flags of an integer instruction that cannot overflow as a signed one, and can as an unsigned one.
-const SIGNED_ONLY: u8 = 2;
-
-impl Lifter<'_> {
+impl Reader<'_> {
     /// `None` if it cannot be expressed.
     pub(super) fn instruction(&mut self, at: usize, instruction: &Instruction, ahead: &Ahead) -> Option<Value> {
         let operands = Vec::from_iter(self.body.operands(instruction));
@@ -35,19 +31,19 @@ impl Lifter<'_> {
             }
             (Operation::Binary(code, flags), &[a, b]) => {
                 let operands = [self.widened(a, matches!(code, 4 | 6 | 9))?, self.widened(b, matches!(code, 4 | 6))?];
-                let lanes = self.lanewise(&operands, |this, args| this.binary(code, flags, ty, args))?;
+                let lanes = self.to.lanewise(&operands, |this, args| this.binary(code, flags, ty, args))?;
                 if matches!(code, 3 | 5 | 8 | 10..) { lanes } else { self.narrowed(lanes, result?) }
             }
             (Operation::Compare(predicate, flags), &[a, b]) => {
                 let operands = [self.widened(a, predicate >= 38)?, self.widened(b, predicate >= 38)?];
-                self.lanewise(&operands, |this, args| this.compare(predicate, flags, args))?
+                self.to.lanewise(&operands, |this, args| this.compare(predicate, flags, args))?
             }
             (Operation::Cast(_), &[a]) if count == 0 => {
                 return Some(self.value(a)).filter(|value| !matches!(value, Value::Unknown | Value::Lanes(_)));
             }
             (Operation::Cast(code), &[a]) if self.lanes_of(self.type_of(a)?)?.1 == count => {
                 let operands = [self.widened(a, matches!(code, 2 | 6))?];
-                let lanes = self.lanewise(&operands, |this, args| this.cast(code, ty, *args.first()?))?;
+                let lanes = self.to.lanewise(&operands, |this, args| this.cast(code, ty, *args.first()?))?;
                 self.narrowed(lanes, result?)
             }
             (Operation::Select, &[test, a, b]) if count == 0 && self.lane_types(result?).is_none() => {
@@ -68,24 +64,25 @@ impl Lifter<'_> {
                 let lanes = Vec::from_iter(
                     (start..start + count).map(|at| lanes.get(at as usize).copied().unwrap_or_default()),
                 );
-                lanes.iter().for_each(|lane| self.f.nodes[lane.node].origins.extend(self.f.origin));
+                lanes.iter().for_each(|lane| self.to.f.nodes[lane.node].origins.extend(self.to.f.origin));
                 lanes
             }
             (Operation::ExtractElement, &[vector, index]) => {
                 let (lanes, index) = (self.lanes(vector)?, *self.lanes(index)?.first()?);
-                vec![match self.f.integer(index) {
+                vec![match self.to.f.integer(index) {
                     Some(index) => lanes.get(index as usize).copied().unwrap_or_default(),
                     None => {
-                        let whole = self.f.add(Node::new(Op::Copy, ty, vec![lanes.clone()]).wide(lanes.len() as u32));
-                        let element = self.index(whole.whole(), index);
-                        self.f.add(Node { effect: Effect::Pure, ..Node::scalar(Op::Load, ty, &[element]) })
+                        let whole =
+                            self.to.f.add(Node::new(Op::Copy, ty, vec![lanes.clone()]).wide(lanes.len() as u32));
+                        let element = self.to.index(whole.whole(), index);
+                        self.to.f.add(Node { effect: Effect::Pure, ..Node::scalar(Op::Load, ty, &[element]) })
                     }
                 }]
             }
             (Operation::InsertElement, &[vector, element, index]) => {
                 let (lanes, element, index) =
                     (self.lanes(vector)?, *self.lanes(element)?.first()?, *self.lanes(index)?.first()?);
-                let chosen = (0..).zip(lanes).map(|(at, old)| match self.f.integer(index) {
+                let chosen = (0..).zip(lanes).map(|(at, old)| match self.to.f.integer(index) {
                     Some(index) => {
                         if index == at {
                             element
@@ -94,9 +91,9 @@ impl Lifter<'_> {
                         }
                     }
                     None => {
-                        let at = self.f.constant(self.f.ty(index), at as u64);
-                        let is_here = self.f.apply(Op::Equal, Scalar::Bool, &[index, at]);
-                        self.f.apply(Op::Select, ty, &[is_here, element, old])
+                        let at = self.to.f.constant(self.to.f.ty(index), at as u64);
+                        let is_here = self.to.f.apply(Op::Equal, Scalar::Bool, &[index, at]);
+                        self.to.f.apply(Op::Select, ty, &[is_here, element, old])
                     }
                 });
                 chosen.collect()
@@ -105,7 +102,7 @@ impl Lifter<'_> {
                 let both = [self.lanes(a)?, self.lanes(b)?].concat();
                 self.lanes(mask)?
                     .into_iter()
-                    .map(|at| self.f.integer(at).and_then(|at| both.get(at as usize).copied()).unwrap_or_default())
+                    .map(|at| self.to.f.integer(at).and_then(|at| both.get(at as usize).copied()).unwrap_or_default())
                     .collect()
             }
             (Operation::Allocate(stored, _), _) => {
@@ -114,16 +111,16 @@ impl Lifter<'_> {
                     .and_then(|local| self.body.names.get(local))
                     .map(|&name| plain_name(&self.module.text(name)));
                 let ty = self.local_type(stored, ahead.passed.get(&instruction.result?).copied())?;
-                let variable = self.add_variable(name.unwrap_or_default(), ty.clone(), Storage::Local);
-                return Some(Value::Address(Address::new(self.f.variable(variable), ty, Effect::Read)));
+                let variable = self.to.add_variable(name.unwrap_or_default(), ty.clone(), Storage::Local);
+                return Some(Value::Address(Address::new(self.to.f.variable(variable), ty, Effect::Read)));
             }
             (Operation::ElementPointer(_, pointee), [base, indices @ ..]) => {
                 let mut indices =
                     indices.iter().map(|&id| self.lanes(id)?.first().copied()).collect::<Option<Vec<_>>>()?;
                 if self.attached(at, "dx.nonuniform").is_some() {
                     let dynamic =
-                        indices.iter_mut().filter(|index| self.f.integer(**index).is_none()).collect::<Vec<_>>();
-                    dynamic.into_iter().for_each(|index| *index = self.index_of(*index, true));
+                        indices.iter_mut().filter(|index| self.to.f.integer(**index).is_none()).collect::<Vec<_>>();
+                    dynamic.into_iter().for_each(|index| *index = self.to.index_of(*index, true));
                 }
                 let address = self.address(*base)?;
                 return self.element_pointer(address, pointee, &indices);
@@ -136,28 +133,29 @@ impl Lifter<'_> {
             (Operation::Store(_), &[value, address]) => {
                 let (address, scalar) = (self.address(address)?, self.lanes_of(self.type_of(value)?)?.0);
                 let lanes = self.lanes(value)?;
-                self.write_lanes(&address, &lanes, scalar);
+                self.to.write_lanes(&address, &lanes, scalar);
                 Vec::new()
             }
             (Operation::AtomicUpdate(_, code), &[address, value]) => {
                 let (address, mut value) = (self.address(address)?, *self.lanes(value)?.first()?);
                 if code == 2 {
-                    value = self.f.apply(Op::Negate, ty, &[value]);
+                    value = self.to.f.apply(Op::Negate, ty, &[value]);
                 }
                 // LLVM's codes, as DXIL's.
-                let atomic = super::buffers::atomic(*[8, 0, 0, 1, -1, 2, 3, 5, 4, 7, 6].get(usize::from(code))?)?;
-                vec![self.atomic(&address, atomic, &[value], ty)]
+                let atomic =
+                    crate::front::lift::buffers::atomic(*[8, 0, 0, 1, -1, 2, 3, 5, 4, 7, 6].get(usize::from(code))?)?;
+                vec![self.to.atomic(&address, atomic, &[value], ty)]
             }
             (Operation::CompareExchange(..), &[address, expected, value]) => {
                 let (address, values) =
                     (self.address(address)?, [*self.lanes(expected)?.first()?, *self.lanes(value)?.first()?]);
-                let before = self.atomic(
+                let before = self.to.atomic(
                     &address,
-                    super::buffers::COMPARE_EXCHANGE,
+                    crate::front::lift::buffers::COMPARE_EXCHANGE,
                     &values,
                     self.lanes_of(self.type_of(value)?)?.0,
                 );
-                vec![before, self.f.apply(Op::Equal, Scalar::Bool, &[before, values[0]])]
+                vec![before, self.to.f.apply(Op::Equal, Scalar::Bool, &[before, values[0]])]
             }
             _ => return None,
         };
@@ -182,10 +180,10 @@ impl Lifter<'_> {
         let value = self.body.value(self.module, value)?;
         if value.kind == ValueKind::Constant(Constant::Null) {
             let scalar = self.lanes_of(self.module.peel_arrays(value.ty).ok()?.1)?.0;
-            let count = Some(self.data_layout.room(value.ty, 0).ok()?.size / self.size_of(scalar))
+            let count = Some(self.data_layout.room(value.ty, 0).ok()?.size / self.to.size_of(scalar))
                 .filter(|&count| count <= 1024)?;
-            let zeros = vec![self.f.constant(scalar, 0); count as usize];
-            self.write_lanes(address, &zeros, scalar);
+            let zeros = vec![self.to.f.constant(scalar, 0); count as usize];
+            self.to.write_lanes(address, &zeros, scalar);
         }
         matches!(value.kind, ValueKind::Constant(Constant::Null | Constant::Undefined)).then_some(())
     }
@@ -199,160 +197,63 @@ impl Lifter<'_> {
         let (lanes, mask) = (self.lanes(id)?, self.mask(self.type_of(id)?));
         let (&[value], true) = (&lanes[..], is_signed && mask != u64::MAX) else { return Some(lanes) };
         let ty = Scalar::Uint(if mask >> 32 == 0 { 32 } else { 64 });
-        let spare = self.f.constant(ty, (u32::from(ty.bits()) - mask.count_ones()).into());
-        let raised = self.f.apply(Op::ShiftLeft, ty, &[value, spare]);
-        Some(vec![self.f.add(Node::scalar(Op::ShiftRight, ty, &[raised, spare]).signed(true))])
+        let spare = self.to.f.constant(ty, (u32::from(ty.bits()) - mask.count_ones()).into());
+        let raised = self.to.f.apply(Op::ShiftLeft, ty, &[value, spare]);
+        Some(vec![self.to.f.add(Node::scalar(Op::ShiftRight, ty, &[raised, spare]).signed(true))])
     }
 
     fn narrowed(&mut self, lanes: Vec<Ref>, ty: TypeId) -> Vec<Ref> {
         let (&[value], true) = (&lanes[..], self.mask(ty) != u64::MAX) else { return lanes };
-        let mask = self.f.constant(self.f.ty(value), self.mask(ty));
-        vec![self.f.apply(Op::BitAnd, self.f.ty(mask), &[value, mask])]
+        let mask = self.to.f.constant(self.to.f.ty(value), self.mask(ty));
+        vec![self.to.f.apply(Op::BitAnd, self.to.f.ty(mask), &[value, mask])]
     }
 
     /// Applies `each` lane by lane. An operand with one lane goes to all.
-    fn each(&mut self, operands: &[ValueId], each: impl Fn(&mut Self, &[Ref]) -> Option<Ref>) -> Option<Vec<Ref>> {
-        let operands = operands.iter().map(|&id| self.lanes(id)).collect::<Option<Vec<_>>>()?;
-        self.lanewise(&operands, each)
-    }
-
-    pub(super) fn lanewise(
+    fn each(
         &mut self,
-        operands: &[Vec<Ref>],
-        each: impl Fn(&mut Self, &[Ref]) -> Option<Ref>,
+        operands: &[ValueId],
+        each: impl Fn(&mut Lifter<'_>, &[Ref]) -> Option<Ref>,
     ) -> Option<Vec<Ref>> {
-        let count = operands.iter().map(Vec::len).max()?;
-        (0..count)
-            .map(|at| {
-                each(
-                    self,
-                    &Vec::from_iter(
-                        operands.iter().map(|lanes| lanes.get(at).or(lanes.first()).copied().unwrap_or_default()),
-                    ),
-                )
-            })
-            .collect()
-    }
-
-    fn binary(&mut self, code: u8, flags: u8, ty: Scalar, args: &[Ref]) -> Option<Ref> {
-        use Op::*;
-        if ty == Scalar::Bool {
-            return Some(match (code, args) {
-                (0 | 1 | 12, &[a, b]) if self.f.integer(b) == Some(-1) => self.f.apply(Not, ty, &[a]),
-                _ => self.f.apply(
-                    *[NotEqual, NotEqual, And, And, And, And, And, And, And, And, And, Or, NotEqual]
-                        .get(usize::from(code))
-                        .filter(|_| !(3..10).contains(&code))?,
-                    ty,
-                    args,
-                ),
-            });
-        }
-        let op = *[
-            Add, Subtract, Multiply, Divide, Divide, Remainder, Remainder, ShiftLeft, ShiftRight, ShiftRight, BitAnd,
-            BitOr, BitXor,
-        ]
-        .get(usize::from(code))?;
-        let node = Node::scalar(op, ty, args);
-        Some(self.f.add(match code {
-            _ if ty.is_float() => Node { is_precise: flags & FAST == 0, ..node },
-            3 | 5 | 8 => node.signed(false),
-            4 | 6 | 9 => node.signed(true),
-            _ => Node { ty: ty.with_sign(code < 8 && flags & 3 == SIGNED_ONLY), ..node },
-        }))
-    }
-
-    fn compare(&mut self, predicate: u8, flags: u8, args: &[Ref]) -> Option<Ref> {
-        use Op::*;
-        let is_precise = predicate < 16 && flags & FAST == 0;
-        let mut test = |op, args: &[Ref]| {
-            self.f.add(Node {
-                is_precise: is_precise && args.len() == 2 && op != Or,
-                ..Node::scalar(op, Scalar::Bool, args)
-            })
-        };
-        let &[a, b] = args else { return None };
-        Some(match predicate {
-            32 => test(Equal, args),
-            14 | 33 => test(NotEqual, args),
-            1..=5 => test(*[Equal, Greater, GreaterEqual, Less, LessEqual].get(usize::from(predicate - 1))?, args),
-            6 => {
-                let sides = [test(Less, args), test(Greater, args)];
-                test(Or, &sides)
-            }
-            8 => {
-                let sides = [test(IsNaN, &[a]), test(IsNaN, &[b])];
-                if self.f.bits(b).is_some() { sides[0] } else { self.f.apply(Or, Scalar::Bool, &sides) }
-            }
-            // Each of these holds where its opposite does not, and so for NaN.
-            7 | 9..=13 => {
-                let opposite = self.compare(15 - predicate, flags, args)?;
-                self.f.apply(Not, Scalar::Bool, &[opposite])
-            }
-            0 | 15 => self.f.constant(Scalar::Bool, predicate.into()),
-            34..=41 => {
-                let op = *[Greater, GreaterEqual, Less, LessEqual].get(usize::from(predicate - 34) % 4)?;
-                self.f.add(Node::scalar(op, Scalar::Bool, args).signed(predicate >= 38))
-            }
-            _ => return None,
-        })
-    }
-
-    fn cast(&mut self, code: u8, ty: Scalar, value: Ref) -> Option<Ref> {
-        let is_bool = self.f.ty(value) == Scalar::Bool;
-        let node = match code {
-            _ if self.f.is_undefined(value) => return Some(value),
-            0..=2 if self.f.ty(value).bits() == ty.bits() => return Some(value),
-            0 if ty == Scalar::Bool => {
-                let [zero, one] = [0, 1].map(|bits| self.f.constant(self.f.ty(value), bits));
-                Node::scalar(Op::NotEqual, ty, &[self.f.apply(Op::BitAnd, self.f.ty(value), &[value, one]), zero])
-            }
-            2 | 6 if is_bool => {
-                let all = if ty.is_float() { self.f.real(ty, -1.0) } else { self.f.constant(ty, u64::MAX) };
-                Node::scalar(Op::Select, ty.with_sign(true), &[value, all, self.f.constant(ty, 0)])
-            }
-            0 => Node::scalar(Op::Resize, ty, &[value]),
-            1 if is_bool => Node::scalar(Op::Resize, ty, &[value]),
-            1 | 2 => Node::scalar(Op::Resize, ty, &[value]).signed(code == 2),
-            3 | 4 | 7 | 8 => Node::scalar(Op::Convert, ty.with_sign(code == 4), &[value]),
-            5 | 6 => Node::scalar(Op::Convert, ty, &[value]).signed(code == 6),
-            11 => return Some(self.reinterpret(value, ty)),
-            _ => return None,
-        };
-        Some(self.f.add(node))
+        let operands = operands.iter().map(|&id| self.lanes(id)).collect::<Option<Vec<_>>>()?;
+        self.to.lanewise(&operands, each)
     }
 
     fn select_address(&mut self, test: ValueId, [a, b]: [ValueId; 2], ty: TypeId) -> Option<Value> {
         let (test, first, second) = (*self.lanes(test)?.first()?, self.address(a)?, self.address(b)?);
         let step = self.data_layout.room(self.module.pointee(ty)?, 0).ok()?.size;
         let args = [test, self.steps_into(first.object, &first, step)?, self.steps_into(first.object, &second, step)?];
-        let index = self.f.apply(Op::Select, Scalar::UINT, &args);
+        let index = self.to.f.apply(Op::Select, Scalar::UINT, &args);
         Some(Value::Address(Address { offset: Sum { terms: vec![(index, step.into())], constant: 0 }, ..first }))
     }
 
     fn loaded(&mut self, address: ValueId, ty: TypeId) -> Option<Value> {
         let address = self.address(address)?;
-        let variable =
-            if let Data::Variable(variable) = self.f.nodes[address.object.node].data { Some(variable) } else { None };
-        if let Some(variable) = variable.filter(|variable| self.resources.by_variable.contains_key(variable)) {
+        let variable = if let Data::Variable(variable) = self.to.f.nodes[address.object.node].data {
+            Some(variable)
+        } else {
+            None
+        };
+        if let Some(variable) = variable.filter(|variable| self.to.resources.by_variable.contains_key(variable)) {
             let step = self
                 .data_layout
                 .room(ty, 0)
                 .ok()
                 .filter(|_| matches!(self.module.ty(ty), Some(Llvm::Struct { .. })))?
                 .size;
-            return Some(Value::Handle(self.bound(variable, &address.offset.split(step).0, false)));
+            return Some(Value::Handle(self.to.bound(variable, &address.offset.split(step).0, false)));
         }
         let (scalar, count) = self.lanes_of(ty)?;
         // The compiler's own zeros, by which it keeps a branch or a line.
         if variable.is_some_and(|variable| self.is_placeholder(variable)) {
-            return Some(Value::Lanes(vec![self.f.constant(scalar, 0)]));
+            return Some(Value::Lanes(vec![self.to.f.constant(scalar, 0)]));
         }
-        Some(Value::Lanes((0..count).map(|at| self.read(&address.plus(at * self.size_of(scalar)), scalar)).collect()))
+        Some(Value::Lanes(
+            (0..count).map(|at| self.to.read(&address.plus(at * self.to.size_of(scalar)), scalar)).collect(),
+        ))
     }
 
     fn is_placeholder(&self, variable: usize) -> bool {
-        let variable = &self.out.variables[variable];
+        let variable = &self.to.out.variables[variable];
         variable.storage == Storage::Constant && variable.initial.is_empty()
     }
 }

@@ -1,37 +1,32 @@
 //! Group-shared memory, statics and constant tables.
 
-use super::{
-    Lifter, Value,
-    layouts::{Key, Level},
-    places::Address,
-    types::Known,
-};
+use super::{Reader, Value, types::Known};
 use crate::{
     base::{Result, limits::deeper},
     format::{
         bitcode::{Constant, Type as Llvm, ValueId, ValueKind},
         dxil::{demangle, mangled_types},
     },
-    model::ir::{Effect, Member, Numeric, Scalar, Storage, Type, Variable},
+    front::lift::{
+        layouts::{Key, Level},
+        places::Address,
+    },
+    model::ir::{Effect, Numeric, Scalar, Storage, Type, Variable},
 };
 
 const GROUP_SHARED: u32 = 3;
 
-impl Lifter<'_> {
-    pub(super) fn add_variable(&mut self, name: impl Into<String>, ty: Type, storage: Storage) -> usize {
-        self.out.variables.add(Variable { declared: Member::new(name, ty, 0), storage, initial: Vec::new() })
-    }
-
+impl Reader<'_> {
     pub(super) fn declare_globals(&mut self) -> Result<()> {
         for (position, global) in (0..).zip(&self.module.variables) {
             let (symbol, key) = (self.module.text(global.name), Key::Global(position));
-            self.budget.spend(symbol.len())?;
+            self.to.budget.spend(symbol.len())?;
             if self.globals.contains_key(&position) || symbol.starts_with("llvm.") {
                 continue;
             }
-            let is_guessed = self.layouts.level(key) == Level::Declared;
+            let is_guessed = self.to.layouts.level(key) == Level::Declared;
             let mut mangled = mangled_types(&symbol).first().copied().unwrap_or_default();
-            mangled.is_signed = self.layouts.sign(key).unwrap_or(mangled.is_signed);
+            mangled.is_signed = self.to.layouts.sign(key).unwrap_or(mangled.is_signed);
             mangled.is_bool &= is_guessed;
             let mut ty = self.convert(global.ty, &Known::from(mangled), false, 0)?;
             // The compiler flattens an array of vectors, and says so in its name.
@@ -51,12 +46,12 @@ impl Lifter<'_> {
                 _ if global.constant => Storage::Constant,
                 _ => Storage::Static,
             };
-            let variable = self.add_variable(plain_name(&symbol), ty, storage);
+            let variable = self.to.add_variable(plain_name(&symbol), ty, storage);
             let mut initial = Vec::new();
             if let Some(value) = global.initializer.filter(|_| storage != Storage::GroupShared) {
                 self.scalars_of(value, &mut initial, 0)?;
             }
-            self.out.variables[variable].initial = initial;
+            self.to.out.variables[variable].initial = initial;
             self.globals.insert(position, variable);
         }
         Ok(())
@@ -84,23 +79,23 @@ impl Lifter<'_> {
                 let is_struct = matches!(self.module.ty(inner), Some(Llvm::Struct { .. }));
                 let each = if is_struct { self.data_layout.room(inner, 0)?.size / 4 } else { lanes };
                 let count = lengths.iter().fold(u64::from(each), |count, &length| count.saturating_mul(length));
-                self.budget.spend(usize::try_from(count.saturating_mul(16)).unwrap_or(usize::MAX))?;
+                self.to.budget.spend(usize::try_from(count.saturating_mul(16)).unwrap_or(usize::MAX))?;
                 out.extend((0..count).map(|_| (scalar, 0)));
                 return Ok(());
             }
             _ => {}
         }
-        self.budget.spend(16 * (out.len() - before) + 1)
+        self.to.budget.spend(16 * (out.len() - before) + 1)
     }
 
     pub(super) fn global(&mut self, position: u32) -> Option<Value> {
         let variable = *self.globals.get(&position)?;
-        let Variable { declared, storage, .. } = &self.out.variables[variable];
+        let Variable { declared, storage, .. } = &self.to.out.variables[variable];
         let effect = if *storage == Storage::Constant { Effect::Fixed } else { Effect::Read };
         let ty = declared.ty.clone();
         Some(Value::Address(Address {
             key: Some(Key::Global(position)),
-            ..Address::new(self.f.variable(variable), ty, effect)
+            ..Address::new(self.to.f.variable(variable), ty, effect)
         }))
     }
 }

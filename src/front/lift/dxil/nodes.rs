@@ -1,12 +1,14 @@
 //! The inputs and outputs of a work graph's node.
 
-use super::{Lifter, Value, operations::Call, places::Address, resources::Handle};
+use super::{Reader, Value};
 use crate::{
     base::d3d::{NodePort, NodePortKind, NodeState},
+    format::bitcode::TypeId,
+    front::lift::{operations::Call, places::Address, resources::Handle},
     model::ir::{Data, Effect, Member, Node, Op, Scalar, Storage, Struct, Type},
 };
 
-impl Lifter<'_> {
+impl Reader<'_> {
     pub(super) fn declare_ports(&mut self, node: &NodeState) {
         let outputs = node.outputs.iter().enumerate().map(|(position, port)| (Some(position), port));
         for (position, port) in node.inputs.iter().take(1).map(|port| (None, port)).chain(outputs) {
@@ -21,13 +23,14 @@ impl Lifter<'_> {
             });
             let (start, end) = grid
                 .as_ref()
-                .map_or((0, 0), |grid| (grid.offset, grid.offset.saturating_add(grid.ty.size(&self.out.structs))));
+                .map_or((0, 0), |grid| (grid.offset, grid.offset.saturating_add(grid.ty.size(&self.to.out.structs))));
             let words = |start: u32, end: u32| {
                 (end.saturating_sub(start) >= 4)
                     .then(|| Member::new("data", word.clone().array((end - start) / 4, 4), start))
             };
             let members = [words(0, start), grid, words(end, size)].into_iter().flatten().collect();
             let record = self
+                .to
                 .out
                 .structs
                 .add(as_record(Struct { name: "Record".into(), members, size, ..Struct::default() }, port));
@@ -37,28 +40,30 @@ impl Lifter<'_> {
             ]
             .concat();
             let ty = if size == 0 { Type::named(kind) } else { Type::template(&kind, Type::Struct(record)) };
-            let variable = self.add_parameter(
+            let variable = self.to.add_parameter(
                 "",
                 &port.target.as_ref().map_or("input".into(), |target| format!("to{}", target.name)),
                 ty,
             );
-            self.out.variables[variable].storage = Storage::Port(position);
-            self.interface.ports.insert(position, (variable, record));
+            self.to.out.variables[variable].storage = Storage::Port(position);
+            self.to.interface.ports.insert(position, (variable, record));
         }
     }
 
-    pub(super) fn node_operation(&mut self, call: &Call) -> Option<Value> {
-        let node = self.shader.entries.get(self.interface.entry?)?.state.node.as_ref()?;
+    pub(super) fn node_operation(&mut self, call: &Call, result: Option<TypeId>) -> Option<Value> {
+        let node = self.to.shader.entries.get(self.to.interface.entry?)?.state.node.as_ref()?;
         if matches!(call.name, "CreateNodeInputRecordHandle" | "CreateNodeOutputHandle") {
-            let position = (call.name == "CreateNodeOutputHandle").then_some(self.f.integer(call.at(0))? as usize);
-            let variable = self.interface.ports.get(&position)?.0;
-            return Some(Value::Handle(Handle { object: self.f.variable(variable), variable }));
+            let position = (call.name == "CreateNodeOutputHandle").then_some(self.to.f.integer(call.at(0))? as usize);
+            let variable = self.to.interface.ports.get(&position)?.0;
+            return Some(Value::Handle(Handle { object: self.to.f.variable(variable), variable }));
         }
-        let handle = self.handle(call, 0)?;
-        let Storage::Port(position) = self.out.variables[handle.variable].storage else { return None };
-        let (port, record) =
-            (position.map_or(node.inputs.first(), |at| node.outputs.get(at))?, self.interface.ports.get(&position)?.1);
-        let is_per_thread = self.f.integer(call.at(2)).is_some_and(|flag| flag != 0);
+        let handle = call.handle?;
+        let Storage::Port(position) = self.to.out.variables[handle.variable].storage else { return None };
+        let (port, record) = (
+            position.map_or(node.inputs.first(), |at| node.outputs.get(at))?,
+            self.to.interface.ports.get(&position)?.1,
+        );
+        let is_per_thread = self.to.f.integer(call.at(2)).is_some_and(|flag| flag != 0);
         let counted = |op, ty, names: [&'static str; 2]| {
             Node::scalar(op, ty, &[handle.object, call.at(1)]).with(Data::Name(if is_per_thread {
                 names[0]
@@ -68,7 +73,7 @@ impl Lifter<'_> {
         };
         let object = match call.name {
             "AnnotateNodeHandle" | "AnnotateNodeRecordHandle" => handle.object,
-            "IndexNodeHandle" => self.index(handle.object, call.at(1)),
+            "IndexNodeHandle" => self.to.index(handle.object, call.at(1)),
             "AllocateNodeOutputRecords" => {
                 let ty = Type::template(
                     if is_per_thread { "ThreadNodeOutputRecords" } else { "GroupNodeOutputRecords" },
@@ -79,20 +84,20 @@ impl Lifter<'_> {
                     Scalar::Object,
                     ["GetThreadNodeOutputRecords", "GetGroupNodeOutputRecords"],
                 );
-                self.f.add(Node { object: Some(ty), name: Some("records".into()), ..node })
+                self.to.f.add(Node { object: Some(ty), name: Some("records".into()), ..node })
             }
-            "IncrementOutputCount" => self.f.add(counted(
+            "IncrementOutputCount" => self.to.f.add(counted(
                 Op::NodeCount,
                 Scalar::Void,
                 ["ThreadIncrementOutputCount", "GroupIncrementOutputCount"],
             )),
             "GetNodeRecordPtr" => {
                 let Type::Struct(stored) =
-                    self.convert(self.module.pointee(call.result_type?)?, &Default::default(), false, 0).ok()?
+                    self.convert(self.module.pointee(result?)?, &Default::default(), false, 0).ok()?
                 else {
                     return None;
                 };
-                self.out.structs[record] = as_record(self.out.structs[stored].clone(), port);
+                self.to.out.structs[record] = as_record(self.to.out.structs[stored].clone(), port);
                 let has_many =
                     position.is_some() || matches!(port.kind, NodePortKind::GROUP_INPUT | NodePortKind::RW_GROUP_INPUT);
                 let args = if has_many { vec![handle.object, call.at(1)] } else { vec![handle.object] };
@@ -100,7 +105,7 @@ impl Lifter<'_> {
                     port.kind,
                     NodePortKind::THREAD_INPUT | NodePortKind::GROUP_INPUT | NodePortKind::DISPATCH_INPUT
                 );
-                let object = self.f.apply(Op::NodeRecord, Scalar::Object, &args);
+                let object = self.to.f.apply(Op::NodeRecord, Scalar::Object, &args);
                 return Some(Value::Address(Address::new(
                     object,
                     Type::Struct(record),

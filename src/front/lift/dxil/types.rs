@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::Lifter;
+use super::Reader;
 use crate::{
     base::{Result, limits::deeper},
     format::{
@@ -10,10 +10,7 @@ use crate::{
         dxil::{Mangled, MatrixOrientation, Tree, TypeAnnotations},
     },
     front::type_name::{tidy, undecorated},
-    model::{
-        Field, MatrixOrder,
-        ir::{Member, Numeric, Scalar, Struct, Type, cbuffer_offset},
-    },
+    model::ir::{Member, Numeric, Scalar, Struct, Type, cbuffer_offset},
 };
 
 /// What is known of a member, and LLVM's type does not say.
@@ -92,7 +89,7 @@ impl Annotated {
     }
 }
 
-impl Lifter<'_> {
+impl Reader<'_> {
     /// The type of each lane of an LLVM scalar, vector or matrix, and their count.
     pub(super) fn lanes_of(&self, ty: TypeId) -> Option<(Scalar, u32)> {
         let scalar = |ty| match self.module.ty(ty)? {
@@ -131,10 +128,10 @@ impl Lifter<'_> {
     /// With `has_rows`, it is packed as in a cbuffer.
     pub(super) fn convert(&mut self, ty: TypeId, known: &Known, has_rows: bool, depth: u32) -> Result<Type> {
         let depth = deeper(depth)?;
-        self.budget.spend(size_of::<Member>())?;
+        self.to.budget.spend(size_of::<Member>())?;
         let numeric = |this: &Self, vector, count: u32, is_row_major: Option<bool>| {
             let (scalar, length) = this.lanes_of(vector)?;
-            let size = this.size_of(scalar);
+            let size = this.to.size_of(scalar);
             let scalar = known
                 .scalar
                 .filter(|known| known.bits() <= scalar.bits() || scalar == Scalar::Bool)
@@ -159,7 +156,7 @@ impl Lifter<'_> {
                 }
                 let inner = self.convert(element, known, has_rows, depth)?;
                 let stride = if has_rows {
-                    align(inner.size(&self.out.structs), 16)
+                    align(inner.size(&self.to.out.structs), 16)
                 } else {
                     self.data_layout.room(element, 0)?.size
                 };
@@ -186,13 +183,13 @@ impl Lifter<'_> {
             let known = known
                 .unwrap_or(Known { is_row_major: (has_matrices && has_rows).then_some(false), ..Known::default() });
             let ty = self.convert(field, &known, has_rows, depth)?;
-            let size = ty.size(&self.out.structs);
-            let offset = if has_rows { cbuffer_offset(&members, &ty, &self.out.structs) } else { offset };
+            let size = ty.size(&self.to.out.structs);
+            let offset = if has_rows { cbuffer_offset(&members, &ty, &self.to.out.structs) } else { offset };
             let name = if known.name.is_empty() { format!("field{position}") } else { known.name };
             if size > 0 {
                 // A payload within a payload has qualifiers of its own.
                 let is_payload =
-                    matches!(ty.innermost(), Type::Struct(id) if !self.out.structs[*id].attribute.is_empty());
+                    matches!(ty.innermost(), Type::Struct(id) if !self.to.out.structs[*id].attribute.is_empty());
                 members.push(Member {
                     qualifiers: known.qualifiers.filter(|_| !is_payload).unwrap_or_default(),
                     ..Member::new(name, ty, offset)
@@ -208,7 +205,7 @@ impl Lifter<'_> {
             ""
         };
         let size = if has_rows { end } else { room.size };
-        let made = Type::Struct(self.out.structs.add(Struct {
+        let made = Type::Struct(self.to.out.structs.add(Struct {
             name: tidy(&key.0),
             members,
             size,
@@ -218,43 +215,5 @@ impl Lifter<'_> {
         }));
         self.structs.insert((ty, has_rows), made.clone());
         Ok(made)
-    }
-
-    /// A struct of a buffer's fields, whose offsets count from `start`.
-    pub(super) fn struct_of(&mut self, name: &str, fields: &[Field], start: u32, has_rows: bool) -> Type {
-        let mut members = Vec::new();
-        for field in fields.iter().filter(|field| field.size > 0) {
-            // A base class is a field with its type's name, and bit fields share one without any.
-            let name = match &*field.name {
-                "" => "bits",
-                name if name == field.type_name && field.offset == start && members.is_empty() => "base",
-                name => name,
-            };
-            members.push(Member::new(name, self.field_type(field, has_rows), field.offset.saturating_sub(start)));
-        }
-        let mut order = Vec::from_iter(members.into_iter().enumerate());
-        order.sort_by_key(|pair| pair.1.offset);
-        let (order, members): (_, Vec<Member>) = order.into_iter().unzip();
-        let size = members.last().map_or(0, |last| last.offset.saturating_add(last.ty.size(&self.out.structs)));
-        Type::Struct(self.out.structs.add(Struct { name: name.into(), members, order, size, ..Struct::default() }))
-    }
-
-    pub(super) fn field_type(&mut self, field: &Field, has_rows: bool) -> Type {
-        let inner = match field.shape {
-            Some(shape) => {
-                let (size, length) = (shape.component_size.clamp(1, 8), shape.vectors().1.min(1024));
-                Type::Numeric(Numeric {
-                    scalar: Scalar::of(shape.component_type),
-                    rows: shape.order.map_or(0, |_| shape.rows.min(4)),
-                    columns: shape.columns.min(1024),
-                    is_row_major: shape.order == Some(MatrixOrder::RowMajor),
-                    size,
-                    step: align(size * length, if has_rows { 16 } else { 1 }),
-                })
-            }
-            None => self.struct_of(&field.type_name, &field.fields, field.offset, has_rows),
-        };
-        let wrap = |(ty, stride): (Type, u32), &length: &u32| (ty.array(length, stride), stride.saturating_mul(length));
-        field.dimensions.iter().rev().fold((inner, field.stride.unwrap_or(0)), wrap).0
     }
 }

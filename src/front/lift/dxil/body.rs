@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 
-use super::{Lifter, Value, offsets::Sum, places::Address};
+use super::{Reader, Value};
 use crate::{
     base::{Error, Result, limits},
     format::{
         bitcode::{Constant, Instruction, Metadata, MetadataId, Operation, Type as Llvm, TypeId, ValueId, ValueKind},
         dxil::{DxCall, constant_fields},
     },
+    front::lift::{offsets::Sum, places::Address},
     model::ir::{Arena, Data, Hint, Node, Op, Ref, Scalar, graph::reverse_postorder},
 };
 
@@ -21,7 +22,7 @@ pub struct Ahead {
     pub passed: HashMap<ValueId, TypeId>,
 }
 
-impl<'m> Lifter<'m> {
+impl<'m> Reader<'m> {
     /// `first` is the position of its first instruction in the whole program. Gives that of the next function's.
     pub(super) fn read_body(&mut self, first: usize) -> Result<usize> {
         let body = self.body;
@@ -33,17 +34,17 @@ impl<'m> Lifter<'m> {
         let order = reverse_postorder(successors.len(), |block| &successors[block]);
         let mut numbers: Arena<Option<usize>> = Arena::filled(successors.len());
         order.iter().enumerate().for_each(|(number, &block)| numbers[block] = Some(number));
-        self.f.blocks = Arena::filled(order.len());
+        self.to.f.blocks = Arena::filled(order.len());
         let (ahead, positions) = self.look_ahead(first);
         let (mut phis, mut exits) = (Vec::new(), Vec::new());
         for (number, &block) in order.iter().enumerate() {
             let next = successors[block].iter().map(|&next| numbers[next]).collect::<Option<_>>();
-            self.f.blocks[number].successors = next.ok_or_else(|| Error::malformed("a branch leads to no block"))?;
+            self.to.f.blocks[number].successors = next.ok_or_else(|| Error::malformed("a branch leads to no block"))?;
             let range = body.blocks.get(block).map(|block| block.instructions.clone()).unwrap_or_default();
-            self.f.cursor = number;
+            self.to.f.cursor = number;
             for (at, instruction) in range.clone().zip(body.instructions.get(range.clone()).unwrap_or_default()) {
-                let (before, ty) = (self.f.nodes.len(), instruction.result.and_then(|id| self.type_of(id)));
-                self.f.origin = Some(positions[at]);
+                let (before, ty) = (self.to.f.nodes.len(), instruction.result.and_then(|id| self.type_of(id)));
+                self.to.f.origin = Some(positions[at]);
                 let value = match instruction.operation {
                     _ if at + 1 == range.end => {
                         exits.push((number, at, instruction));
@@ -55,8 +56,8 @@ impl<'m> Lifter<'m> {
                     _ => self.instruction(at, instruction, &ahead),
                 };
                 let value = value.unwrap_or_else(|| self.unexpressed_instruction(instruction, ty));
-                self.budget.spend(
-                    32 * (1 + self.f.nodes.len() - before)
+                self.to.budget.spend(
+                    32 * (1 + self.to.f.nodes.len() - before)
                         + if let Value::Lanes(lanes) = &value { lanes.len() } else { 0 },
                 )?;
                 instruction
@@ -68,11 +69,11 @@ impl<'m> Lifter<'m> {
         }
         self.fill_phis(phis, &numbers);
         for (number, at, instruction) in exits {
-            (self.f.cursor, self.f.origin) = (number, Some(positions[at]));
+            (self.to.f.cursor, self.to.f.origin) = (number, Some(positions[at]));
             self.exit(at, instruction).ok_or_else(|| Error::malformed("a block does not end as a block must"))?;
         }
         self.name_values();
-        self.f.sweep(Arena::filled(self.f.nodes.len()));
+        self.to.f.sweep(Arena::filled(self.to.f.nodes.len()));
         Ok(positions[body.instructions.len()])
     }
 
@@ -148,11 +149,6 @@ impl<'m> Lifter<'m> {
         })
     }
 
-    /// Marks what HLSL cannot say, or dxlens cannot find out how to.
-    pub(super) fn unexpressed(&mut self, what: &str, ty: Scalar) -> Ref {
-        self.f.add(Node::scalar(Op::Unexpressed, ty, &[]).with(Data::Text(what.into())))
-    }
-
     fn unexpressed_instruction(&mut self, instruction: &Instruction, ty: Option<TypeId>) -> Value {
         let operation = DxCall::of(self.module, self.body, instruction);
         let what = operation
@@ -164,7 +160,7 @@ impl<'m> Lifter<'m> {
         let args = operands.into_iter().filter_map(|id| self.operand(id).filter(|lanes| !lanes.is_empty())).collect();
         let node = Node::new(Op::Unexpressed, types.first().copied().unwrap_or_default(), args)
             .wide(types.len().max(1) as u32);
-        let value = self.f.add(node.with(Data::Text(what.replace(' ', "_"))));
+        let value = self.to.f.add(node.with(Data::Text(what.replace(' ', "_"))));
         if types.is_empty() { Value::Unknown } else { Value::Lanes(value.lanes(types.len() as u32)) }
     }
 
@@ -174,7 +170,7 @@ impl<'m> Lifter<'m> {
 
     fn value_within(&mut self, id: ValueId, depth: u32) -> Option<Value> {
         let (value, depth) = (self.body.value(self.module, id)?, limits::deeper(depth).ok()?);
-        self.budget.spend(1).ok()?;
+        self.to.budget.spend(1).ok()?;
         let constant = match value.kind {
             ValueKind::Constant(constant) => constant,
             ValueKind::Variable(position) => return self.global(position),
@@ -191,7 +187,7 @@ impl<'m> Lifter<'m> {
                     .map(|&id| self.body.value(self.module, ValueId::new(id))?.integer(self.module))
                     .collect::<Option<Vec<_>>>()?;
                 let indices =
-                    Vec::from_iter(indices.into_iter().map(|index| self.f.constant(Scalar::UINT, index as u64)));
+                    Vec::from_iter(indices.into_iter().map(|index| self.to.f.constant(Scalar::UINT, index as u64)));
                 return self.element_pointer(
                     address,
                     self.module.pointee(self.type_of(ValueId::new(base))?)?,
@@ -203,11 +199,11 @@ impl<'m> Lifter<'m> {
         let types = self.lane_types(value.ty)?;
         let lanes = match constant {
             Constant::Undefined => vec![Ref::default(); types.len()],
-            Constant::Null => types.iter().map(|&ty| self.f.constant(ty, 0)).collect(),
-            Constant::Integer(number) => vec![self.f.constant(*types.first()?, number as u64 & self.mask(value.ty))],
-            Constant::Float(bits) => vec![self.f.constant(*types.first()?, bits)],
+            Constant::Null => types.iter().map(|&ty| self.to.f.constant(ty, 0)).collect(),
+            Constant::Integer(number) => vec![self.to.f.constant(*types.first()?, number as u64 & self.mask(value.ty))],
+            Constant::Float(bits) => vec![self.to.f.constant(*types.first()?, bits)],
             Constant::Data(bits) => {
-                types.iter().zip(self.module.numbers(bits)).map(|(&ty, &bits)| self.f.constant(ty, bits)).collect()
+                types.iter().zip(self.module.numbers(bits)).map(|(&ty, &bits)| self.to.f.constant(ty, bits)).collect()
             }
             Constant::Aggregate(parts) => {
                 let parts = self.module.numbers(parts).iter().map(|&part| {
@@ -225,7 +221,7 @@ impl<'m> Lifter<'m> {
 
     pub(super) fn lanes(&mut self, id: ValueId) -> Option<Vec<Ref>> {
         let Value::Lanes(lanes) = self.value(id) else { return None };
-        lanes.iter().all(|&lane| self.f.ty(lane) != Scalar::Object).then_some(lanes)
+        lanes.iter().all(|&lane| self.to.f.ty(lane) != Scalar::Object).then_some(lanes)
     }
 
     /// The lanes of a number, or the object that a handle or an address stands for.
@@ -236,20 +232,20 @@ impl<'m> Lifter<'m> {
             Value::Address(address) => {
                 let wanted =
                     self.convert(self.module.pointee(self.type_of(id)?)?, &Default::default(), false, 0).ok()?;
-                self.object_at(&address, &wanted).map(|object| vec![object])
+                self.to.object_at(&address, &wanted).map(|object| vec![object])
             }
             Value::Unknown => None,
         }
     }
 
     pub(super) fn element_pointer(&mut self, mut address: Address, pointee: TypeId, indices: &[Ref]) -> Option<Value> {
-        let is_flat = matches!(&address.ty, crate::model::ir::Type::Array(_, stride, element) if element.size(&self.out.structs) == 0 || matches!(**element, crate::model::ir::Type::Numeric(of) if of.size == *stride));
+        let is_flat = matches!(&address.ty, crate::model::ir::Type::Array(_, stride, element) if element.size(&self.to.out.structs) == 0 || matches!(**element, crate::model::ir::Type::Numeric(of) if of.size == *stride));
         let mut ty = pointee;
         for (position, &index) in indices.iter().enumerate() {
             let step = match self.module.ty(ty)? {
                 Llvm::Struct { .. } if position > 0 => {
-                    let member = self.f.integer(index)? as usize;
-                    self.budget.spend(self.module.fields(ty).len()).ok()?;
+                    let member = self.to.f.integer(index)? as usize;
+                    self.to.budget.spend(self.module.fields(ty).len()).ok()?;
                     let offset = *self.data_layout.members(ty, 0).ok()?.0.get(member)?;
                     ty = self.module.fields(ty).nth(member)?;
                     Sum::constant(offset.into())
@@ -258,7 +254,7 @@ impl<'m> Lifter<'m> {
                     if let (Llvm::Array(_, element) | Llvm::Vector(_, element), 1..) = (inner, position) {
                         ty = element;
                     }
-                    let index = if is_flat { Sum::opaque(&self.f, index) } else { Sum::of(&mut self.f, index) };
+                    let index = if is_flat { Sum::opaque(&self.to.f, index) } else { Sum::of(&mut self.to.f, index) };
                     index.scaled(self.data_layout.room(ty, 0).ok()?.size.into())
                 }
             };
@@ -270,14 +266,14 @@ impl<'m> Lifter<'m> {
     /// Its operands are filled in when all blocks have been read.
     fn phi(&mut self, instruction: &Instruction, numbers: &Arena<Option<usize>>) -> Option<Value> {
         let ty = self.type_of(instruction.result?)?;
-        let add = |this: &mut Self, ty| this.f.add(Node::new(Op::Phi, ty, Vec::new()));
+        let add = |this: &mut Self, ty| this.to.f.add(Node::new(Op::Phi, ty, Vec::new()));
         if let Some(types) = self.lane_types(ty) {
             return Some(Value::Lanes(types.into_iter().map(|ty| add(self, ty)).collect()));
         }
         // Addresses in one array differ by an index.
         let incoming = self.body.operands(instruction).zip(self.body.numbers(instruction));
         let earlier = incoming
-            .filter(|pair| numbers[*pair.1 as usize].is_some_and(|from| from < self.f.cursor))
+            .filter(|pair| numbers[*pair.1 as usize].is_some_and(|from| from < self.to.f.cursor))
             .map(|pair| pair.0);
         let values = Vec::from_iter(Vec::from_iter(earlier).into_iter().map(|id| self.value(id)));
         match values.first()? {
@@ -300,7 +296,7 @@ impl<'m> Lifter<'m> {
     /// How many steps an address lies from the start of an object.
     pub(super) fn steps_into(&mut self, object: Ref, address: &Address, step: u32) -> Option<Ref> {
         let (steps, rest) = address.offset.split(step);
-        (address.object == object && rest.as_constant() == Some(0)).then(|| steps.build(&mut self.f))
+        (address.object == object && rest.as_constant() == Some(0)).then(|| steps.build(&mut self.to.f))
     }
 
     fn fill_phis(&mut self, phis: Vec<(&Instruction, Value)>, numbers: &Arena<Option<usize>>) {
@@ -315,7 +311,7 @@ impl<'m> Lifter<'m> {
             incoming.sort_unstable();
             incoming.dedup_by_key(|pair| pair.0);
             for &(from, id) in &incoming {
-                (self.f.cursor, self.f.origin) = (from, None);
+                (self.to.f.cursor, self.to.f.origin) = (from, None);
                 let lanes = match (&phi, self.value(id)) {
                     (Value::Lanes(_), _) => self.lanes(id),
                     (Value::Address(own), Value::Address(other)) => own
@@ -327,13 +323,13 @@ impl<'m> Lifter<'m> {
                     (Value::Handle(own), Value::Handle(other)) if own.object == other.object => Some(Vec::new()),
                     _ => None,
                 };
-                let lanes = lanes.unwrap_or_else(|| vec![self.unexpressed("phi", Scalar::UINT)]);
+                let lanes = lanes.unwrap_or_else(|| vec![self.to.unexpressed("phi", Scalar::UINT)]);
                 targets.iter().enumerate().for_each(|(at, target)| {
-                    self.f.nodes[target.node].args.push(vec![lanes.get(at).copied().unwrap_or_default()])
+                    self.to.f.nodes[target.node].args.push(vec![lanes.get(at).copied().unwrap_or_default()])
                 });
             }
             targets.iter().for_each(|target| {
-                self.f.nodes[target.node].data = Data::Blocks(incoming.iter().map(|pair| pair.0).collect())
+                self.to.f.nodes[target.node].data = Data::Blocks(incoming.iter().map(|pair| pair.0).collect())
             });
         }
     }
@@ -384,10 +380,11 @@ impl<'m> Lifter<'m> {
     }
 
     fn exit(&mut self, at: usize, instruction: &Instruction) -> Option<()> {
-        let (operands, block) = (Vec::from_iter(self.body.operands(instruction)), self.f.cursor);
-        let first =
-            operands.first().map(|&id| self.lanes(id).unwrap_or_else(|| vec![self.unexpressed("value", Scalar::UINT)]));
-        let node = match (instruction.operation, first, self.f.blocks[block].successors.len()) {
+        let (operands, block) = (Vec::from_iter(self.body.operands(instruction)), self.to.f.cursor);
+        let first = operands
+            .first()
+            .map(|&id| self.lanes(id).unwrap_or_else(|| vec![self.to.unexpressed("value", Scalar::UINT)]));
+        let node = match (instruction.operation, first, self.to.f.blocks[block].successors.len()) {
             (Operation::Branch, None, 1) => Node::new(Op::Jump, Scalar::Void, Vec::new()),
             (Operation::Branch, Some(test), 2) => Node::new(Op::Branch, Scalar::Void, vec![test]),
             (Operation::Switch, Some(selector), count) if count == operands.len() => {
@@ -399,15 +396,15 @@ impl<'m> Lifter<'m> {
                 Node::new(Op::Switch, Scalar::Void, vec![selector]).with(Data::Cases(cases.collect::<Option<_>>()?))
             }
             (Operation::Return, Some(lanes), _) => {
-                let lanes = self.passed(lanes, &self.f.declared.ty.clone());
-                Node::new(Op::Return, self.f.ty(*lanes.first()?), vec![lanes])
+                let lanes = self.passed(lanes, &self.to.f.declared.ty.clone());
+                Node::new(Op::Return, self.to.f.ty(*lanes.first()?), vec![lanes])
             }
-            (Operation::Return, None, _) => self.returned(),
+            (Operation::Return, None, _) => self.to.returned(),
             (Operation::Unreachable, ..) => Node::new(Op::Unreachable, Scalar::Void, Vec::new()),
             _ => return None,
         };
-        self.f.add(node);
-        self.f.blocks[block].hint = self.hint(at).unwrap_or_default();
+        self.to.f.add(node);
+        self.to.f.blocks[block].hint = self.hint(at).unwrap_or_default();
         Some(())
     }
 
@@ -430,12 +427,12 @@ impl<'m> Lifter<'m> {
             match &self.values[local] {
                 Value::Lanes(lanes) => {
                     for lane in lanes.iter().take(16) {
-                        self.f.nodes[lane.node].name.get_or_insert_with(|| name.clone());
+                        self.to.f.nodes[lane.node].name.get_or_insert_with(|| name.clone());
                     }
                 }
                 Value::Address(address) => {
-                    if let Data::Variable(variable) = self.f.nodes[address.object.node].data {
-                        self.out.variables[variable].declared.name = name;
+                    if let Data::Variable(variable) = self.to.f.nodes[address.object.node].data {
+                        self.to.out.variables[variable].declared.name = name;
                     }
                 }
                 _ => {}
