@@ -20,7 +20,7 @@ pub struct Tool {
 
 /// The system's package managers, each with the words that install.
 const MANAGERS: [(&str, &str); 4] = [
-    ("apt-get", "install -y -qq --no-install-recommends"),
+    ("apt-get", "install -y -qq --no-install-recommends -o DPkg::Lock::Timeout=300"),
     ("dnf", "install -y"),
     ("brew", "install"),
     ("winget", "install --exact --id"),
