@@ -293,7 +293,8 @@ fn assert_names_are_safe(labels: [&str; 9], forbidden: &[&str]) {
     assert!(held.iter().zip(labels).all(|(held, label)| held.contains(&format!("{label:?}"))), "{held:?}");
 
     let (hlsl, usual) = (decompile(&file), &case("decompile/labels").hlsl.text);
-    let tokens = |text| captures(r"([A-Za-z_][A-Za-z0-9_]*|\S)", text);
+    // A swizzle is in no scope.
+    let tokens = |text| captures(r"(\.[xyzw]+|[A-Za-z_][A-Za-z0-9_]*|\S)", text);
     let (before, after) = (tokens(usual), tokens(&hlsl.text));
     assert!(hlsl.is_whole() && before.len() == after.len(), "{}", hlsl.text);
     assert_eq!(usual.lines().count(), hlsl.text.lines().count());
@@ -302,7 +303,8 @@ fn assert_names_are_safe(labels: [&str; 9], forbidden: &[&str]) {
     assert!(pairs.iter().all(|(old, new)| old == new || is_word(old) && is_word(new)), "{}", hlsl.text);
     for label in LABELS {
         let [(_, name)] = Vec::from_iter(pairs.iter().filter(|pair| pair.0 == label))[..] else { panic!("{label}") };
-        let others = pairs.iter().filter(|pair| pair.1 == *name && pair.0 != label);
+        // Nor is a cbuffer's name.
+        let others = pairs.iter().filter(|pair| pair.1 == *name && pair.0 != label && pair.0 != "Settings");
         assert!(others.count() == 0 && !forbidden.contains(name), "{name}:\n{}", hlsl.text);
     }
 }
@@ -396,7 +398,7 @@ fn debug_data_names_the_locals() {
 fn an_entry_comes_with_what_it_calls_and_no_more() {
     let Case { file, hlsl, .. } = case("calls/helpers");
     let text = dxlens::decompile(file, Some(file.shader().find_entry("Deep").unwrap())).unwrap().text;
-    assert_eq!(captures(r"(?m)^\w.* (\w+)\(.*\)$", &text), ["Weight", "Shade", "Deep"]);
+    assert_eq!(captures(r"(?m)^\S.* (\w+)\(.*\)$", &text), ["Weight", "Shade", "Deep"]);
     assert_eq!(hlsl.text.matches("[shader(").count(), file.shader().entries.len());
     assert!(dxlens::decompile(file, Some(file.shader().entries.len())).is_err());
 }

@@ -16,7 +16,7 @@ const FLOORS: [&[&str]; 7] = [
     &["front", "intake", "file"],
     &["analysis", "back"],
     &["workspace"],
-    &["view", "export", "render"],
+    &["view", "export", "render", "decompile"],
 ];
 
 fn floor(module: &[String]) -> Option<usize> {

@@ -146,6 +146,10 @@ impl<'a> Writer<'a> {
         {
             // A value that never changes may be loaded in very many places.
             let mut instructions = Vec::from_iter(node.origins.iter().copied().take(256));
+            // What is returned has no piece of its own.
+            if let Some(f) = self.function.filter(|_| node.op == Op::Return && node.operands().count() == 1) {
+                instructions.extend(f.nodes[node.arg(0).node].origins.iter().take(256));
+            }
             instructions.sort_unstable();
             instructions.dedup();
             self.out.pieces.push(Piece { text: start..self.out.text.len(), instructions });

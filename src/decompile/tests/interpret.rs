@@ -27,13 +27,15 @@ struct Machine<'f> {
     memory: BTreeMap<Path, Value>,
     /// What has been stored since the last event.
     stored: BTreeMap<Path, Value>,
+    /// What was read of the parameters. Only an event that is given one can change it.
+    given: BTreeMap<Path, Value>,
     trace: Trace,
 }
 
 /// Panics if a node is used before it has run, or has other lanes than it says.
 pub fn run(f: &Function, variables: &Arena<Variable>, seed: u64) -> Trace {
-    let (memory, stored, trace) = Default::default();
-    let mut machine = Machine { f, variables, seed, values: vec![None; f.nodes.len()], memory, stored, trace };
+    let (memory, stored, given, trace) = Default::default();
+    let mut machine = Machine { f, variables, seed, values: vec![None; f.nodes.len()], memory, stored, given, trace };
     let mut edge = Some((0, 0));
     for _ in 0..MOST_BLOCKS {
         let Some((from, block)) = edge else { break };
@@ -94,13 +96,22 @@ impl Machine<'_> {
                     let Value::Object(place) = &first?.1 else { return None };
                     assert_eq!(lanes.len(), args[1].len(), "a store has other lanes than values");
                     for (&lane, (_, value)) in lanes.iter().zip(&args[1]) {
-                        self.memory.insert(cell(place, node, lane), value.clone());
-                        self.stored.insert(cell(place, node, lane), value.clone());
+                        let path = cell(place, node, lane);
+                        if self.given.get(&path) != Some(value) || self.memory.contains_key(&path) {
+                            self.memory.insert(path.clone(), value.clone());
+                            self.stored.insert(path, value.clone());
+                        }
                     }
                 }
                 _ => {
                     assert_ne!(node.op, Op::Phi, "a phi is not at the start of its block");
-                    self.values[id] = Some(self.compute(node, &args));
+                    let lanes = self.compute(node, &args);
+                    if let (Op::Load, Some((_, Value::Object(place)))) = (node.op, first)
+                        && f.parameters.iter().any(|&id| id as u64 + 1 == place[0])
+                    {
+                        self.given.extend((0..).map(|lane| cell(place, node, lane)).zip(lanes.clone()));
+                    }
+                    self.values[id] = Some(lanes);
                     if node.effect == Effect::Write {
                         self.record(node, values(&args.concat()));
                     }
@@ -112,6 +123,7 @@ impl Machine<'_> {
 
     fn record(&mut self, node: &Node, operands: Vec<Value>) {
         let stored = take(&mut self.stored);
+        self.given.retain(|path, _| !operands.iter().any(|it| matches!(it, Value::Object(it) if it[0] == path[0])));
         self.trace.events.push(Event { stored, op: node.op, data: node.data.clone(), operands });
     }
 

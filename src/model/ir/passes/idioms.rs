@@ -93,16 +93,20 @@ fn multiplied(f: &mut Function, first: Ref, rest: Vec<Ref>) -> Ref {
 }
 
 fn normalize(f: &mut Function, value: Ref) -> Option<Ref> {
-    let (lanes, lane, rest) = factors(f, value, &|_| false).into_iter().find_map(|scale| {
+    let (scale, lanes, lane, rest) = factors(f, value, &|_| false).into_iter().find_map(|scale| {
         let lanes = squared(f, f.matching::<1>(scale, Op::Rsqrt)?[0]).filter(|lanes| lanes.len() > 1)?;
         let all = factors(f, value, &|factor| lanes.contains(&factor));
         let (lane, rest) = (0..)
             .zip(&lanes)
             .find_map(|(lane, &component)| Some((lane, without(all.clone(), &[scale, component])?)))?;
-        Some((lanes, lane, rest))
+        Some((scale, lanes, lane, rest))
     })?;
     let count = lanes.len() as u32;
     let unit = f.add(Node::new(Op::Normalize, f.ty(value), vec![lanes]).wide(count));
+    // With further factors, it is not the heir of the product.
+    if f.nodes[unit.node].origins.is_empty() {
+        f.nodes[unit.node].origins = f.nodes[scale.node].origins.clone();
+    }
     Some(multiplied(f, unit.at(lane), rest))
 }
 
