@@ -106,7 +106,7 @@ impl<'a> Writer<'a> {
                     let initial = match (&variable.declared.ty, &values[..]) {
                         (_, []) => String::new(),
                         (Type::Numeric(_), [only]) => format!(" = {only}"),
-                        (_, ..) if values.len() <= 8 => format!(" = {{ {} }}", values.join(", ")),
+                        _ if values.len() <= 8 => format!(" = {{ {} }}", values.join(", ")),
                         _ => format!(
                             " =\n{{\n{}}}",
                             String::from_iter(values.chunks(8).map(|row| format!("    {},\n", row.join(", "))))

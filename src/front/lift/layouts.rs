@@ -84,14 +84,15 @@ impl Lifter<'_> {
                 let unit = if start % 4 == 2 || end - start < 4 { Scalar::Uint(16) } else { unit };
                 let (step, left) = (unit.size(native), end - start);
                 let (ty, bytes) = match has_rows {
-                    true if start % 16 == 0 && left >= 16 => {
+                    true if start.is_multiple_of(16) && left >= 16 => {
                         (vector(unit, 16 / step).array(left / 16, 16), left / 16 * 16)
                     }
-                    false if left > 4 * step && start % 4 == 0 => {
+                    false if left > 4 * step && start.is_multiple_of(4) => {
                         (vector(unit, 1).array(left / step, step), left / step * step)
                     }
                     _ => {
-                        let count = if start % 4 == 0 { (left.min(16 - start % 16) / step).clamp(1, 4) } else { 1 };
+                        let count =
+                            if start.is_multiple_of(4) { (left.min(16 - start % 16) / step).clamp(1, 4) } else { 1 };
                         (vector(unit, count), count * step)
                     }
                 };

@@ -33,6 +33,8 @@ enum Step {
     Index(Sum),
 }
 
+type Found<T> = Option<(Vec<Step>, T)>;
+
 /// A component of a scalar, a vector or a matrix.
 #[derive(Clone, Copy)]
 pub struct Leaf {
@@ -100,12 +102,7 @@ impl Lifter<'_> {
     }
 
     /// The steps, innermost first, to what `accept` takes.
-    fn search<T>(
-        &self,
-        ty: &Type,
-        offset: &Sum,
-        accept: &dyn Fn(&Type, &Sum) -> Option<(Vec<Step>, T)>,
-    ) -> Option<(Vec<Step>, T)> {
+    fn search<T>(&self, ty: &Type, offset: &Sum, accept: &dyn Fn(&Type, &Sum) -> Found<T>) -> Found<T> {
         self.budget.spend(1 + offset.terms.len()).ok()?;
         let via = |step, inner: &Type, rest: &Sum| {
             let (mut steps, found) = self.search(inner, rest, accept)?;
@@ -147,7 +144,7 @@ impl Lifter<'_> {
     }
 }
 
-fn component(numeric: Numeric, offset: &Sum) -> Option<(Vec<Step>, Leaf)> {
+fn component(numeric: Numeric, offset: &Sum) -> Found<Leaf> {
     let (count, length) = numeric.vectors();
     let (major, rest) = if count > 1 { offset.split(numeric.step) } else { (Sum::default(), offset.clone()) };
     let (minor, rest) = rest.split(numeric.size);

@@ -67,7 +67,7 @@ impl Op {
     /// The code of each operand. The last one stands for any more.
     pub fn operand_codes(self) -> impl Iterator<Item = &'static str> + Clone {
         let codes = self.row().operands.split(' ');
-        codes.clone().chain(std::iter::repeat(codes.last().unwrap_or_default()))
+        codes.clone().chain(std::iter::repeat(codes.clone().next_back().unwrap_or_default()))
     }
 
     /// Whether several of them on scalars are one on a vector.
