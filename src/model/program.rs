@@ -186,6 +186,10 @@ pub struct Use {
     pub written: bool,
     /// Whether it is used atomically. A UAV's hidden counter is not its contents.
     pub atomic: bool,
+    /// Whether no other instruction can use it.
+    #[serde(skip)]
+    #[cfg_attr(feature = "typescript", ts(skip))]
+    pub(crate) is_whole: bool,
 }
 
 /// A texture and a sampler that one instruction takes.
@@ -233,7 +237,8 @@ pub struct Program {
     /// Every binding, field and signature element, in that order.
     pub uses: Vec<Use>,
     /// The names of the bindings, cbuffer variables and elements that nothing uses.
-    /// Empty if some code is unreadable, or picks its bindings by dynamic linkage.
+    /// Empty if some code is unreadable, or picks its bindings by dynamic linkage. Code that never runs still uses
+    /// what it names.
     pub unused: Vec<String>,
     /// Which samplers go with which textures. In Direct3D 9 a sampler is its texture, and there are none.
     pub sampler_pairs: Vec<SamplerPair>,

@@ -17,9 +17,15 @@ use crate::support::{Comparison, bytes, dump::tables, files_under, path, program
 
 const MARK: &str = "DXLENS_CANNOT_EXPRESS";
 
-/// These were built without validation, and hold what no valid shader up to Shader Model 6.9 does.
-const INVALID: [&str; 4] =
-    ["calls/former.cso", "forms/debug_types.cso", "forms/exports.cso", "forms/groupshared_high_level.cso"];
+/// These hold what no shader that can run up to Shader Model 6.9 does. The last is for the linker, and the rest were
+/// built without validation.
+const INVALID: [&str; 5] = [
+    "calls/former.cso",
+    "forms/debug_types.cso",
+    "forms/exports.cso",
+    "forms/groupshared_high_level.cso",
+    "flow/choices_lib6x.cso",
+];
 
 fn open(bytes: &[u8]) -> ShaderFile {
     ShaderFile::pick(&bytes, None).unwrap()

@@ -121,6 +121,42 @@ fn uavs_are_read_written_or_atomic_however_their_handles_are_made() {
 }
 
 #[test]
+fn a_resource_is_followed_through_selects_phis_variables_and_calls() {
+    let (shader, Code { program, .. }) = decode("flow/choices_lib6x");
+    let users = |name| {
+        let function = |&at: &usize| program.functions[program.block_of(at).unwrap().0].name.as_str();
+        Vec::from_iter(used(&program, name).instructions.iter().map(function))
+    };
+    assert_eq!(users("Day"), ["Selected", "Given"]);
+    for (name, function) in [
+        ("Night", "Selected"),
+        ("Near.range", "Joined"),
+        ("Far.range", "Joined"),
+        ("Odd", "Kept"),
+        ("Layers", "Passed"),
+    ] {
+        assert_eq!(users(name), [function], "{name}");
+    }
+    assert_eq!(users("Far.color"), [""; 0]);
+    let even = used(&program, "Even");
+    assert_eq!([even.read, even.written, even.atomic], [false, false, true]);
+    let label = |binding: Option<usize>| binding.map_or("given".into(), |at| shader.bindings[at].label());
+    let mut pairs =
+        Vec::from_iter(program.sampler_pairs.iter().map(|pair| label(pair.texture) + " " + &label(pair.sampler)));
+    pairs.sort();
+    assert_eq!(pairs, ["Day Sharp", "Day given", "Night Sharp", "given Smooth"]);
+}
+
+#[test]
+fn an_index_that_counts_from_before_its_array_makes_nothing_unused() {
+    let program = decode("flow/rows_cs60").1.program;
+    for expected in ["Rows.first[…].xyz", "Rows.second[…].xyz", "Sums[…].xyz"] {
+        assert!(names(&program).contains(&expected), "{expected} in {:?}", names(&program));
+    }
+    assert_eq!(program.unused, ["Rows.spare"]);
+}
+
+#[test]
 fn heaps_are_listed_where_they_are_indexed() {
     let (_, Code { listing, program, .. }) = decode("dxil/ps_heap");
     let expected: Vec<_> = listing
@@ -169,8 +205,8 @@ fn count_fields(fields: &[Field]) -> usize {
 #[test]
 fn unused_agrees_with_the_compilers_flags() {
     let mut compare = Comparison::default();
-    // The `every_` fixtures are tokens that no compiler wrote.
-    for (name, shader, code) in all().into_iter().filter(|found| !found.0.starts_with("every_")) {
+    // The `every_` fixtures are tokens that no compiler wrote. In `rows_`, DXC's flags miss arrays that are read.
+    for (name, shader, code) in all().into_iter().filter(|it| !it.0.starts_with("every_") && it.0 != "rows_cs60") {
         let ours = |subject| {
             code.program
                 .use_of(subject)

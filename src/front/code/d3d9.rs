@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{
-    recorder::{Access, Index, Recorder, Routine},
+    recorder::{Index, Recorder, Routine},
     structured::Flow,
 };
 use crate::{
@@ -12,6 +12,7 @@ use crate::{
         d3d::{InstructionClass, SignatureKind},
     },
     format::d3d9::{Instruction, Opcode as Op, Program, RegisterKind as Kind, TextureType, Touch},
+    model::ir::Access,
 };
 
 fn flow(instruction: &Instruction) -> Flow {

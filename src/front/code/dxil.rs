@@ -2,11 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::{
-    dxil_uses::Uses,
-    handles::{Bindings, Values},
-    recorder::Recorder,
-};
+use super::recorder::Recorder;
 use crate::{
     base::{
         Result,
@@ -17,7 +13,7 @@ use crate::{
         bitcode::{
             Body, DataLayout, Instruction, Location, MetadataId, Module, Operation, Printer, ValueKind, mnemonic,
         },
-        dxil::{Decoded, DxCall, Records, demangle},
+        dxil::{Decoded, DxCall, demangle},
     },
     model::program::{Block, ControlFlow, SourcePlace},
 };
@@ -36,7 +32,7 @@ struct Reader<'r, 's> {
 
 pub(super) fn read(out: &mut Recorder<'_>, code: &Decoded) -> Result<()> {
     let (module, shader) = (&code.module, out.shader);
-    let (bindings, layout) = (Bindings::new(shader, Records::read(module).ok().as_ref()), DataLayout::new(module));
+    let layout = DataLayout::new(module);
     let shared = module.variables.iter().filter(|variable| variable.address_space == GROUP_SHARED);
     out.program.group_shared_bytes = shared
         .filter_map(|variable| layout.room(variable.ty, 0).ok())
@@ -62,7 +58,7 @@ pub(super) fn read(out: &mut Recorder<'_>, code: &Decoded) -> Result<()> {
         let symbol = module.functions.get(body.function).map(|function| module.text(function.name)).unwrap_or_default();
         let name = demangle(&symbol).unwrap_or_else(|| symbol.to_string());
         let entry = entries.get(&*symbol).or(entries.get(name.as_str())).copied().or(only_entry);
-        let blocks = reader.body(body, Uses::new(Values::new(module, body, &bindings), &layout, entry))?;
+        let blocks = reader.body(body)?;
         reader.out.function(name, entry, blocks, 0);
     }
     Ok(())
@@ -84,14 +80,12 @@ fn class(operation: Operation) -> InstructionClass {
 }
 
 impl<'r> Reader<'r, '_> {
-    fn body(&mut self, body: &'r Body, mut uses: Uses<'_>) -> Result<Vec<Block>> {
+    fn body(&mut self, body: &'r Body) -> Result<Vec<Block>> {
         let (module, mut blocks) = (self.module, Vec::with_capacity(body.blocks.len()));
         self.printer.enter(body);
         for (number, block) in (0..).zip(&body.blocks) {
             let (start, mut calls) = (self.out.position(), Vec::new());
-            for (position, instruction) in
-                block.instructions.clone().zip(body.instructions.get(block.instructions.clone()).unwrap_or_default())
-            {
+            for instruction in body.instructions.get(block.instructions.clone()).unwrap_or_default() {
                 self.out.advance()?;
                 let callee = body
                     .operands(instruction)
@@ -109,7 +103,6 @@ impl<'r> Reader<'r, '_> {
                     calls.extend(self.functions.get(&(function as usize)));
                 }
                 self.instruction(body, instruction, symbol.starts_with(b"llvm."))?;
-                uses.record(self.out, position as u32, instruction);
             }
             self.printer.block("%", number)?;
             blocks.push(Block {

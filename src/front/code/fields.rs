@@ -18,7 +18,7 @@ pub(super) struct Member<'s> {
     /// The positions of its members, by offset.
     members: Vec<usize>,
     /// Whether it is or holds an array or a matrix.
-    is_indexable: bool,
+    pub is_indexable: bool,
 }
 
 /// A buffer's fields at every depth, each struct before its members.
@@ -98,7 +98,7 @@ impl<'s> Fields<'s> {
         members.partition_point(|&position| self.all.get(position).is_some_and(|member| member.field.offset <= offset))
     }
 
-    fn descend(&self, mut offset: u32, is_dynamic: bool) -> Option<Found> {
+    pub fn descend(&self, mut offset: u32, is_dynamic: bool) -> Option<Found> {
         let is_structured = self.buffer.kind == BufferKind::Structured;
         let (mut members, mut chain) = (&self.variables, Vec::new());
         let mut path = if is_structured { format!("{}[…]", self.prefix) } else { self.prefix.into() };

@@ -2,20 +2,19 @@
 
 mod d3d9;
 mod dxil;
-mod dxil_uses;
 mod extents;
 mod fields;
-mod handles;
 mod loops;
 mod recorder;
 mod structured;
 mod tokens;
+mod uses;
 
 use std::hash::{DefaultHasher, Hasher};
 
-use super::disassemble::Stored;
+use super::{disassemble::Stored, lift};
 use crate::{
-    base::{ErrorKind, Result, listing::Listing},
+    base::{ErrorKind, Result, limits::Budget, listing::Listing},
     intake::extract,
     model::{Form, Shader, program::Program},
 };
@@ -62,6 +61,9 @@ impl Code {
             Stored::Tokens(container) => tokens::read(&mut recorder, container),
             Stored::Dxil(_, code) => dxil::read(&mut recorder, code),
         }?;
+        if let Stored::Dxil(_, code) = &stored {
+            uses::record(&mut recorder, lift::survey(code, shader, &Budget::for_input(bytes.len().saturating_mul(4))));
+        }
         let mut hasher = DefaultHasher::new();
         code_extents(&bytes).into_iter().filter_map(|extent| bytes.get(extent)).for_each(|code| hasher.write(code));
         Ok(Self { program: Program { fingerprint: hasher.finish(), ..recorder.finish() }, listing })

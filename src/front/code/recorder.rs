@@ -1,4 +1,4 @@
-//! Builds the model. Each generation's reader adds an instruction, then says what it uses.
+//! Builds the model. Each generation's reader adds the instructions, and is then told what they use.
 
 use std::{
     borrow::Cow,
@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::{
-    fields::Fields,
+    fields::{Fields, Found},
     loops,
     structured::{self, Flow},
 };
@@ -20,21 +20,10 @@ use crate::{
     },
     model::{
         BufferKind, Element, Shader,
+        ir::Access,
         program::{Block, ControlFlow, Counts, Declared, Function, Instruction, Program, SamplerPair, Use},
     },
 };
-
-/// What an instruction does with something.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Access {
-    Read,
-    Write,
-    Atomic,
-    /// It asks for a size, or uses a counter.
-    Other,
-    /// It only makes a handle, or takes a part of what another instruction has read.
-    Mention,
-}
 
 /// A number that the code computes: its constant part, and whether anything else is added.
 #[derive(Clone, Copy, Default)]
@@ -50,11 +39,19 @@ pub(super) struct Recorder<'s> {
     pub is_complete: bool,
     /// The entries whose control points pass through without code.
     pub passing_through: Vec<usize>,
+    /// The position of the instruction whose uses are being noted.
+    pub current: usize,
+    /// The bindings that may be used, in any of their fields, where no use is seen.
+    escaped: BTreeSet<usize>,
+    /// Those in which that holds for the arrays alone.
+    pub shifted: BTreeSet<usize>,
+    /// The buffers in which the code computes an index.
+    indexed: BTreeSet<usize>,
     lines: std::slice::Iter<'s, u32>,
     line: usize,
     fields: Vec<Fields<'s>>,
     buffer_of: BTreeMap<usize, usize>,
-    /// The buffer of the last field that was named, and how many instructions there were then.
+    /// The buffer of the last field that was named, and the instruction that was given that name.
     named_buffer: Option<(usize, usize)>,
     pairs: BTreeSet<SamplerPair>,
     budget: Budget,
@@ -65,7 +62,8 @@ impl<'s> Recorder<'s> {
         let fields: Vec<Fields<'_>> = shader.buffers.iter().map(Fields::new).collect();
         let mut uses = Vec::new();
         let mut add = |subject, name| {
-            uses.push(Use { subject, name, instructions: Vec::new(), read: false, written: false, atomic: false })
+            let (read, written, atomic, is_whole) = Default::default();
+            uses.push(Use { subject, name, instructions: Vec::new(), read, written, atomic, is_whole })
         };
         shader
             .bindings
@@ -91,6 +89,10 @@ impl<'s> Recorder<'s> {
             program: Program { uses, ..Program::default() },
             is_complete: listing.damage().is_empty(),
             passing_through: Vec::new(),
+            current: 0,
+            escaped: BTreeSet::new(),
+            shifted: BTreeSet::new(),
+            indexed: BTreeSet::new(),
             lines: listing.instruction_lines().iter(),
             line: 0,
             fields,
@@ -128,6 +130,7 @@ impl<'s> Recorder<'s> {
     ) -> &mut Instruction {
         let results = operands.drain(..written.min(operands.len())).collect();
         let (names, line) = (Vec::new(), self.line);
+        self.current = self.position();
         self.program.instructions.push_mut(Instruction {
             opcode,
             class,
@@ -142,10 +145,10 @@ impl<'s> Recorder<'s> {
         })
     }
 
-    /// Gives the last instruction a real name.
+    /// Gives the current instruction a real name.
     pub fn name(&mut self, name: String) {
         let _ = self.budget.spend(name.len() + 32);
-        let names = self.program.instructions.last_mut().map(|last| &mut last.names);
+        let names = self.program.instructions.get_mut(self.current).map(|found| &mut found.names);
         names
             .filter(|names| names.len() < 32 && !names.contains(&name))
             .into_iter()
@@ -153,7 +156,7 @@ impl<'s> Recorder<'s> {
     }
 
     fn mark(&mut self, subject: Declared, access: Access) {
-        let (instruction, uses) = (self.position().saturating_sub(1), &mut self.program.uses);
+        let (instruction, uses) = (self.current, &mut self.program.uses);
         let position =
             uses.binary_search_by_key(&subject, |found| found.subject).ok().filter(|_| access != Access::Mention);
         let Some(found) = position.and_then(|position| uses.get_mut(position)) else { return };
@@ -167,9 +170,13 @@ impl<'s> Recorder<'s> {
 
     /// Notes a use of a binding, and names it unless a field of it has been named.
     pub fn binding(&mut self, binding: usize, access: Access) {
+        if access == Access::Escape {
+            self.escaped.insert(binding);
+            return;
+        }
         self.mark(Declared::Binding { binding }, access);
         let is_named =
-            self.buffer_of.get(&binding).is_some_and(|&buffer| self.named_buffer == Some((buffer, self.position())));
+            self.buffer_of.get(&binding).is_some_and(|&buffer| self.named_buffer == Some((buffer, self.current)));
         if let Some(found) = self.shader.bindings.get(binding).filter(|_| !is_named) {
             self.name(found.label());
         }
@@ -183,16 +190,28 @@ impl<'s> Recorder<'s> {
     /// Notes a use of the components in `mask`, of `size` bytes each, from an offset in a buffer on.
     pub fn bytes(&mut self, buffer: usize, offset: Index, (mask, size): (u64, u32), access: Access) {
         let Some(fields) = self.fields.get(buffer) else { return };
-        let found: Vec<_> = set_bits(mask)
-            .filter_map(|place| fields.find(offset.base.saturating_add(place.saturating_mul(size)), offset.is_dynamic))
-            .collect();
+        self.indexed.extend(offset.is_dynamic.then_some(buffer));
+        let places = set_bits(mask).map(|place| offset.base.saturating_add(place.saturating_mul(size)));
+        let found = places.filter_map(|place| fields.find(place, offset.is_dynamic)).collect();
+        self.fields_found(buffer, found, access);
+    }
+
+    /// Notes a use of the components at some offsets in a buffer, each with whether the code computes an index.
+    pub fn components(&mut self, buffer: usize, offsets: impl Iterator<Item = (u32, bool)>, access: Access) {
+        let Some(fields) = self.fields.get(buffer) else { return };
+        let offsets = offsets.inspect(|offset| self.indexed.extend(offset.1.then_some(buffer)));
+        let found = offsets.filter_map(|(offset, is_dynamic)| fields.descend(offset, is_dynamic)).collect();
+        self.fields_found(buffer, found, access);
+    }
+
+    fn fields_found(&mut self, buffer: usize, found: Vec<Found>, access: Access) {
         for run in found.chunk_by(|a, b| a.path == b.path) {
             let Some(first) = run.first() else { continue };
             first.chain.iter().for_each(|&field| self.mark(Declared::Field { buffer, field }, access));
             let mut components: Vec<&str> = run.iter().map(|found| found.component.1.as_str()).collect();
             components.dedup();
             self.name([&first.path, first.component.0, &components.concat()].concat());
-            self.named_buffer = Some((buffer, self.position()));
+            self.named_buffer = Some((buffer, self.current));
         }
     }
 
@@ -287,9 +306,29 @@ impl<'s> Recorder<'s> {
         }
     }
 
-    pub fn finish(self) -> Program {
+    /// Whether an instruction may use it although none is seen to.
+    fn may_be_hidden(&self, subject: Declared) -> bool {
+        match subject {
+            Declared::Binding { binding } => self.escaped.contains(&binding),
+            Declared::Field { buffer, field } => {
+                let binding = self.shader.buffers.get(buffer).and_then(|found| found.binding);
+                let found = self.fields.get(buffer).and_then(|fields| fields.all.get(field));
+                let is_in = |all: &BTreeSet<usize>| binding.is_some_and(|binding| all.contains(&binding));
+                // `b[i - 4]` may be stored just as `a[i]` is, and then only FXC knows.
+                let is_flagged = self.indexed.contains(&buffer) && found.is_some_and(|it| it.field.used == Some(true));
+                is_in(&self.escaped)
+                    || is_flagged
+                    || is_in(&self.shifted) && found.is_some_and(|it| it.is_indexable && it.field.size > 16)
+            }
+            Declared::Element { .. } => false,
+        }
+    }
+
+    pub fn finish(mut self) -> Program {
+        let mut uses = std::mem::take(&mut self.program.uses);
+        uses.iter_mut().for_each(|found| found.is_whole = self.is_complete && !self.may_be_hidden(found.subject));
         let mut unused = Vec::new();
-        for found in self.program.uses.iter().filter(|found| self.is_complete && self.can_be_unused(found.subject)) {
+        for found in uses.iter().filter(|found| found.is_whole && self.can_be_unused(found.subject)) {
             match found.subject {
                 _ if found.instructions.is_empty() => unused.push(found.name.clone()),
                 Declared::Element { entry, signature, element } => {
@@ -302,7 +341,7 @@ impl<'s> Recorder<'s> {
                 _ => {}
             }
         }
-        Program { unused, sampler_pairs: self.pairs.into_iter().collect(), ..self.program }
+        Program { uses, unused, sampler_pairs: self.pairs.into_iter().collect(), ..self.program }
     }
 }
 

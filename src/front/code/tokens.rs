@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, ops::Range};
 
 use super::{
-    recorder::{Access, Index, Recorder, Routine},
+    recorder::{Index, Recorder, Routine},
     structured::Flow,
 };
 use crate::{
@@ -15,7 +15,7 @@ use crate::{
         container::Container,
         sm4::{Instruction, Opcode as Op, Operand, OperandKind as Kind, Program, operand_texts, register_name},
     },
-    model::BufferKind,
+    model::{BufferKind, ir::Access},
 };
 
 /// Compilers write a few of each. The rest are not looked at, so that the work stays linear.

@@ -3,7 +3,7 @@
 use super::{Lifter, memory::Atomic, offsets::Sum, operations::Call, places::Address, resources::Handle};
 use crate::{
     base::d3d::ResourceKind,
-    model::ir::{Data, Effect, Node, Numeric, Op, Ref, Scalar, Storage, Type},
+    model::ir::{Access, Data, Effect, Node, Numeric, Op, Ref, Scalar, Storage, Type},
 };
 
 pub const COMPARE_EXCHANGE: Atomic = ("InterlockedCompareExchange", None);
@@ -32,13 +32,12 @@ impl Lifter<'_> {
     /// Reads those of so many lanes that `taken` has.
     fn read_lanes(&mut self, address: &Address, ty: Scalar, count: u32, taken: u32) -> Vec<Ref> {
         let is_taken = |lane: u32| taken.checked_shr(lane).is_none_or(|bits| bits & 1 != 0);
-        (0..count)
-            .map(
-                |lane| {
-                    if is_taken(lane) { self.read(&address.plus(lane * self.size_of(ty)), ty) } else { Ref::default() }
-                },
-            )
-            .collect()
+        let read = |lane| {
+            if is_taken(lane) { self.read(&address.plus(lane * self.size_of(ty)), ty) } else { Ref::default() }
+        };
+        let lanes = (0..count).map(read).collect();
+        self.touch_resource(address, Access::Read);
+        lanes
     }
 
     /// A variable for the status of an access, if the code asks for it.
@@ -86,7 +85,7 @@ impl Lifter<'_> {
             }
             ("CBufferLoad", _) => {
                 let address = self.at_offset(handle, None, call.at(1), 1)?;
-                vec![self.read(&address, call.ty)]
+                self.read_lanes(&address, call.ty, 1, 1)
             }
             (_, ResourceKind::STRUCTURED_BUFFER) if is_load => {
                 let mut address = self.at_offset(handle, Some(call.at(1)), call.at(2), 1)?;
@@ -152,6 +151,7 @@ impl Lifter<'_> {
                     _ => {
                         let at = at.into_iter().take(super::textures::sizes(kind).0).collect();
                         let object = self.f.add(Node::new(Op::Index, Scalar::Object, vec![vec![handle.object], at]));
+                        self.f.touch_object(object, Access::Atomic);
                         let element =
                             Some(resource.element().scalar).filter(|element| element.bits() == call.ty.bits());
                         let done = element.and_then(|element| self.interlocked(object, element, atomic, &values));

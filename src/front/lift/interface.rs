@@ -10,7 +10,7 @@ use crate::{
     },
     model::{
         Element, Entry,
-        ir::{Effect, Member, Node, Numeric, Op, Ref, Scalar, Storage, Struct, Type},
+        ir::{Access, Effect, Member, Node, Numeric, Op, Ref, Scalar, Storage, Struct, Subject, Type},
     },
 };
 
@@ -326,6 +326,10 @@ impl Lifter<'_> {
 
     /// A value that the system gives, from the input that has it or else from a parameter of its own.
     pub(super) fn system_value(&mut self, value: SystemValue, lane: u32) -> Ref {
+        let entry = self.interface.entry.and_then(|entry| self.shader.entries.get(entry)).filter(|_| self.is_survey);
+        if let Some(element) = entry.and_then(|entry| entry.inputs.iter().find(|found| found.system_value == value)) {
+            self.touch_element(SignatureKind::Input, element.id, None, 1 << (lane & 3), Access::Read);
+        }
         let slot = self.interface.by_value.get(&value).copied().unwrap_or_else(|| {
             let domain = self.interface.entry.and_then(|entry| self.shader.entries.get(entry)?.state.domain.as_ref());
             let numeric = match value {
@@ -374,10 +378,26 @@ impl Lifter<'_> {
         if slot.length > 1 { self.index(object, row) } else { object }
     }
 
+    pub(super) fn touch_element(
+        &mut self,
+        signature: SignatureKind,
+        id: u32,
+        row: Option<u32>,
+        mask: u8,
+        access: Access,
+    ) {
+        if let Some(entry) = self.interface.entry {
+            self.f.touch(Subject::Element { entry, signature, id, row, mask }, access);
+        }
+    }
+
     /// The component that an operation's first three operands name.
     fn element(&mut self, call: &Call, kind: SignatureKind, vertex: usize) -> Option<Leaf> {
-        let slot = *self.interface.slots.get(&(kind, self.f.integer(call.at(0))? as u32))?;
-        let lane = Some(self.f.integer(call.at(2))? as u32).filter(|&lane| lane < slot.numeric.columns)?;
+        let [id, row, column] = [0, 1, 2].map(|at| self.f.integer(call.at(at)).map(|number| number as u32));
+        let access = if call.name.starts_with("Store") { Access::Write } else { Access::Read };
+        self.touch_element(kind, id?, row, column.map_or(15, |column| 1 << (column & 3)), access);
+        let slot = *self.interface.slots.get(&(kind, id?))?;
+        let lane = column.filter(|&lane| lane < slot.numeric.columns)?;
         Some(Leaf { object: self.slot_object(slot, call.at(1), call.at(vertex)), numeric: slot.numeric, lane, byte: 0 })
     }
 

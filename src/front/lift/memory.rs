@@ -6,7 +6,7 @@ use super::{
     offsets::Sum,
     places::{Address, Leaf},
 };
-use crate::model::ir::{Data, Effect, Node, Numeric, Op, Ref, Scalar, Type};
+use crate::model::ir::{Access, Data, Effect, Node, Numeric, Op, Ref, Scalar, Subject, Type};
 
 /// What an atomic does: its function, and the sign that it needs.
 pub type Atomic = (&'static str, Option<bool>);
@@ -21,9 +21,19 @@ impl Lifter<'_> {
         &mut self,
         address: &Address,
         scalar: Scalar,
-        access: impl FnOnce(&mut Self) -> Option<T>,
+        access: Access,
+        perform: impl FnOnce(&mut Self) -> Option<T>,
     ) -> Option<T> {
-        let done = access(self);
+        let done = perform(self);
+        if let Some(Key::Binding(binding)) = address.key.filter(|_| self.is_survey) {
+            let is_dynamic = !address.offset.terms.is_empty();
+            let offset = if is_dynamic { self.first_offset(address) } else { Some(address.offset.constant as u32) };
+            if offset.is_some_and(|offset| offset != address.offset.constant as u32) {
+                self.f.touch(Subject::AnyArray { binding }, Access::Escape);
+            }
+            let subject = offset.map(|offset| Subject::Component { binding, offset, is_dynamic });
+            self.f.touch(subject.unwrap_or(Subject::Anywhere { binding }), access);
+        }
         if let Some(key) = address.key {
             self.layouts.observe(key, &address.offset, scalar);
             if done.is_none() {
@@ -31,6 +41,13 @@ impl Lifter<'_> {
             }
         }
         done
+    }
+
+    /// Ends the touches of one access to a buffer.
+    pub(super) fn touch_resource(&mut self, address: &Address, access: Access) {
+        if matches!(address.key, Some(Key::Binding(_) | Key::Heap(..))) {
+            self.f.touch_object(address.object, access);
+        }
     }
 
     /// In memory that is taken for words, an offset that is no sum of words is divided.
@@ -143,8 +160,10 @@ impl Lifter<'_> {
             return self.f.constant(scalar, 0);
         }
         let address = &self.in_words(address, scalar);
-        self.tracked(address, scalar, |this| this.try_read(address, scalar))
-            .unwrap_or_else(|| self.unexpressed("load", scalar))
+        let value = self.tracked(address, scalar, Access::Read, |this| this.try_read(address, scalar));
+        let value = value.unwrap_or_else(|| self.unexpressed("load", scalar));
+        self.f.remember(value);
+        value
     }
 
     fn try_read(&mut self, address: &Address, scalar: Scalar) -> Option<Ref> {
@@ -184,12 +203,13 @@ impl Lifter<'_> {
                 None => self.write(&address, lane, scalar),
             }
         }
+        self.touch_resource(address, Access::Write);
     }
 
     fn write(&mut self, address: &Address, value: Ref, scalar: Scalar) {
         let address = &self.in_words(address, scalar);
         if !self.is_outside(address)
-            && self.tracked(address, scalar, |this| this.try_write(address, value, scalar)).is_none()
+            && self.tracked(address, scalar, Access::Write, |this| this.try_write(address, value, scalar)).is_none()
         {
             self.unexpressed("store", Scalar::Void);
         }
@@ -208,7 +228,7 @@ impl Lifter<'_> {
     /// `values` ends with what is stored. Gives what was there before.
     pub(super) fn atomic(&mut self, address: &Address, atomic: Atomic, values: &[Ref], scalar: Scalar) -> Ref {
         let address = &self.in_words(address, scalar);
-        let done = self.tracked(address, scalar, |this| {
+        let done = self.tracked(address, scalar, Access::Atomic, |this| {
             let leaf =
                 this.leaf(address).filter(|leaf| leaf.byte == 0 && leaf.numeric.scalar.bits() == scalar.bits())?;
             let object = match leaf.numeric.lanes() {
@@ -224,6 +244,7 @@ impl Lifter<'_> {
             this.interlocked(object, leaf.numeric.scalar, atomic, values)
         });
         address.key.filter(|_| done.is_none()).into_iter().for_each(|key| self.layouts.miss(key, atomic.1));
+        self.touch_resource(address, Access::Atomic);
         done.unwrap_or_else(|| self.unexpressed("atomic", scalar))
     }
 

@@ -16,6 +16,7 @@ mod places;
 mod resources;
 mod textures;
 
+pub(super) use self::dxil::survey;
 use self::{interface::Interface, layouts::Layouts, resources::Resources};
 use super::directory;
 use crate::{
@@ -33,6 +34,8 @@ struct Lifter<'m> {
     layouts: &'m mut Layouts,
     out: Module,
     resources: Resources,
+    /// Whether the code is read for its touches alone. It is then read once, with the declared types, and all of it.
+    is_survey: bool,
 
     // Of the function that is being read.
     f: Function,
@@ -48,22 +51,19 @@ pub(crate) fn lift(bytes: &[u8], shader: &Shader, budget: &Budget) -> Result<Mod
 fn settled(shader: &Shader, budget: &Budget, read: impl Fn(Lifter<'_>) -> Result<Module>) -> Result<Module> {
     let mut layouts = Layouts::default();
     loop {
-        let module = read(Lifter {
-            shader,
-            budget,
-            layouts: &mut layouts,
-            out: Module::default(),
-            resources: Resources::default(),
-            f: Function::new(0),
-            interface: Interface::default(),
-        })?;
+        let module = read(Lifter::new(shader, budget, &mut layouts))?;
         if !layouts.revise() {
             return Ok(module);
         }
     }
 }
 
-impl Lifter<'_> {
+impl<'m> Lifter<'m> {
+    fn new(shader: &'m Shader, budget: &'m Budget, layouts: &'m mut Layouts) -> Self {
+        let (out, resources, interface) = Default::default();
+        Self { shader, budget, layouts, out, resources, is_survey: false, f: Function::new(0), interface }
+    }
+
     fn add_variable(&mut self, name: impl Into<String>, ty: Type, storage: Storage) -> usize {
         self.out.variables.add(Variable { declared: Member::new(name, ty, 0), storage, initial: Vec::new() })
     }

@@ -76,16 +76,31 @@ impl Lifter<'_> {
     }
 
     pub(super) fn leaf(&mut self, address: &Address) -> Option<Leaf> {
+        let (steps, (leaf, _)) = self.find_leaf(address)?;
+        Some(Leaf { object: self.follow(address.object, steps), ..leaf })
+    }
+
+    /// The offset of the component at an address, if every index of an array were zero.
+    pub(super) fn first_offset(&self, address: &Address) -> Option<u32> {
+        let (steps, (_, within)) = self.find_leaf(address)?;
+        steps.iter().try_fold(within, |offset, step| match *step {
+            Step::Member(id, position) => offset.checked_add(self.out.structs[id].members.get(position)?.offset),
+            Step::Index(_) => Some(offset),
+        })
+    }
+
+    /// Also gives the constant part of the offset within its scalar, vector or matrix.
+    fn find_leaf(&self, address: &Address) -> Found<(Leaf, u32)> {
         let is_guess = matches!(address.key, Some(Key::Global(_)));
-        let (steps, leaf) = self.search(&address.ty, &address.offset, &|ty, offset| match ty {
+        self.search(&address.ty, &address.offset, &|ty, offset| match ty {
             Type::Numeric(numeric) => {
                 // The compiler never indexes these at run time, so such an offset belongs to something else.
                 let is_rigid = is_guess || address.effect == Effect::Fixed && numeric.rows > 0 && !numeric.is_row_major;
-                component(*numeric, offset).filter(|found| !is_rigid || found.0.is_empty())
+                let (steps, leaf) = component(*numeric, offset).filter(|found| !is_rigid || found.0.is_empty())?;
+                Some((steps, (leaf, offset.constant as u32)))
             }
             _ => None,
-        })?;
-        Some(Leaf { object: self.follow(address.object, steps), ..leaf })
+        })
     }
 
     /// The outermost object at an address that is like `wanted`.

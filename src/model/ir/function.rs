@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, mem::take};
 
-use super::{Arena, Effect, Member, Op, Scalar, Type};
+use super::{Arena, Effect, Member, Op, Scalar, Subject, Touch, Type};
 
 /// One lane of a node, or the whole of an object or a matrix. The default is an undefined value.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -155,6 +155,10 @@ pub struct Function {
     pub cursor: usize,
     /// The instruction that they come from.
     pub origin: Option<usize>,
+    /// In the order in which they were noted.
+    pub touches: Vec<Touch>,
+    /// The component that a value was read from.
+    pub(super) sources: HashMap<Ref, Subject>,
     writes: usize,
     known: HashMap<Identity, usize>,
 }
@@ -166,6 +170,7 @@ impl Function {
 
     /// Adds a node to the end of the current block, unless an equal one can stand for it.
     pub fn add(&mut self, mut node: Node) -> Ref {
+        self.touch_operands(&node);
         let scope = match node.effect {
             Effect::Write => None,
             _ if node.op == Op::Phi => None,

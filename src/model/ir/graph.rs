@@ -33,7 +33,9 @@ pub struct Graph {
     pub innermost: Arena<Option<usize>>,
     /// For a header, that of the loop around its own.
     pub outer: Arena<Option<usize>>,
-    /// Whether every loop is entered through its header alone. If not, the rest means little.
+    /// How many loops each lies in.
+    pub depth: Arena<usize>,
+    /// Whether every loop is entered through its header alone. If not, the dominators mean little.
     pub is_reducible: bool,
     /// The numbers of the blocks that each dominates, in a preorder of the dominator tree.
     spans: Arena<std::ops::Range<usize>>,
@@ -41,25 +43,32 @@ pub struct Graph {
 
 impl Graph {
     pub fn new<'a>(count: usize, successors: impl Fn(usize) -> &'a [usize], budget: &Budget) -> Result<Self> {
+        let mut graph = Self::of_loops(count, successors);
+        // Those who ask for a block's loops walk them all.
+        graph.depth.iter().try_for_each(|&depth| budget.spend(depth))?;
+        graph.find_dominators(budget)?;
+        graph.is_reducible = (0..count).all(|to| graph.latches[to].iter().all(|&from| graph.dominates(to, from)));
+        Ok(graph)
+    }
+
+    /// One without dominators, which takes nearly linear time whatever its shape.
+    pub fn of_loops<'a>(count: usize, successors: impl Fn(usize) -> &'a [usize]) -> Self {
         let mut graph = Self {
             forward: Arena::filled(count),
             latches: Arena::filled(count),
             dominator: Arena::filled(count),
             innermost: Arena::filled(count),
             outer: Arena::filled(count),
-            is_reducible: true,
+            depth: Arena::filled(count),
+            is_reducible: false,
             spans: Arena::filled(count),
         };
         for (from, to) in (0..count).flat_map(|from| successors(from).iter().map(move |&to| (from, to))) {
             let list = if to > from { &mut graph.forward[to] } else { &mut graph.latches[to] };
             list.extend((list.last() != Some(&from)).then_some(from));
         }
-        graph.find_dominators(budget)?;
-        graph.is_reducible = (0..count).all(|to| graph.latches[to].iter().all(|&from| graph.dominates(to, from)));
-        if graph.is_reducible {
-            graph.find_loops(budget)?;
-        }
-        Ok(graph)
+        graph.find_loops();
+        graph
     }
 
     /// In a reducible graph, edges that go back change no dominator.
@@ -86,22 +95,31 @@ impl Graph {
         Ok(())
     }
 
-    fn find_loops(&mut self, budget: &Budget) -> Result<()> {
+    /// Inner loops come first. Each is then passed over whole by the loop around it.
+    fn find_loops(&mut self) {
+        // A shortcut from each block towards the header of the outermost loop that is known so far.
+        let mut merged: Arena<Option<usize>> = Arena::filled(self.latches.len());
         for header in self.latches.ids().rev().filter(|&header| !self.latches[header].is_empty()) {
             self.innermost[header] = Some(header);
             let mut pending = self.latches[header].clone();
             while let Some(block) = pending.pop() {
-                let (depth, outermost) = self.loops_around(block).enumerate().last().unzip();
-                budget.spend(depth.unwrap_or(0) + 1)?;
-                match outermost {
-                    Some(inner) if inner == header => continue,
-                    Some(inner) => self.outer[inner] = Some(header),
-                    None => self.innermost[block] = Some(header),
+                let chain = Vec::from_iter(std::iter::successors(Some(block), |&at| merged[at]));
+                // A block before the header is a second way into the loop.
+                let Some(&member) = chain.last().filter(|&&member| member >= header) else { continue };
+                chain.into_iter().filter(|&at| at != header).for_each(|at| merged[at] = Some(header));
+                if member != header {
+                    let is_header = self.innermost[member].is_some();
+                    *if is_header { &mut self.outer[member] } else { &mut self.innermost[member] } = Some(header);
+                    pending.extend(&self.forward[member]);
                 }
-                pending.extend(&self.forward[outermost.unwrap_or(block)]);
             }
         }
-        Ok(())
+        for block in self.depth.ids() {
+            self.depth[block] = match self.innermost[block] {
+                Some(header) if header == block => 1 + self.outer[block].map_or(0, |outer| self.depth[outer]),
+                header => header.map_or(0, |header| self.depth[header]),
+            };
+        }
     }
 
     pub fn dominates(&self, first: usize, second: usize) -> bool {

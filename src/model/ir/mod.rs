@@ -7,13 +7,16 @@
 mod arena;
 mod function;
 pub mod graph;
+mod noting;
 mod operations;
 pub mod passes;
+mod touch;
 mod types;
 
 pub use arena::Arena;
 pub use function::{Data, Function, Hint, Node, Ref, Role};
 pub use operations::{Effect, Op};
+pub use touch::{Access, Subject, Touch};
 pub use types::{Member, Numeric, Scalar, Storage, Struct, Type, Variable, cbuffer_offset};
 
 /// A shader's code, and all that it refers to.
@@ -24,4 +27,8 @@ pub struct Module {
     pub functions: Vec<Function>,
     /// Whether 16-bit types are exact. If not, they are minimum precisions, and take four bytes.
     pub native_16_bit: bool,
+    /// Where the code indexes a descriptor heap.
+    pub heap_accesses: Vec<super::program::HeapAccess>,
+    /// Whether some code may do more than the functions' touches say.
+    pub is_partial: bool,
 }

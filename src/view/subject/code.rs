@@ -47,7 +47,7 @@ pub fn target(subject: Declared) -> (Target, Option<usize>) {
 pub fn access(found: &Use) -> String {
     let ways = [(found.read, "read"), (found.written, "written"), (found.atomic, "used atomically")];
     match ways.iter().filter(|way| way.0).map(|way| way.1).collect::<Vec<_>>() {
-        _ if found.instructions.is_empty() => "never used".into(),
+        _ if found.instructions.is_empty() => if found.is_whole { "never used" } else { "not known" }.into(),
         ways if ways.is_empty() => "only its size or counter".into(),
         ways => ways.join(" and "),
     }

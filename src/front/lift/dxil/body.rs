@@ -31,9 +31,15 @@ impl<'m> Reader<'m> {
             .iter()
             .map(|block| body.successors(block).iter().map(|&next| next as usize).collect())
             .collect();
-        let order = reverse_postorder(successors.len(), |block| &successors[block]);
+        let mut order = reverse_postorder(successors.len(), |block| &successors[block]);
         let mut numbers: Arena<Option<usize>> = Arena::filled(successors.len());
         order.iter().enumerate().for_each(|(number, &block)| numbers[block] = Some(number));
+        for block in successors.ids().filter(|_| self.to.is_survey) {
+            if numbers[block].is_none() {
+                numbers[block] = Some(order.len());
+                order.push(block);
+            }
+        }
         self.to.f.blocks = Arena::filled(order.len());
         let (ahead, positions) = self.look_ahead(first);
         let (mut phis, mut exits) = (Vec::new(), Vec::new());
@@ -55,6 +61,7 @@ impl<'m> Reader<'m> {
                     }
                     _ => self.instruction(at, instruction, &ahead),
                 };
+                let value = if self.to.is_survey { self.follow(at, instruction, &ahead, value) } else { value };
                 let value = value.unwrap_or_else(|| self.unexpressed_instruction(instruction, ty));
                 self.to.budget.spend(
                     32 * (1 + self.to.f.nodes.len() - before)
@@ -66,6 +73,10 @@ impl<'m> Reader<'m> {
                     .into_iter()
                     .for_each(|local| self.values[local] = value.clone());
             }
+        }
+        if self.to.is_survey {
+            self.end_survey();
+            return Ok(positions[body.instructions.len()]);
         }
         self.fill_phis(phis, &numbers);
         for (number, at, instruction) in exits {
@@ -149,7 +160,7 @@ impl<'m> Reader<'m> {
         })
     }
 
-    fn unexpressed_instruction(&mut self, instruction: &Instruction, ty: Option<TypeId>) -> Value {
+    pub(super) fn unexpressed_instruction(&mut self, instruction: &Instruction, ty: Option<TypeId>) -> Value {
         let operation = DxCall::of(self.module, self.body, instruction);
         let what = operation
             .map_or(crate::format::bitcode::mnemonic(self.module, self.body, instruction).into(), |call| {
@@ -234,7 +245,7 @@ impl<'m> Reader<'m> {
                     self.convert(self.module.pointee(self.type_of(id)?)?, &Default::default(), false, 0).ok()?;
                 self.to.object_at(&address, &wanted).map(|object| vec![object])
             }
-            Value::Unknown => None,
+            Value::Unknown | Value::Either(_) => None,
         }
     }
 

@@ -5,7 +5,7 @@ use std::{collections::HashMap, mem::take};
 use super::{Reader, Value, globals::plain_name, types::Known};
 use crate::{
     base::{
-        Result,
+        Error, Result,
         d3d::{ShaderKind, SystemValue},
     },
     format::{
@@ -58,13 +58,16 @@ impl<'m> Reader<'m> {
         }
         let mut first = 0;
         for &body in bodies {
-            let Some(&at) = self.callees.get(&(body.function as u32)) else { continue };
+            let Some(&at) = self.callees.get(&(body.function as u32)) else {
+                return Err(Error::malformed("a function with a reserved name has a body"));
+            };
             (self.to.f, self.body) = (self.to.out.functions.get(at).cloned().unwrap_or_default(), body);
             (self.values, self.to.interface) = (Arena::filled(body.values.len()), Interface::default());
             self.bind_parameters(&parameters.remove(&(body.function as u32)).unwrap_or_default());
-            first = self.read_body(first)?;
+            let next = self.read_body(first);
             self.to.declare_unread_payload();
             self.to.out.functions.get_mut(at).into_iter().for_each(|function| *function = take(&mut self.to.f));
+            first = next?;
         }
         Ok(())
     }

@@ -8,11 +8,13 @@ mod globals;
 mod instructions;
 mod nodes;
 mod resources;
+mod survey;
 mod types;
 
 use std::collections::HashMap;
 
-use self::types::Annotated;
+pub use self::survey::survey;
+use self::{survey::Followed, types::Annotated};
 use super::{Lifter, places::Address, resources::Handle, settled};
 use crate::{
     base::{Error, Result, limits::Budget},
@@ -36,6 +38,8 @@ enum Value {
     Lanes(Vec<Ref>),
     Address(Address),
     Handle(Handle),
+    /// One of several resources. Only a survey follows these.
+    Either(Vec<Handle>),
 }
 
 struct Reader<'m> {
@@ -56,36 +60,49 @@ struct Reader<'m> {
     values: Arena<Value>,
     /// The members that the code takes of each struct value.
     taken: Arena<u32>,
+    followed: Followed,
 }
 
 pub(super) fn lift(container: &Container<'_>, shader: &Shader, budget: &Budget) -> Result<ir::Module> {
     let code = Decoded::read(container)?;
     let bodies = code.bodies.iter().map(|body| body.1.as_ref().map_err(Error::clone)).collect::<Result<Vec<_>>>()?;
-    let (module, records) = (&code.module, Records::read(&code.module)?);
+    let records = Records::read(&code.module)?;
     let reflection = container.find_part(PartName::STAT).and_then(|part| {
         let (bitcode, offset) = part.bitcode().ok()?;
         Module::read(bitcode, offset).ok()
     });
-    let annotated = Annotated::new([Some(module), reflection.as_ref()].into_iter().flatten());
-    let (data_layout, none) = (DataLayout::new(module), Body::default());
+    let annotated = Annotated::new([Some(&code.module), reflection.as_ref()].into_iter().flatten());
     settled(shader, budget, |to| {
-        let mut reader = Reader {
-            to,
-            module,
-            records: &records,
-            data_layout: &data_layout,
-            annotated: &annotated,
-            structs: HashMap::new(),
-            globals: HashMap::new(),
-            callees: HashMap::new(),
-            body: &none,
-            values: Arena::default(),
-            taken: Arena::default(),
-        };
-        reader.to.out.native_16_bit = data_layout.stated_alignment('f', 16) == Some(2);
-        reader.declare_resources()?;
-        reader.declare_globals()?;
-        reader.read_functions(&bodies)?;
-        Ok(reader.to.out)
+        let (out, outcome) = read(to, &code.module, &bodies, &records, &annotated);
+        outcome.map(|()| out)
     })
+}
+
+/// Gives what it has read, and whether that is all.
+fn read(
+    to: Lifter<'_>,
+    module: &Module,
+    bodies: &[&Body],
+    records: &Records,
+    annotated: &Annotated,
+) -> (ir::Module, Result<()>) {
+    let (data_layout, none) = (DataLayout::new(module), Body::default());
+    let mut reader = Reader {
+        to,
+        module,
+        records,
+        data_layout: &data_layout,
+        annotated,
+        structs: HashMap::new(),
+        globals: HashMap::new(),
+        callees: HashMap::new(),
+        body: &none,
+        values: Arena::default(),
+        taken: Arena::default(),
+        followed: Followed::default(),
+    };
+    reader.to.out.native_16_bit = data_layout.stated_alignment('f', 16) == Some(2);
+    let outcome = reader.declare_resources().and_then(|()| reader.declare_globals());
+    let outcome = outcome.and_then(|()| reader.read_functions(bodies));
+    (reader.to.out, outcome)
 }
