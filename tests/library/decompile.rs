@@ -234,6 +234,19 @@ fn intrinsics_and_statements_appear_as_often_as_in_the_source() {
     }
 }
 
+#[test]
+fn counters_step_as_the_listing_says() {
+    let mut compare = Comparison::default();
+    for program in programs().into_iter().filter(|program| program.listing.contains("; BufferUpdateCounter(")) {
+        let text = &case(&format!("dxil/{}", program.name)).hlsl.text;
+        for (step, call) in [("1", ".IncrementCounter("), ("-1", ".DecrementCounter(")] {
+            let stored = program.listing.matches(&format!("i8 {step})  ; BufferUpdateCounter(")).count();
+            compare.equal(format!("{}: {call}", program.name), text.matches(call).count(), stored);
+        }
+    }
+    compare.finish(4);
+}
+
 /// The bits of a half, for a number in its normal or subnormal range.
 fn half(number: f64) -> u64 {
     let size = |bits: u16| f64::from(f32::from_bits(u32::from(bits) << 13)) * 2f64.powi(112);

@@ -127,7 +127,8 @@ impl Lifter<'_> {
                 Vec::new()
             }
             ("BufferUpdateCounter", _) => {
-                let name = if self.f.integer(call.at(1))? > 0 { "IncrementCounter" } else { "DecrementCounter" };
+                // The step is a byte, which is kept with zeros above it.
+                let name = if self.f.integer(call.at(1))? as i8 > 0 { "IncrementCounter" } else { "DecrementCounter" };
                 vec![self.f.add(Node::scalar(Op::Counter, Scalar::UINT, &[handle.object]).with(Data::Name(name)))]
             }
             ("AtomicBinOp" | "AtomicCompareExchange", kind) => {
