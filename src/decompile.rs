@@ -9,7 +9,7 @@ use crate::{
     model::{Form, Format, ir::passes},
 };
 
-/// HLSL that does what a DXIL shader does, with the names of its PDB if one is attached.
+/// HLSL that does what a shader does, with the names of its PDB if one is attached.
 ///
 /// `entry` is a position among the shader's entries. With it, a library gives only that entry and what it calls.
 ///
@@ -25,14 +25,10 @@ pub fn decompile(file: &ShaderFile, entry: Option<usize>) -> Result<Decompiled> 
     if shader.format == Format::RootSignature || shader.form == Form::Reflection {
         return Err(Error::foreign("the file holds no program"));
     }
-    if shader.format != Format::Dxil {
-        let profile = shader.profile.as_deref().unwrap_or("older");
-        return Err(Error::foreign(format!("only Shader Model 6 can be decompiled, and this is {profile}")));
-    }
     if entry.is_some_and(|entry| entry >= shader.entries.len()) {
         return Err(Error::foreign("there is no such entry"));
     }
-    let bytes = file.debug_pdb().unwrap_or(file).bytes();
+    let bytes = file.debug_pdb().filter(|_| shader.format == Format::Dxil).unwrap_or(file).bytes();
     let budget = Budget::for_input(bytes.len().saturating_mul(4));
     let mut module = lift(bytes, shader, &budget)?;
     for function in &mut module.functions {

@@ -58,7 +58,7 @@ impl<'a> Writer<'a> {
                         .map(|member| self.globals.claim(&member.name, None))
                         .collect();
                 }
-                (Storage::Resource(_) | Storage::GroupShared | Storage::Static | Storage::Constant, _) => {
+                (Storage::Resource(_) | Storage::Uniform | Storage::GroupShared | Storage::Static | Storage::Constant, _) => {
                     self.variable_names[id] = self.globals.claim(&variable.declared.name, None);
                 }
                 _ => {}
@@ -93,7 +93,7 @@ impl<'a> Writer<'a> {
                 }
                 (_, Some(binding)) => self.declaration(&variable.declared, &name) + &register(binding),
                 (Storage::GroupShared, _) => format!("groupshared {}", self.declaration(&variable.declared, &name)),
-                (Storage::Static | Storage::Constant, _) => {
+                (Storage::Static | Storage::Constant | Storage::Uniform, _) => {
                     let values =
                         Vec::from_iter(variable.initial.iter().map(
                             |&(ty, bits)| match variable.declared.ty.innermost() {
@@ -112,12 +112,12 @@ impl<'a> Writer<'a> {
                             String::from_iter(values.chunks(8).map(|row| format!("    {},\n", row.join(", "))))
                         ),
                     };
-                    let is_constant = variable.storage == Storage::Constant && !values.is_empty();
-                    format!(
-                        "static {}{}{initial}",
-                        if is_constant { "const " } else { "" },
-                        self.declaration(&variable.declared, &name)
-                    )
+                    let start = match variable.storage {
+                        Storage::Uniform => "",
+                        Storage::Constant if !values.is_empty() => "static const ",
+                        _ => "static ",
+                    };
+                    format!("{start}{}{initial}", self.declaration(&variable.declared, &name))
                 }
                 _ => continue,
             };

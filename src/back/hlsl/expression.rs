@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     base::{Diagnostic, DiagnosticKind},
-    model::ir::{Data, Op, Scalar, Storage, Type},
+    model::ir::{Data, Dialect, Op, Scalar, Storage, Type},
 };
 
 /// How tightly something binds: a name, a call or a member.
@@ -122,6 +122,7 @@ impl Writer<'_> {
             self.module.functions.get(*at).is_some_and(|callee| matches!(callee.declared.ty, Type::Struct(_)))
         };
         match (value.op, &value.data) {
+            (Op::Select, _) if self.dialect() != Dialect::Dxc => "($0 ? $1 : $2)".into(),
             (Op::Select, _) => "select($*)".into(),
             (Op::And, _) => "and($*)".into(),
             (Op::Or, _) => "or($*)".into(),

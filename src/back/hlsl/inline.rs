@@ -1,7 +1,7 @@
 //! Which nodes are spelled where they are used, and which get a variable.
 
 use super::moves::Move;
-use crate::model::ir::{Arena, Data, Effect, Function, Module, Op, Ref, Scalar, graph::Graph};
+use crate::model::ir::{Arena, Data, Dialect, Effect, Function, Module, Op, Ref, Scalar, graph::Graph};
 
 /// About so many characters make an expression too long to read.
 const WIDEST: usize = 96;
@@ -110,7 +110,7 @@ pub fn plan(module: &Module, f: &Function, graph: &Graph, moves: &[Move], is_str
             Effect::Fixed | Effect::Pure => graph.innermost[site.block] == graph.innermost[here.block],
             Effect::Read => is_near,
             Effect::Convergent => is_near && !site.is_conditional,
-            Effect::Write => user == Op::Branch && site.block == here.block && site.writes == here.writes + 1,
+            Effect::Write => f.dialect == Dialect::Dxc && user == Op::Branch && site.block == here.block && site.writes == here.writes + 1,
         };
         let site = if plan.is_inlined[id] && node.effect != Effect::Write { site } else { here };
         for (position, lanes) in node.args.iter().enumerate() {

@@ -11,7 +11,11 @@ const KEYWORDS: &str = "AppendStructuredBuffer Buffer ByteAddressBuffer Constant
     noperspective operator out packoffset point private protected public register reinterpret_cast return row_major \
     sampler sampler_state short signed sizeof snorm static static_cast string struct switch tbuffer technique template \
     this throw triangle triangleadj true try typedef typename typeof uniform union unorm unsigned using vector virtual \
-    void volatile while";
+    void volatile while \
+    BlendState CompileShader ComputeShader DepthStencilState DepthStencilView DomainShader GeometryShader HullShader \
+    PixelShader RasterizerState RenderTargetView VertexShader asm_fragment compile_fragment decl fxgroup pass \
+    pixelfragment pixelshader precise sampler1D sampler2D sampler3D samplerCUBE shared stateblock stateblock_state \
+    technique10 technique11 texture vertexfragment vertexshader";
 
 const SCALARS: &str = "bool double dword float float16_t float32_t float64_t half int int16_t int32_t int64_t min10float \
     min12int min16float min16int min16uint uint uint16_t uint32_t uint64_t";

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     base::Result,
-    model::ir::{Hint, Op},
+    model::ir::{Dialect, Hint, Op},
 };
 
 fn attribute(hint: Hint) -> &'static str {
@@ -135,7 +135,8 @@ impl Writer<'_> {
             self.expression(test);
             self.put(");\n");
         }
-        if let [Statement::Define(counter, _)] = &made.start[..] {
+        // In FXC a loop's counter lives on after it.
+        if let ([Statement::Define(counter, _)], Dialect::Dxc) = (&made.start[..], self.dialect()) {
             counter.as_variable().into_iter().for_each(|id| self.locals.release(&self.variable_names[id]));
         }
         Ok(())

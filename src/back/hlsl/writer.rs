@@ -7,7 +7,7 @@ use crate::{
     base::{Result, limits::Budget},
     model::{
         Shader,
-        ir::{Arena, Data, Function, Member, Module, Numeric, Op, Role, Storage, Type},
+        ir::{Arena, Data, Dialect, Function, Member, Module, Numeric, Op, Role, Storage, Type},
     },
 };
 
@@ -57,7 +57,7 @@ impl<'a> Writer<'a> {
             .for_each(|statement| statement.variables(&mut |id| used.extend([id])));
         used.extend(functions().flat_map(|function| &function.1.parameters));
         let is_resource =
-            |id: usize| is_all && matches!(module.variables[id].storage, Storage::Resource(_) | Storage::Block(_));
+            |id: usize| is_all && matches!(module.variables[id].storage, Storage::Resource(_) | Storage::Block(_) | Storage::Uniform);
         let variables = Vec::from_iter(module.variables.ids().filter(|&id| used.contains(&id) || is_resource(id)));
 
         self.reserve_intrinsics();
@@ -117,6 +117,10 @@ impl<'a> Writer<'a> {
                 _ => {}
             }
         }
+    }
+
+    pub fn dialect(&self) -> Dialect {
+        self.function.map(|function| function.dialect).unwrap_or_default()
     }
 
     pub fn put(&mut self, text: &str) {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::{Lifter, offsets::Sum, operations::Call, places::Leaf};
 use crate::{
     base::d3d::{
-        ComponentType, InputPrimitive, Interpolation, MeshTopology, ShaderKind, SignatureKind, SystemValue,
+        ComponentType, InputPrimitive, Interpolation, MeshTopology, MinPrecision, ShaderKind, SignatureKind, SystemValue,
         TessellatorDomain, Topology,
     },
     model::{
@@ -87,7 +87,10 @@ fn member(element: &Element, length: u32, has_twin: bool) -> Member {
     };
     let modifiers = modifiers + element.component_type.split_norm().1;
     let name = if element.system_value == SystemValue::TARGET { "color".into() } else { plain_name(&element.semantic) };
-    let ty = if length > 1 { Type::Numeric(numeric).array(length, 16) } else { Type::Numeric(numeric) };
+    // The model has one minimum precision for floats, and a signature has two.
+    let is_tiny = element.min_precision == MinPrecision::FLOAT_2_8;
+    let one = if is_tiny { Type::named(format!("min10float{}", numeric.columns)) } else { Type::Numeric(numeric) };
+    let ty = if length > 1 { one.array(length, 16) } else { one };
     Member { modifiers, semantic: format!("{}{number}", element.semantic), ..Member::new(name + &number, ty, 0) }
 }
 
@@ -396,9 +399,13 @@ impl Lifter<'_> {
         let [id, row, column] = [0, 1, 2].map(|at| self.f.integer(call.at(at)).map(|number| number as u32));
         let access = if call.name.starts_with("Store") { Access::Write } else { Access::Read };
         self.touch_element(kind, id?, row, column.map_or(15, |column| 1 << (column & 3)), access);
-        let slot = *self.interface.slots.get(&(kind, id?))?;
-        let lane = column.filter(|&lane| lane < slot.numeric.columns)?;
-        Some(Leaf { object: self.slot_object(slot, call.at(1), call.at(vertex)), numeric: slot.numeric, lane, byte: 0 })
+        self.component(kind, id?, call.at(1), column?, call.at(vertex))
+    }
+
+    /// A component of an element. `vertex` counts only where there is one for each.
+    pub(super) fn component(&mut self, kind: SignatureKind, id: u32, row: Ref, lane: u32, vertex: Ref) -> Option<Leaf> {
+        let slot = *self.interface.slots.get(&(kind, id)).filter(|slot| lane < slot.numeric.columns)?;
+        Some(Leaf { object: self.slot_object(slot, row, vertex), numeric: slot.numeric, lane, byte: 0 })
     }
 
     pub(super) fn stage_operation(&mut self, call: &Call) -> Option<Ref> {

@@ -30,6 +30,8 @@ struct Seen {
     has_missed: bool,
     is_dynamic: bool,
     scalars: BTreeMap<u32, Scalar>,
+    /// For each offset that code on registers names, whether it holds a float, if any use says.
+    guesses: BTreeMap<u32, Option<bool>>,
     /// The sign that an atomic minimum or maximum needs.
     sign: Option<bool>,
 }
@@ -51,6 +53,29 @@ impl Layouts {
         seen.is_dynamic |= !offset.terms.is_empty();
         let known = seen.scalars.entry(offset.constant as u32).or_insert(scalar);
         *known = if scalar.bits() < known.bits() { scalar } else { *known };
+    }
+
+    /// Notes what code on registers takes some bytes for. What is taken for a float and for an integer is an integer.
+    pub fn guess(&mut self, key: Key, offset: u32, ty: Option<Scalar>) {
+        let seen = self.0.entry(key).or_default();
+        seen.has_missed = true;
+        let known = seen.guesses.entry(offset).or_default();
+        *known = ty.map(|ty| ty.is_float() && known.unwrap_or(true)).or(*known);
+        // Bytes that are only copied keep their bits in any type, and constants are mostly floats.
+        let is_float = known.unwrap_or(matches!(key, Key::Binding(_)));
+        seen.scalars.insert(offset, if is_float { Scalar::FLOAT } else { Scalar::UINT });
+    }
+
+    pub fn guess_at(&mut self, key: Key, offset: &Sum, ty: Option<Scalar>) {
+        self.guess(key, offset.constant as u32, ty);
+        self.0.entry(key).or_default().is_dynamic |= !offset.terms.is_empty();
+    }
+
+    /// The vector that each row of an array is guessed to be.
+    pub fn row_type(&self, key: Key) -> (Scalar, u32) {
+        let guesses = self.0.get(&key).into_iter().flat_map(|seen| &seen.guesses);
+        let is_float = guesses.clone().filter_map(|guess| *guess.1).min().unwrap_or(false);
+        (if is_float { Scalar::FLOAT } else { Scalar::UINT }, guesses.map(|guess| guess.0 % 16 / 4 + 1).max().unwrap_or(4))
     }
 
     pub fn miss(&mut self, key: Key, sign: Option<bool>) {

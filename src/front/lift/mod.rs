@@ -5,6 +5,7 @@
 //! code does not fit the type, a plainer one is taken ([`layouts`]) and the code is read again.
 
 mod buffers;
+mod d3d9;
 mod dxil;
 mod fields;
 mod interface;
@@ -13,8 +14,10 @@ mod memory;
 mod offsets;
 mod operations;
 mod places;
+mod registers;
 mod resources;
 mod textures;
+mod tokens;
 
 pub(super) use self::dxil::survey;
 use self::{interface::Interface, layouts::Layouts, resources::Resources};
@@ -22,7 +25,7 @@ use super::directory;
 use crate::{
     base::{Result, limits::Budget},
     model::{
-        Shader,
+        Format, Shader,
         ir::{Data, Function, Member, Module, Node, Op, Ref, Scalar, Storage, Type, Variable},
     },
 };
@@ -44,12 +47,15 @@ struct Lifter<'m> {
 
 /// Reads the code of the container that `shader` was read from, or of its PDB.
 pub(crate) fn lift(bytes: &[u8], shader: &Shader, budget: &Budget) -> Result<Module> {
-    dxil::lift(&directory(bytes)?, shader, budget)
+    match shader.format {
+        Format::D3d9 => d3d9::lift(&crate::format::d3d9::Program::parse(bytes)?, shader, budget),
+        Format::Dxbc => tokens::lift(&directory(bytes)?, shader, budget),
+        _ => dxil::lift(&directory(bytes)?, shader, budget),
+    }
 }
 
 /// Reads code until all its memory has a type that fits.
-fn settled(shader: &Shader, budget: &Budget, read: impl Fn(Lifter<'_>) -> Result<Module>) -> Result<Module> {
-    let mut layouts = Layouts::default();
+fn settled(shader: &Shader, budget: &Budget, mut layouts: Layouts, mut read: impl FnMut(Lifter<'_>) -> Result<Module>) -> Result<Module> {
     loop {
         let module = read(Lifter::new(shader, budget, &mut layouts))?;
         if !layouts.revise() {

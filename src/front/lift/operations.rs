@@ -1,5 +1,7 @@
 //! DXIL's operations. Most are a row of the model's table, under the same name.
 
+use std::borrow::Cow;
+
 use super::{Lifter, places::Leaf, resources::Handle};
 use crate::model::ir::{Data, Member, Node, Numeric, Op, Ref, Scalar, Storage, Struct, Type};
 
@@ -31,7 +33,8 @@ fn ray_flags(bits: u64) -> String {
 #[derive(Default)]
 pub struct Call {
     pub name: &'static str,
-    pub parameters: &'static str,
+    /// Their names, with commas between.
+    pub parameters: Cow<'static, str>,
     /// What its first argument is, if that is a resource.
     pub handle: Option<Handle>,
     /// Empty for one that is no number and no object.
@@ -47,6 +50,18 @@ pub struct Call {
 }
 
 impl Call {
+    /// One whose arguments are single lanes without names.
+    pub fn plain(name: &'static str, ty: Scalar, args: &[Ref]) -> Self {
+        Self { name, ty, lanes: 1, args: args.iter().map(|&arg| vec![arg]).collect(), ..Self::default() }
+    }
+
+    /// One on a resource. Each name stands for all the arguments that DXIL numbers after it.
+    pub fn on(handle: Handle, name: &'static str, ty: Scalar, mut named: Vec<(&str, Vec<Ref>)>) -> Self {
+        named.retain(|pair| !pair.1.is_empty());
+        let (names, args): (Vec<_>, _) = std::iter::once(("handle", vec![handle.object])).chain(named).unzip();
+        Self { handle: Some(handle), parameters: names.join(",").into(), args, ..Self::plain(name, ty, &[]) }
+    }
+
     pub fn at(&self, position: usize) -> Ref {
         self.args.get(position).and_then(|lanes| lanes.first()).copied().unwrap_or_default()
     }
@@ -58,7 +73,7 @@ impl Call {
             .split(',')
             .enumerate()
             .filter(|name| names.contains(&name.1.trim_end_matches(|c: char| c.is_ascii_digit())));
-        found.map(|(position, _)| self.at(position)).collect()
+        found.filter_map(|(position, _)| self.args.get(position)).flatten().copied().collect()
     }
 }
 

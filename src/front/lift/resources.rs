@@ -59,6 +59,11 @@ fn noun(resource: &ResourceType) -> &'static str {
     }
 }
 
+pub fn made_up_name(binding: &Binding) -> String {
+    let resource = &binding.resource;
+    format!("{}_{}{}", noun(resource), resource.class.letter(), binding.register.unwrap_or(binding.id))
+}
+
 impl<'m> Lifter<'m> {
     /// Each binding, with its position and with its buffer if that has fields.
     pub(super) fn bindings(&self) -> Vec<(usize, &'m Binding, Option<&'m Buffer>)> {
@@ -105,10 +110,8 @@ impl<'m> Lifter<'m> {
             (_, Some(1)) => ty,
             (_, count) => ty.array(count.unwrap_or(0), 1),
         };
-        let made_up =
-            || format!("{}_{}{}", noun(resource), resource.class.letter(), binding.register.unwrap_or(binding.id));
         let variable = self.add_variable(
-            binding.name.clone().filter(|name| !name.is_empty()).unwrap_or_else(made_up),
+            binding.name.clone().filter(|name| !name.is_empty()).unwrap_or_else(|| made_up_name(binding)),
             ty,
             storage,
         );

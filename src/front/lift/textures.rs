@@ -102,7 +102,7 @@ impl Lifter<'_> {
                 )
             }
             "CalculateLOD" => {
-                let name = if self.f.integer(call.at(5))? != 0 {
+                let name = if self.f.integer(*call.named(&["clamped"]).first()?)? != 0 {
                     "CalculateLevelOfDetail"
                 } else {
                     "CalculateLevelOfDetailUnclamped"

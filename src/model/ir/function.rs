@@ -138,6 +138,18 @@ pub enum Role {
     Declared,
 }
 
+/// The HLSL that a function is written in.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Dialect {
+    /// DXC's 2021.
+    #[default]
+    Dxc,
+    /// What FXC and DXC both take. They disagree on `?:`, `&&` and `||` for vectors, and on skipping their operands.
+    Fxc,
+    /// FXC's for Direct3D 9, which has no unsigned integers.
+    Direct3D9,
+}
+
 /// What makes two nodes the same.
 type Identity = (Op, Data, Vec<Vec<Ref>>, (Scalar, u32, u32, Option<bool>, bool), Option<Type>, [usize; 2]);
 
@@ -146,6 +158,7 @@ pub struct Function {
     /// Its name, and what it returns.
     pub declared: Member,
     pub role: Role,
+    pub dialect: Dialect,
     pub parameters: Vec<usize>,
     /// The first is the undefined value.
     pub nodes: Arena<Node>,

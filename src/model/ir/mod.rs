@@ -14,7 +14,7 @@ mod touch;
 mod types;
 
 pub use arena::Arena;
-pub use function::{Data, Function, Hint, Node, Ref, Role};
+pub use function::{Data, Dialect, Function, Hint, Node, Ref, Role};
 pub use operations::{Effect, Op};
 pub use touch::{Access, Subject, Touch};
 pub use types::{Member, Numeric, Scalar, Storage, Struct, Type, Variable, cbuffer_offset};
@@ -31,4 +31,6 @@ pub struct Module {
     pub heap_accesses: Vec<super::program::HeapAccess>,
     /// Whether some code may do more than the functions' touches say.
     pub is_partial: bool,
+    /// The compiler's name for the profile to build, where that is not the shader's own.
+    pub target: Option<&'static str>,
 }

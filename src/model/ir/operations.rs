@@ -293,6 +293,7 @@ operations! {
     }
     Sampling {
         Sampling "x" "o o a" Convergent "$0.$N($*)",
+        Lookup "x" "o a" Convergent "$N($*)",
         Feedback "v" "o o o a" Write "$0.$N($*)",
         Texture2DMSGetSamplePosition "2f" "o i" Pure "$0.GetSamplePosition($1)",
         RenderTargetGetSamplePosition "2f" "i" Pure "GetRenderTargetSamplePosition($0)",
@@ -310,6 +311,7 @@ operations! {
     Atomic {
         Interlocked "x" "o x" Write "$N($*$R)",
         RawInterlocked "x" "o u x" Write "$0.$N($*$R)",
+        Consume "o" "o" Write "$0.Consume()",
         Counter "u" "o" Write "$0.$N()",
     }
     Barrier {
@@ -344,6 +346,7 @@ operations! {
         Unreachable "v" "" Write "",
         Call "x" "a" Write "$N($*)",
         Discard "v" "b" Write "discard",
+        Clip "v" "a" Write "clip($0)",
         IgnoreHit "v" "" Write "IgnoreHit()",
         AcceptHitAndEndSearch "v" "" Write "AcceptHitAndEndSearch()",
         TraceRay "v" "o g u u u u r o" Write "TraceRay($*)",

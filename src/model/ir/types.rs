@@ -252,6 +252,8 @@ pub enum Storage {
     Block(usize),
     /// What descriptors from a heap are taken for.
     Heap,
+    /// A constant of Direct3D 9. Its qualifiers are its registers.
+    Uniform,
     GroupShared,
     Static,
     Constant,

@@ -23,6 +23,13 @@ static const uint table[8] = { 3, 1, 4, 1, 5, 9, 2, 0x80000006 };
 static uint state = 1;
 ";
 
+/// What both compilers take before HLSL 2021, where no operand is skipped.
+const OLDER: &str = "\
+#define select(test, then, otherwise) ((test) ? (then) : (otherwise))
+#define and(a, b) ((a) && (b))
+#define or(a, b) ((a) || (b))
+";
+
 /// Uses every resource, so that no optimiser can take one out of the interface.
 const TOUCH: &str = "\
     bytes.Store(64, tally[id] + words[6].x + records[6].kind + source[6].kind); \
@@ -192,10 +199,12 @@ struct Generator {
     stage_effects: Forms,
     /// The form of the function's `return`.
     leave: &'static str,
+    /// Whether FXC must take it too.
+    is_older: bool,
 }
 
 /// The shader of a seed. Its first line is a comment with the command that builds it.
-pub fn shader(seed: u64) -> String {
+pub fn shader(seed: u64, is_older: bool) -> String {
     let mut rng = Rng::with_seed(seed);
     let is_pixel = rng.u32(..3) == 0;
     let mut it = Generator {
@@ -208,10 +217,15 @@ pub fn shader(seed: u64) -> String {
         helpers: 0,
         stage_effects: if is_pixel { PIXEL_EFFECTS } else { COMPUTE_EFFECTS },
         leave: "return $u;",
+        is_older,
     };
     let (model, level) = (it.pick(&[0, 2, 6]), it.pick(&["", "", "", "", " -O1", " -Od"]));
     let stage = if is_pixel { "ps" } else { "cs" };
     it.text = format!("// dxc -T {stage}_6_{model} -E main -HV 2021{level}\n{DECLARATIONS}");
+    if is_older {
+        let level = if level.is_empty() { "" } else { " -Od" };
+        it.text = format!("// fxc -T {stage}_5_{} -E main{level}\n{OLDER}{DECLARATIONS}", model / 6);
+    }
     if !is_pixel {
         it.line("groupshared uint cache[4];");
         it.line("groupshared float3 tile[4][2];");
@@ -234,6 +248,13 @@ pub fn shader(seed: u64) -> String {
 impl Generator {
     fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
         choices[self.rng.u32(..choices.len() as u32) as usize].clone()
+    }
+
+    /// FXC has no waves, and takes no derivative under a branch that varies.
+    fn form(&mut self, forms: Forms) -> &'static str {
+        let is_new = |form: &str| ["Wave", "ddx", ".Sample("].iter().any(|word| form.contains(word));
+        let known = Vec::from_iter(forms.iter().copied().filter(|form| !self.is_older || !is_new(form)));
+        self.pick(&known)
     }
 
     fn one_in(&mut self, count: u32) -> bool {
@@ -293,7 +314,7 @@ impl Generator {
     fn expression(&mut self, letter: char, width: usize, depth: u32) -> String {
         let kind = KINDS.iter().find(|kind| kind.letter == letter).expect("forms name only the four kinds");
         if depth > 0 && (letter == 'b' || !self.one_in(3)) {
-            let form = self.pick(kind.operations);
+            let form = self.form(kind.operations);
             return self.fill(form, width, depth - 1);
         }
         let form = match self.rng.u32(..8) {
@@ -393,7 +414,7 @@ impl Generator {
             }
             13..=15 => {
                 let forms = if self.one_in(4) { self.stage_effects } else { EFFECTS };
-                let form = self.pick(forms);
+                let form = self.form(forms);
                 self.line(form);
             }
             _ => {
@@ -437,7 +458,8 @@ impl Generator {
         let [head, end] = [head, end].map(|form| self.fill(form, 1, 1));
         let counter = self.name('u', 1, true);
         self.line(&format!("uint {counter} = 0;"));
-        self.line(&head.replace('@', &counter));
+        let attribute = if self.is_older { "[allow_uav_condition] " } else { "" };
+        self.line(&(attribute.to_owned() + &head.replace('@', &counter)));
         self.block(Exits { can_break: true, can_continue: true, loops: exits.loops + 1 }, depth, false);
         self.line(&end.replace('@', &counter));
     }
@@ -449,8 +471,8 @@ impl Generator {
         for _ in 0..self.rng.u32(2..5) {
             let label = labels.remove(self.rng.u32(..labels.len() as u32) as usize);
             self.line(&format!("{label} {{"));
-            self.block(Exits { can_break: true, ..exits }, depth, true);
-            let end = self.pick(&["} break;", "} break;", "}"]);
+            self.block(Exits { can_break: true, can_continue: exits.can_continue && !self.is_older, ..exits }, depth, true);
+            let end = self.pick(&["} break;", "} break;", if self.is_older { "} break;" } else { "}" }]);
             self.line(end);
         }
         self.line("}");

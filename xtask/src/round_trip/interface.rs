@@ -35,9 +35,11 @@ fn text(value: &Value) -> String {
 
 fn facts(report: &Value, is_named: bool) -> Facts {
     let mut facts = Facts::new();
-    add(&mut facts, "shader", report, "profile rootSignature");
-    for entry in items(&report["entries"]) {
-        let path = format!("entry {}", text(&entry["name"]));
+    // FXC builds `ps_1_x` as `ps_2_0`, and stores an entry's name only with debug data.
+    let is_dxil = report["format"] == "dxil";
+    add(&mut facts, "shader", report, if report["format"] == "d3d9" { "format" } else { "profile rootSignature" });
+    for (at, entry) in items(&report["entries"]).enumerate() {
+        let path = format!("entry {}", if is_dxil { text(&entry["name"]) } else { at.to_string() });
         add(&mut facts, &path, entry, STATE);
         for signature in SIGNATURES {
             for (at, element) in items(&entry[signature]).enumerate() {

@@ -1,6 +1,7 @@
 //! `cargo xtask round-trip`: decompile, compile again, and compare.
 
 mod generate;
+mod generate_floats;
 mod interface;
 mod trip;
 
@@ -26,6 +27,9 @@ pub struct Options {
     /// DXC, or a program with its command line
     #[arg(long, value_name = "PATH", value_parser = program)]
     compiler: PathBuf,
+    /// FXC, for Shader Model 1 to 5, or a program with its command line
+    #[arg(long, value_name = "PATH", value_parser = program)]
+    fxc: Option<PathBuf>,
     /// A program that takes two listings, and exits with 0 if they do the same, 1 if not and 2 if it cannot tell
     #[arg(long, value_name = "PATH", value_parser = program)]
     compare: Option<PathBuf>,
@@ -35,10 +39,13 @@ pub struct Options {
     /// Generate this many shaders, and build them first
     #[arg(long, value_name = "N", default_value_t = 0)]
     random: u64,
+    /// The Shader Model of the generated shaders: 3, 5 or 6
+    #[arg(long, value_name = "M", default_value_t = 6)]
+    model: u8,
     /// The seed of the first generated shader; the others count up from it
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
-    /// Shaders, and folders of them [default: the DXIL fixtures, unless --random is given]
+    /// Shaders, folders of them, and sources whose first line is `// dxc …` or `// fxc …` [default: the DXIL fixtures, unless --random is given]
     #[arg(value_name = "FILE|FOLDER", value_parser = |text: &str| path::absolute(text))]
     paths: Vec<PathBuf>,
 }
@@ -49,13 +56,20 @@ fn program(text: &str) -> io::Result<PathBuf> {
 }
 
 enum Input {
-    File(PathBuf),
-    Seed(u64),
+    /// A file, and the position of a shader in it.
+    File(PathBuf, usize),
+    Source(PathBuf),
+    /// A seed, and a Shader Model.
+    Seed(u64, u8),
 }
 
-fn add_files(path: &Path, inputs: &mut Vec<Input>) -> Result<()> {
+fn add_files(tools: &Tools, path: &Path, inputs: &mut Vec<Input>) -> Result<()> {
     if !fs::metadata(path).with_context(|| format!("cannot read {}", path.display()))?.is_dir() {
-        inputs.push(Input::File(path.into()));
+        if path.extension().is_some_and(|found| found == "hlsl") {
+            inputs.push(Input::Source(path.into()));
+        } else {
+            inputs.extend((0..tools.count_shaders(path)?).map(|index| Input::File(path.into(), index)));
+        }
         return Ok(());
     }
     let mut entries = fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
@@ -64,7 +78,7 @@ fn add_files(path: &Path, inputs: &mut Vec<Input>) -> Result<()> {
     let is_text = |path: &Path| {
         path.extension().is_some_and(|found| ["txt", "hlsl", "json", "yaml", "ll"].iter().any(|known| found == *known))
     };
-    entries.iter().filter(|entry| !is_text(entry)).try_for_each(|entry| add_files(entry, inputs))
+    entries.iter().filter(|entry| !is_text(entry)).try_for_each(|entry| add_files(tools, entry, inputs))
 }
 
 fn built_dxlens() -> Result<PathBuf> {
@@ -75,15 +89,18 @@ fn built_dxlens() -> Result<PathBuf> {
 /// Takes one shader round, and prints what went wrong.
 fn take_round(tools: &Tools, number: usize, input: &Input) -> Result<Trip> {
     let (label, name) = match input {
-        Input::File(path) => {
+        Input::File(path, 0) | Input::Source(path) => {
             (path.display().to_string(), format!("{number}-{}", path.file_stem().unwrap_or_default().display()))
         }
-        Input::Seed(seed) => (format!("seed {seed}"), format!("seed-{seed}")),
+        Input::File(path, index) => (format!("{} #{index}", path.display()), number.to_string()),
+        Input::Seed(seed, _) => (format!("seed {seed}"), format!("seed-{seed}")),
     };
     let folder = Path::new(KEPT).join(name);
     let trip = match input {
-        Input::File(path) => tools.of_file(path, &folder),
-        Input::Seed(seed) => tools.of_source(&generate::shader(*seed), &folder),
+        Input::File(path, index) => tools.of_file(path, *index, None, &folder),
+        Input::Source(path) => tools.of_source(&fs::read_to_string(path)?, &folder),
+        Input::Seed(seed, ..=3) => tools.of_source(&generate_floats::shader(*seed), &folder),
+        Input::Seed(seed, model) => tools.of_source(&generate::shader(*seed, *model < 6), &folder),
     }?;
     match &trip.outcome {
         Outcome::Failed(cause) => println!("FAILED {label}: {cause}\n    see {}", folder.display()),
@@ -95,16 +112,16 @@ fn take_round(tools: &Tools, number: usize, input: &Input) -> Result<Trip> {
 
 /// Fails if any shader does.
 pub fn run(options: &Options) -> Result<()> {
-    let mut inputs = Vec::from_iter((0..options.random).map(|step| Input::Seed(options.seed.wrapping_add(step))));
-    options.paths.iter().try_for_each(|path| add_files(path, &mut inputs))?;
-    if options.paths.is_empty() && options.random == 0 {
-        add_files(Path::new(FIXTURES), &mut inputs)?;
-    }
     if fs::exists(KEPT)? {
         fs::remove_dir_all(KEPT)?;
     }
     let dxlens = options.dxlens.clone().map_or_else(built_dxlens, Ok)?;
-    let tools = Tools::new(dxlens, options.compiler.clone(), options.compare.clone(), Path::new(KEPT))?;
+    let tools = Tools::new(dxlens, options.compiler.clone(), options.fxc.clone(), options.compare.clone(), Path::new(KEPT))?;
+    let mut inputs = Vec::from_iter((0..options.random).map(|step| Input::Seed(options.seed.wrapping_add(step), options.model)));
+    options.paths.iter().try_for_each(|path| add_files(&tools, path, &mut inputs))?;
+    if options.paths.is_empty() && options.random == 0 {
+        add_files(&tools, Path::new(FIXTURES), &mut inputs)?;
+    }
 
     let queue = Mutex::new(inputs.iter().enumerate());
     let next = || queue.lock().ok()?.next();
@@ -127,8 +144,8 @@ fn sum_up(trips: &[Trip]) -> Result<()> {
         (not_run, "same interface, not run"),
         (count(|it| matches!(it, Outcome::Newer)), "newer than the compiler"),
         (failed, "failed"),
-        (count(|it| matches!(it, Outcome::NotBuilt(_))), "generated, but not built by the compiler"),
-        (count(|it| matches!(it, Outcome::NoDxil)), "without a DXIL program"),
+        (count(|it| matches!(it, Outcome::NotBuilt(_))), "sources that a compiler does not build"),
+        (count(|it| matches!(it, Outcome::NoProgram)), "without a program for these compilers"),
     ];
     rows.iter().for_each(|(count, what)| println!("{count:6} {what}"));
     let long = trips.iter().filter(|trip| trip.instructions >= LONG && trip.body_lines > 0);

@@ -28,7 +28,7 @@ impl Reader<'_> {
             .unwrap_or_default();
         let call = Call {
             name: operation.name()?,
-            parameters: operation.parameters(),
+            parameters: operation.parameters().into(),
             args: ids.iter().map(|&id| self.operand(id).unwrap_or_default()).collect(),
             handle: ids
                 .first()

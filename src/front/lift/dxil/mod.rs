@@ -72,7 +72,7 @@ pub(super) fn lift(container: &Container<'_>, shader: &Shader, budget: &Budget) 
         Module::read(bitcode, offset).ok()
     });
     let annotated = Annotated::new([Some(&code.module), reflection.as_ref()].into_iter().flatten());
-    settled(shader, budget, |to| {
+    settled(shader, budget, Default::default(), |to| {
         let (out, outcome) = read(to, &code.module, &bodies, &records, &annotated);
         outcome.map(|()| out)
     })

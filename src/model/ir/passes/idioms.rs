@@ -2,7 +2,7 @@
 
 use std::f64::consts::{FRAC_PI_2, LN_2, LOG2_E, PI};
 
-use crate::model::ir::{Function, Node, Op, Ref, Scalar};
+use crate::model::ir::{Dialect, Function, Node, Op, Ref, Scalar};
 
 type Rule = fn(&mut Function, Ref) -> Option<Ref>;
 
@@ -154,7 +154,9 @@ fn lerp(f: &mut Function, value: Ref) -> Option<Ref> {
 
 /// The `s` of `3 - 2 * s`.
 fn hermite(f: &Function, value: Ref) -> Option<Ref> {
-    f.matching(value, Op::Subtract).filter(|pair| is(f, pair[0], 3.0)).and_then(|[_, twice]| times(f, twice, 2.0))
+    let summed = || f.matching(value, Op::Add).filter(|pair| is(f, pair[1], 3.0)).and_then(|[twice, _]| times(f, twice, -2.0));
+    let direct = f.matching(value, Op::Subtract).filter(|pair| is(f, pair[0], 3.0));
+    direct.and_then(|[_, twice]| times(f, twice, 2.0)).or_else(summed)
 }
 
 fn smooth_step(f: &mut Function, value: Ref) -> Option<Ref> {
@@ -193,7 +195,9 @@ fn constant_edges(f: &mut Function, ratio: Ref) -> Option<[Ref; 3]> {
 
 fn step(f: &mut Function, value: Ref) -> Option<Ref> {
     let [test, below, above] = f.matching(value, Op::Select)?;
-    let ([x, edge], ty) = (f.matching(test, Op::Less)?, f.ty(value));
+    // Each compiler has its own form, and they differ for NaN.
+    let (op, [below, above]) = if f.dialect == Dialect::Dxc { (Op::Less, [below, above]) } else { (Op::GreaterEqual, [above, below]) };
+    let ([x, edge], ty) = (f.matching(test, op)?, f.ty(value));
     (is(f, below, 0.0) && is(f, above, 1.0) && f.ty(x) == ty && ty.bits() < 64)
         .then(|| f.apply(Op::Step, ty, &[edge, x]))
 }

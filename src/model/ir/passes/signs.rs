@@ -2,7 +2,7 @@
 //!
 //! Values that flow into each other form a class, in which each producer and consumer with a sign has a vote.
 
-use crate::model::ir::{Arena, Function, Node, Op};
+use crate::model::ir::{Arena, Dialect, Function, Node, Op};
 
 fn is_free(node: &Node) -> bool {
     let result = node.op.row().result;
@@ -47,7 +47,8 @@ pub fn run(f: &mut Function) {
     for (id, is_signed) in votes {
         tally[root(&mut parents, id)] += if is_signed { 1 } else { -1 };
     }
+    let is_all_signed = f.dialect == Dialect::Direct3D9;
     for (id, node) in f.nodes.iter_mut().enumerate().filter(|pair| is_free(pair.1)) {
-        node.ty = node.ty.with_sign(tally[root(&mut parents, id)] > 0);
+        node.ty = node.ty.with_sign(is_all_signed || tally[root(&mut parents, id)] > 0);
     }
 }

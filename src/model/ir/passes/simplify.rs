@@ -105,6 +105,8 @@ fn operator(f: &mut Function, value: Ref) -> Option<Ref> {
                 b
             }
         }
+        Op::Select if ty == Scalar::Bool && (right, f.integer(c)) == (Some(-1), Some(0)) => a,
+        Op::Select if ty == Scalar::Bool && (right, f.integer(c)) == (Some(0), Some(-1)) => f.apply(Op::Not, ty, &[a]),
         Op::Select if ty == Scalar::Bool && f.integer(c) == Some(0) => f.apply(Op::And, ty, &[a, b]),
         Op::Select if ty == Scalar::Bool && right == Some(-1) => f.apply(Op::Or, ty, &[a, c]),
         Op::Select => f.matching(a, Op::Not).map(|[inner]| f.add(like(op, &[inner, c, b])))?,

@@ -4,7 +4,7 @@
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 use super::order::Order;
-use crate::model::ir::{Data, Effect, Function, Node, Op, Ref};
+use crate::model::ir::{Data, Dialect, Effect, Function, Node, Op, Ref};
 
 /// How far below a group its lanes are compared.
 const DEPTH: u32 = 3;
@@ -70,12 +70,15 @@ fn alike(f: &Function, lanes: &[Ref]) -> usize {
     if !first.op.is_lanewise() || first.object.is_some() || first.effect == Effect::Fixed {
         return 0;
     }
+    let is_logic = matches!(first.op, Op::And | Op::Or);
+    let is_other_test = |node: &Node| first.op == Op::Select && node.arg(0) != first.arg(0);
     let key =
         |node: &Node| (node.op, node.ty.with_sign(false), node.signed, node.is_precise, node.block, node.args.len());
     let is_alike = |(at, lane): &(usize, &Ref)| {
         let node = &f.nodes[lane.node];
         let mut pairs = first.op.operand_codes().zip(first.args.iter().zip(&node.args)).enumerate();
         (node.lanes, key(node), &node.data) == (1, key(first), &first.data)
+            && !(f.dialect != Dialect::Dxc && is_logic || f.dialect == Dialect::Fxc && is_other_test(node))
             && !lanes.iter().take(*at).any(|earlier| earlier == *lane)
             && pairs.all(|(at, (code, (a, b)))| match code {
                 "T" | "A" => {

@@ -1,0 +1,89 @@
+//! Arithmetic in the form that the passes look for. Registers have no subtraction, only negated operands.
+
+use super::Machine;
+use crate::model::ir::{Node, Op, Ref, Scalar};
+
+impl Machine<'_> {
+    pub fn compute(&mut self, op: Op, ty: Scalar, args: &[Ref]) -> Ref {
+        self.to.f.add(Node { is_precise: self.is_precise, ..Node::scalar(op, ty, args) })
+    }
+
+    pub fn negated(&mut self, ty: Scalar, value: Ref) -> Ref {
+        let f = &mut self.to.f;
+        match (f.bits(value), f.matching(value, Op::Negate)) {
+            (Some(bits), _) if ty.is_float() => f.constant(ty, bits ^ 1 << (ty.bits() - 1)),
+            (Some(bits), _) => f.constant(ty, bits.wrapping_neg()),
+            (_, Some([inner])) => inner,
+            _ => f.apply(Op::Negate, ty, &[value]),
+        }
+    }
+
+    pub fn absolute(&mut self, ty: Scalar, value: Ref) -> Ref {
+        match self.to.f.float(value) {
+            Some(number) => self.to.f.real(ty, number.abs()),
+            None => self.to.f.apply(Op::FAbs, ty, &[value]),
+        }
+    }
+
+    pub fn sum(&mut self, ty: Scalar, a: Ref, b: Ref) -> Ref {
+        match [a, b].map(|side| self.to.f.matching(side, Op::Negate)) {
+            _ if a == b && ty.is_float() => {
+                let two = self.to.f.real(ty, 2.0);
+                self.product(ty, a, two)
+            }
+            [_, Some([b])] => self.compute(Op::Subtract, ty, &[a, b]),
+            [Some([a]), _] => self.compute(Op::Subtract, ty, &[b, a]),
+            _ if ty == Scalar::UINT => self.integer(Op::Add, a, b),
+            _ => self.compute(Op::Add, ty, &[a, b]),
+        }
+    }
+
+    /// The sign of a factor moves to the product, where a sum can take it.
+    pub fn product(&mut self, ty: Scalar, a: Ref, b: Ref) -> Ref {
+        let inner = [a, b].map(|side| self.to.f.matching(side, Op::Negate).map(|[inner]| inner));
+        let factors @ [first, second] = [inner[0].unwrap_or(a), inner[1].unwrap_or(b)];
+        let product =
+            if ty == Scalar::UINT { self.integer(Op::Multiply, first, second) } else { self.compute(Op::Multiply, ty, &factors) };
+        if inner[0].is_some() == inner[1].is_some() { product } else { self.negated(ty, product) }
+    }
+
+    pub fn multiply_add(&mut self, ty: Scalar, [a, b, c]: [Ref; 3]) -> Ref {
+        if self.is_precise && ty.is_float() {
+            return self.compute(Op::Mad, ty, &[a, b, c]);
+        }
+        let product = self.product(ty, a, b);
+        self.sum(ty, product, c)
+    }
+
+    pub fn dot(&mut self, ty: Scalar, a: Vec<Ref>, b: Vec<Ref>) -> Ref {
+        self.to.f.add(Node { is_precise: self.is_precise, ..Node::new(Op::Dot, ty, vec![a, b]) })
+    }
+
+    pub fn reciprocal(&mut self, ty: Scalar, value: Ref) -> Ref {
+        let one = self.to.f.real(ty, 1.0);
+        self.compute(Op::Divide, ty, &[one, value])
+    }
+
+    /// An operation on 32 bits without a sign, with constants folded so that an address can be followed.
+    pub fn integer(&mut self, op: Op, a: Ref, b: Ref) -> Ref {
+        let (f, ty) = (&mut self.to.f, Scalar::UINT);
+        let [a, b] = if op.is_commutative() && f.bits(a).is_some() { [b, a] } else { [a, b] };
+        let bits = match (op, f.bits(a), f.bits(b)) {
+            (Op::Add, Some(a), Some(b)) => a.wrapping_add(b),
+            (Op::Multiply, Some(a), Some(b)) => a.wrapping_mul(b),
+            (Op::BitAnd, Some(a), Some(b)) => a & b,
+            (Op::BitOr, Some(a), Some(b)) => a | b,
+            (Op::BitXor, Some(a), Some(b)) => a ^ b,
+            (Op::ShiftLeft, Some(a), Some(b)) => a << (b & 31),
+            (Op::ShiftRight, Some(a), Some(b)) => a >> (b & 31),
+            (Op::Add | Op::BitOr | Op::BitXor | Op::ShiftLeft | Op::ShiftRight, _, Some(0)) => return a,
+            (Op::ShiftRight, ..) => return f.add(Node::scalar(op, ty, &[a, b]).signed(false)),
+            _ => return f.apply(op, ty, &[a, b]),
+        };
+        f.constant(ty, bits)
+    }
+
+    pub fn number(&mut self, bits: u32) -> Ref {
+        self.to.f.constant(Scalar::UINT, bits.into())
+    }
+}
