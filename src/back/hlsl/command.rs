@@ -40,22 +40,22 @@ fn is_reordered(elements: &[Element]) -> bool {
     false
 }
 
-/// FXC's. It has dropped some profiles of Direct3D 9, and a second line then says so.
+/// FXC's, with a line after it for each remark.
 fn older_line(shader: &Shader, module: &Module, entry: Option<&str>, is_strict: bool) -> String {
     let own = shader.profile.as_deref().unwrap_or_default();
-    let roots = shader.root_signature.iter();
     let switches = [
         (is_strict, "-Gis"),
         (shader.bindings.iter().any(|binding| binding.count.is_none()), "-enable_unbounded_descriptor_tables"),
         (shader.flags.is_some_and(|flags| flags.contains(ShaderFlags::ALL_RESOURCES_BOUND)), "-all_resources_bound"),
-        (roots.into_iter().any(|root| root.version == RootSignatureVersion::V1_0), "-force_rootsig_ver rootsig_1_0"),
+        (
+            shader.root_signature.iter().any(|root| root.version == RootSignatureVersion::V1_0),
+            "-force_rootsig_ver rootsig_1_0",
+        ),
     ];
     let mut words = vec![format!("// fxc -T {}", module.target.unwrap_or(own))];
     words.extend(entry.map(|name| format!("-E {name}")));
     words.extend(switches.into_iter().filter(|switch| switch.0).map(|switch| switch.1.into()));
-    let is_replaced = module.target.is_some_and(|target| target.get(..4) != own.get(..4) || own == "vs_1_0");
-    let remark = format!("\n// The shader is {own}, which FXC no longer builds. This is the nearest profile that it has.");
-    words.join(" ") + if is_replaced { &remark } else { "" }
+    module.remarks.iter().fold(words.join(" "), |lines, remark| format!("{lines}\n// {remark}"))
 }
 
 pub fn line(shader: &Shader, module: &Module, entry: Option<&str>, is_strict: bool) -> String {

@@ -15,7 +15,7 @@ use crate::{
         root_signature::RootSignature,
     },
     model::{
-        Binding,
+        Binding, Format,
         ir::{Member, Storage, Type, cbuffer_offset},
     },
 };
@@ -58,7 +58,14 @@ impl<'a> Writer<'a> {
                         .map(|member| self.globals.claim(&member.name, None))
                         .collect();
                 }
-                (Storage::Resource(_) | Storage::Uniform | Storage::GroupShared | Storage::Static | Storage::Constant, _) => {
+                (
+                    Storage::Resource(_)
+                    | Storage::Uniform
+                    | Storage::GroupShared
+                    | Storage::Static
+                    | Storage::Constant,
+                    _,
+                ) => {
                     self.variable_names[id] = self.globals.claim(&variable.declared.name, None);
                 }
                 _ => {}
@@ -154,7 +161,9 @@ impl<'a> Writer<'a> {
         let is_first_free = binding
             .register
             .is_none_or(|register| binding.space == Some(0) && register < 64 && (0..register).all(is_taken));
-        let is_implicit = binding.name.as_deref() == Some("$Globals") && is_natural && is_first_free;
+        // FXC lets a global choose its row.
+        let has_rows = self.shader.format == Format::Dxbc && members.iter().all(|member| member.offset % 16 == 0);
+        let is_implicit = binding.name.as_deref() == Some("$Globals") && is_first_free && (is_natural || has_rows);
         self.gap();
         if !is_implicit {
             let keyword = if binding.resource.kind == ResourceKind::TBUFFER { "tbuffer" } else { "cbuffer" };
@@ -165,8 +174,9 @@ impl<'a> Writer<'a> {
         lines.sort_by_key(|line| line.0);
         for (_, (member, name)) in lines {
             let component = ["", ".y", ".z", ".w"].get((member.offset % 16 / 4) as usize).unwrap_or(&"");
+            let keyword = if is_implicit { "register" } else { "packoffset" };
             let place =
-                if is_natural { String::new() } else { format!(" : packoffset(c{}{component})", member.offset / 16) };
+                if is_natural { String::new() } else { format!(" : {keyword}(c{}{component})", member.offset / 16) };
             self.line(&format!("{}{place};", self.declaration(member, &name)));
         }
         if !is_implicit {

@@ -129,6 +129,9 @@ fn subject(module: &Module, value: &Expression) -> Option<String> {
         .filter(|rest| rest.len() > 1)
         .unwrap_or(&name);
     let name = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_');
+    // A made-up name ends in its register, or in its offset.
+    let name = ["_t", "_s", "_u", "_b"].iter().find_map(|end| name.strip_suffix(end)).unwrap_or(name);
+    let name = if name.ends_with("_at") || name.ends_with("_data") { "" } else { name };
     let name = if name.chars().any(char::is_lowercase) { name.into() } else { name.to_lowercase() };
     let name: String =
         name.chars().take(1).map(|first| first.to_ascii_lowercase()).chain(name.chars().skip(1)).collect();

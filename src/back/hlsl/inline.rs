@@ -110,7 +110,12 @@ pub fn plan(module: &Module, f: &Function, graph: &Graph, moves: &[Move], is_str
             Effect::Fixed | Effect::Pure => graph.innermost[site.block] == graph.innermost[here.block],
             Effect::Read => is_near,
             Effect::Convergent => is_near && !site.is_conditional,
-            Effect::Write => f.dialect == Dialect::Dxc && user == Op::Branch && site.block == here.block && site.writes == here.writes + 1,
+            Effect::Write => {
+                f.dialect == Dialect::Dxc
+                    && user == Op::Branch
+                    && site.block == here.block
+                    && site.writes == here.writes + 1
+            }
         };
         let site = if plan.is_inlined[id] && node.effect != Effect::Write { site } else { here };
         for (position, lanes) in node.args.iter().enumerate() {

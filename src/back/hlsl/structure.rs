@@ -15,7 +15,7 @@ use crate::{
         Result,
         limits::{BRANCH_NESTING, Budget},
     },
-    model::ir::{Arena, Hint, Member, Op, Scalar, Type, Variable, graph::Graph},
+    model::ir::{Arena, Effect, Hint, Member, Op, Scalar, Type, Variable, graph::Graph},
 };
 
 /// How deep branches nest before flags are preferred.
@@ -128,7 +128,9 @@ impl Structure<'_> {
             let has_end = tests
                 .into_iter()
                 .any(|&next| next != main && next > header && !self.graph.is_in_loop(next, header) && !is_return(next));
-            if !(has_end || joins && self.is_small(main, 6)) {
+            let is_after = |next: &usize| *next > header && self.pieces[main].successors.contains(next);
+            let ends_at_top = self.pieces[header].successors.iter().any(is_after);
+            if !(has_end || ends_at_top || joins && self.is_small(main, 6)) {
                 self.followers[header][1].push(main);
                 self.followers[header][1].sort_unstable();
             }
@@ -267,11 +269,32 @@ impl Structure<'_> {
         Ok(BTreeSet::new())
     }
 
+    /// Where a loop is tested at the top, moves the step of what it tests to the end, past assignments that are apart.
+    fn sink_counter(&mut self, header: usize, latch: usize) {
+        let (Exit::Branch(test), statements) = (&self.pieces[header].exit, &self.pieces[latch].statements) else {
+            return;
+        };
+        let last = statements.iter().enumerate().rev().take(32);
+        let Some((at, step)) = last.into_iter().find(|pair| pair.1.stepped().is_some_and(|id| test.mentions(id)))
+        else {
+            return;
+        };
+        let is_apart = |later: &Statement| {
+            later.assignment().is_some_and(|(id, _)| !step.mentions(id))
+                && step.stepped().is_some_and(|id| !later.mentions(id))
+        };
+        let is_still = step.expressions().all(|value| !value.any(&|part| part.effect > Effect::Pure));
+        if header != latch && is_still && statements.iter().skip(at + 1).all(is_apart) {
+            self.pieces[latch].statements.get_mut(at..).into_iter().for_each(|rest| rest.rotate_left(1));
+        }
+    }
+
     fn repeat(&mut self, header: usize, context: Context, out: &mut Vec<Statement>) -> Result<BTreeSet<Label>> {
         let is_rolled = self.graph.latches[header].iter().any(|&latch| self.pieces[latch].hint == Hint::Loop);
         let mut made = Loop { hint: if is_rolled { Hint::Loop } else { Hint::None }, ..Loop::default() };
         if let [latch] = self.graph.latches[header][..] {
             let label = |piece: usize| Some((piece, piece <= latch));
+            self.sink_counter(header, latch);
             let piece = &mut self.pieces[latch];
             if let (Exit::Branch(test), &[yes, no]) = (&piece.exit, &piece.successors[..])
                 && (yes == header && label(no) == context.end || no == header && label(yes) == context.end)

@@ -56,8 +56,10 @@ impl<'a> Writer<'a> {
             .flat_map(|function| function.2)
             .for_each(|statement| statement.variables(&mut |id| used.extend([id])));
         used.extend(functions().flat_map(|function| &function.1.parameters));
-        let is_resource =
-            |id: usize| is_all && matches!(module.variables[id].storage, Storage::Resource(_) | Storage::Block(_) | Storage::Uniform);
+        let is_resource = |id: usize| {
+            is_all
+                && matches!(module.variables[id].storage, Storage::Resource(_) | Storage::Block(_) | Storage::Uniform)
+        };
         let variables = Vec::from_iter(module.variables.ids().filter(|&id| used.contains(&id) || is_resource(id)));
 
         self.reserve_intrinsics();

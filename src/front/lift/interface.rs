@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use super::{Lifter, offsets::Sum, operations::Call, places::Leaf};
 use crate::{
     base::d3d::{
-        ComponentType, InputPrimitive, Interpolation, MeshTopology, MinPrecision, ShaderKind, SignatureKind, SystemValue,
-        TessellatorDomain, Topology,
+        ComponentType, InputPrimitive, Interpolation, MeshTopology, MinPrecision, ShaderKind, SignatureKind,
+        SystemValue, TessellatorDomain, Topology,
     },
     model::{
         Element, Entry,

@@ -75,7 +75,10 @@ impl Layouts {
     pub fn row_type(&self, key: Key) -> (Scalar, u32) {
         let guesses = self.0.get(&key).into_iter().flat_map(|seen| &seen.guesses);
         let is_float = guesses.clone().filter_map(|guess| *guess.1).min().unwrap_or(false);
-        (if is_float { Scalar::FLOAT } else { Scalar::UINT }, guesses.map(|guess| guess.0 % 16 / 4 + 1).max().unwrap_or(4))
+        (
+            if is_float { Scalar::FLOAT } else { Scalar::UINT },
+            guesses.map(|guess| guess.0 % 16 / 4 + 1).max().unwrap_or(4),
+        )
     }
 
     pub fn miss(&mut self, key: Key, sign: Option<bool>) {

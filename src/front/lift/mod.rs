@@ -55,7 +55,12 @@ pub(crate) fn lift(bytes: &[u8], shader: &Shader, budget: &Budget) -> Result<Mod
 }
 
 /// Reads code until all its memory has a type that fits.
-fn settled(shader: &Shader, budget: &Budget, mut layouts: Layouts, mut read: impl FnMut(Lifter<'_>) -> Result<Module>) -> Result<Module> {
+fn settled(
+    shader: &Shader,
+    budget: &Budget,
+    mut layouts: Layouts,
+    mut read: impl FnMut(Lifter<'_>) -> Result<Module>,
+) -> Result<Module> {
     loop {
         let module = read(Lifter::new(shader, budget, &mut layouts))?;
         if !layouts.revise() {

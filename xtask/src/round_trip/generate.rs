@@ -471,7 +471,11 @@ impl Generator {
         for _ in 0..self.rng.u32(2..5) {
             let label = labels.remove(self.rng.u32(..labels.len() as u32) as usize);
             self.line(&format!("{label} {{"));
-            self.block(Exits { can_break: true, can_continue: exits.can_continue && !self.is_older, ..exits }, depth, true);
+            self.block(
+                Exits { can_break: true, can_continue: exits.can_continue && !self.is_older, ..exits },
+                depth,
+                true,
+            );
             let end = self.pick(&["} break;", "} break;", if self.is_older { "} break;" } else { "}" }]);
             self.line(end);
         }

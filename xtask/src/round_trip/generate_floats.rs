@@ -32,7 +32,12 @@ const OPERATIONS: &[&str] = &[
     "reflect($F.xyz, saturate(eye)).zyxz", "(lights[1].color * lights[0].range)", "lit(a.x, abs(a.y) + 0.1, 2)",
 ];
 const TESTS: &[&str] = &[
-    "a.x > b.y", "a.z <= tint.w", "scale < 0.5", "b.x * 2 >= a.w", "(a.y > 0 && b.z < 0.5)", "(tint.x > a.x || eye.y < b.w)",
+    "a.x > b.y",
+    "a.z <= tint.w",
+    "scale < 0.5",
+    "b.x * 2 >= a.w",
+    "(a.y > 0 && b.z < 0.5)",
+    "(tint.x > a.x || eye.y < b.w)",
 ];
 /// Only a vertex shader can index constants.
 const INDEXED: &[&str] = &["palette[(int)(saturate(a.x) * 3.9)]", "lights[(int)(saturate(b.y) * 1.9)].color"];

@@ -20,7 +20,15 @@ pub fn difference(original: &Value, again: &Value) -> Option<String> {
     let has_name = |binding: &Value| binding["name"].as_str().is_some_and(|name| !name.is_empty());
     let is_named = items(&original["bindings"]).all(has_name);
     let [before, after] = [original, again].map(|report| facts(report, is_named));
-    let path = before.keys().chain(after.keys()).find(|path| before.get(*path) != after.get(*path))?;
+    // Direct3D 9 gives constants without a name one, and `ps_1_x` does not say how many coordinates it takes.
+    let is_excused = |path: &str| {
+        original["format"] == "d3d9"
+            && path.starts_with("buffer")
+            && (path.ends_with("size") || !before.contains_key(path))
+            || text(&original["profile"]).starts_with("ps_1") && path.contains("inputs") && path.ends_with("columns")
+    };
+    let path =
+        before.keys().chain(after.keys()).find(|path| before.get(*path) != after.get(*path) && !is_excused(path))?;
     let [was, is] = [&before, &after].map(|facts| facts.get(path).map_or("absent".into(), Value::to_string));
     Some(format!("{path} was {was}, and is {is}"))
 }
@@ -49,12 +57,13 @@ fn facts(report: &Value, is_named: bool) -> Facts {
     }
     // A library may leave its registers open, so there the name tells bindings apart.
     let place = |binding: &Value| {
-        let name = if is_named { text(&binding["name"]) } else { String::new() };
+        let name = if is_named && is_dxil { text(&binding["name"]) } else { String::new() };
         format!("{} {} space {} {name}", text(&binding["class"]), binding["register"], binding["space"])
     };
     items(&report["bindings"]).for_each(|binding| add(&mut facts, &place(binding), binding, BINDING));
     for buffer in items(&report["buffers"]).filter(|_| is_named) {
-        let path = format!("buffer {}", text(&buffer["name"]));
+        let binding = buffer["binding"].as_u64().filter(|_| !is_dxil).map(|at| place(&report["bindings"][at as usize]));
+        let path = format!("buffer {}", binding.unwrap_or_else(|| text(&buffer["name"])));
         add(&mut facts, &path, buffer, "size");
         add_fields(&mut facts, &path, buffer);
     }
@@ -79,8 +88,8 @@ fn add_all(facts: &mut Facts, path: &str, value: &Value) {
 }
 
 fn add_fields(facts: &mut Facts, path: &str, holder: &Value) {
-    for (at, field) in items(&holder["fields"]).filter(|field| field["size"] != 0).enumerate() {
-        let path = format!("{path}.fields[{at}]");
+    for field in items(&holder["fields"]).filter(|field| field["size"] != 0) {
+        let path = format!("{path}.fields[{}]", field["offset"]);
         add(facts, &path, field, "offset size shape dimensions stride");
         add_fields(facts, &path, field);
     }

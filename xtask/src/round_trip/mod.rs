@@ -116,8 +116,10 @@ pub fn run(options: &Options) -> Result<()> {
         fs::remove_dir_all(KEPT)?;
     }
     let dxlens = options.dxlens.clone().map_or_else(built_dxlens, Ok)?;
-    let tools = Tools::new(dxlens, options.compiler.clone(), options.fxc.clone(), options.compare.clone(), Path::new(KEPT))?;
-    let mut inputs = Vec::from_iter((0..options.random).map(|step| Input::Seed(options.seed.wrapping_add(step), options.model)));
+    let tools =
+        Tools::new(dxlens, options.compiler.clone(), options.fxc.clone(), options.compare.clone(), Path::new(KEPT))?;
+    let mut inputs =
+        Vec::from_iter((0..options.random).map(|step| Input::Seed(options.seed.wrapping_add(step), options.model)));
     options.paths.iter().try_for_each(|path| add_files(&tools, path, &mut inputs))?;
     if options.paths.is_empty() && options.random == 0 {
         add_files(&tools, Path::new(FIXTURES), &mut inputs)?;

@@ -64,7 +64,13 @@ fn complaint(output: &Output) -> String {
 
 impl Tools {
     /// Finds out in `folder` which Shader Models the compiler has.
-    pub fn new(dxlens: PathBuf, compiler: PathBuf, fxc: Option<PathBuf>, compare: Option<PathBuf>, folder: &Path) -> Result<Self> {
+    pub fn new(
+        dxlens: PathBuf,
+        compiler: PathBuf,
+        fxc: Option<PathBuf>,
+        compare: Option<PathBuf>,
+        folder: &Path,
+    ) -> Result<Self> {
         let mut tools = Self { dxlens, compiler, fxc, compare, newest: 0 };
         fs::create_dir_all(folder)?;
         for (minor, statement) in (0..7).map(|minor| (minor, "")).chain(PROBES) {
@@ -123,7 +129,10 @@ impl Tools {
 
     pub fn of_file(&self, file: &Path, index: usize, source: Option<&str>, folder: &Path) -> Result<Trip> {
         let report = self.report(file, index)?;
-        if report["profile"].is_null() || report["form"] == "reflection" || report["format"] != "dxil" && self.fxc.is_none() {
+        if report["profile"].is_null()
+            || report["form"] == "reflection"
+            || report["format"] != "dxil" && self.fxc.is_none()
+        {
             return Ok(Outcome::NoProgram.into());
         }
         fs::create_dir_all(folder)?;
@@ -136,13 +145,18 @@ impl Tools {
             let cause = complaint(&Output { stdout: Vec::new(), ..decompiled });
             return Ok(Outcome::Failed(format!("not decompiled: {cause}")).into());
         }
-        Ok(Trip { outcome: self.judge(&report, &text, source, folder)?, instructions, body_lines: count_body_lines(&text) })
+        Ok(Trip {
+            outcome: self.judge(&report, &text, source, folder)?,
+            instructions,
+            body_lines: count_body_lines(&text),
+        })
     }
 
     fn judge(&self, report: &Value, text: &str, source: Option<&str>, folder: &Path) -> Result<Outcome> {
         // An offline library's version is 6.x, stored as 6.15, and every compiler has it.
         let is_dxil = report["format"] == "dxil";
-        let is_newer = is_dxil && report["model"]["minor"].as_u64().is_some_and(|minor| minor > self.newest && minor != 15);
+        let is_newer =
+            is_dxil && report["model"]["minor"].as_u64().is_some_and(|minor| minor > self.newest && minor != 15);
         let again = match self.compile(text, &folder.join("again"))? {
             Ok(again) => again,
             Err(_) if is_newer => return Ok(Outcome::Newer),
@@ -152,7 +166,11 @@ impl Tools {
         if let Some(difference) = interface::difference(report, &self.report(&again, 0)?) {
             return Ok(Outcome::Failed(format!("another interface: {difference:.400}")));
         }
-        if is_dxil { self.compared(["original.txt", "again.txt"].map(|name| folder.join(name))) } else { self.ported(text, source, folder) }
+        if is_dxil {
+            self.compared(["original.txt", "again.txt"].map(|name| folder.join(name)))
+        } else {
+            self.ported(text, source, folder)
+        }
     }
 
     /// Builds the HLSL of an older shader with DXC, and compares that with DXC's build of the source if there is one.
@@ -164,7 +182,9 @@ impl Tools {
                 Ok(built) => built,
                 // DXC has no samplers of Direct3D 9, and no libraries of FXC's kind.
                 Err(_) if text.contains("-Gec") && source.is_none() => return Ok(Outcome::NotRun),
-                Err(cause) if name == "ported" => return Ok(Outcome::Failed(format!("DXC does not compile it: {cause}"))),
+                Err(cause) if name == "ported" => {
+                    return Ok(Outcome::Failed(format!("DXC does not compile it: {cause}")));
+                }
                 Err(cause) => return Ok(Outcome::NotBuilt(cause)),
             };
             listings.push(built.with_extension("txt"));

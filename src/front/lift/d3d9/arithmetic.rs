@@ -11,6 +11,16 @@ const BOOL: Scalar = Scalar::Bool;
 /// The position from which an instruction on one number takes it.
 const LAST: u32 = 3;
 
+fn holds(comparison: Op, a: f64, b: f64) -> bool {
+    match comparison {
+        Op::Less => a < b,
+        Op::LessEqual => a <= b,
+        Op::Greater => a > b,
+        Op::GreaterEqual => a >= b,
+        _ => (a == b) == (comparison == Op::Equal),
+    }
+}
+
 impl Reader<'_> {
     /// The value for each component that an instruction writes. `None` if it cannot be expressed.
     pub(super) fn lanes(&mut self, instruction: &Instruction) -> Option<Vec<(u32, Ref)>> {
@@ -24,9 +34,18 @@ impl Reader<'_> {
     }
 
     /// The comparison that an instruction's controls name.
-    pub(super) fn compared(&mut self, instruction: &Instruction, a: &Operand, b: &Operand, position: u32) -> Option<Ref> {
+    pub(super) fn compared(
+        &mut self,
+        instruction: &Instruction,
+        a: &Operand,
+        b: &Operand,
+        position: u32,
+    ) -> Option<Ref> {
         let all = [Op::Greater, Op::Equal, Op::GreaterEqual, Op::Less, Op::NotEqual, Op::LessEqual];
-        let (op, [a, b]) = (*all.get(usize::from(instruction.controls & 7).checked_sub(1)?)?, [a, b].map(|it| self.value(it, position)));
+        let (op, [a, b]) = (
+            *all.get(usize::from(instruction.controls & 7).checked_sub(1)?)?,
+            [a, b].map(|it| self.value(it, position)),
+        );
         Some(self.test(op, a, b))
     }
 
@@ -40,6 +59,9 @@ impl Reader<'_> {
             Op::GreaterEqual => Op::LessEqual,
             _ => op,
         };
+        if let Some((a, b)) = f.float(a).zip(f.float(b)) {
+            return self.m.to.f.constant(BOOL, holds(op, a, b).into());
+        }
         let is_zero = f.float(b) == Some(0.0);
         let (op, a, b) = match (f.matching(a, Op::Negate), f.matching(b, Op::Negate)) {
             (Some([inner]), _) if inner == b || is_zero => (mirrored, inner, zero),
@@ -57,14 +79,7 @@ impl Reader<'_> {
         if let Some([test, then, otherwise]) = f.matching(a, Op::Select)
             && let Some((then, otherwise)) = f.float(then).zip(f.float(otherwise))
         {
-            let holds = |number: f64| match op {
-                Op::Less => number < 0.0,
-                Op::LessEqual => number <= 0.0,
-                Op::Greater => number > 0.0,
-                Op::GreaterEqual => number >= 0.0,
-                _ => (number == 0.0) == (op == Op::Equal),
-            };
-            match (holds(then), holds(otherwise)) {
+            match (holds(op, then, 0.0), holds(op, otherwise, 0.0)) {
                 (true, false) => return test,
                 (false, true) => return self.m.to.f.apply(Op::Not, BOOL, &[test]),
                 _ => {}
@@ -79,6 +94,23 @@ impl Reader<'_> {
         self.m.compute(op, BOOL, &sides)
     }
 
+    /// FXC fills a vector from a register and literals by multiplying it with ones and zeros.
+    fn masked(&mut self, sources: &[Operand], target: &Operand, [a, b, c]: [Ref; 3]) -> Option<Ref> {
+        let sides = [(a, b, sources.first()?), (b, a, sources.get(1)?)];
+        let (factor, other, literal) =
+            sides.into_iter().find_map(|side| Some((self.m.to.f.float(side.0)?, side.1, side.2)))?;
+        let is_plain = |this: &mut Self, at| {
+            let value = this.value(literal, at);
+            matches!(this.m.to.f.float(value), Some(0.0 | 1.0))
+        };
+        match factor {
+            0.0 => Some(c),
+            _ if !(0..4).all(|at| target.mask() >> at & 1 == 0 || is_plain(self, at)) => None,
+            _ if self.m.to.f.float(c) == Some(0.0) => Some(other),
+            _ => Some(self.m.sum(FLOAT, other, c)),
+        }
+    }
+
     fn chosen(&mut self, test: Ref, then: Ref, otherwise: Ref) -> Ref {
         self.m.compute(Op::Select, FLOAT, &[test, then, otherwise])
     }
@@ -88,8 +120,24 @@ impl Reader<'_> {
         let [zero, half, one] = [0.0, 0.5, 1.0].map(|number| self.real(number));
         let position = match opcode {
             Code::RCP | Code::RSQ | Code::EXP | Code::LOG | Code::EXPP | Code::LOGP | Code::POW | Code::SINCOS => LAST,
-            Code::MOV | Code::MOVA | Code::ADD | Code::SUB | Code::MAD | Code::MUL | Code::MIN | Code::MAX | Code::SLT => at,
-            Code::SGE | Code::LRP | Code::FRC | Code::SGN | Code::ABS | Code::CND | Code::CMP | Code::DSX | Code::DSY => at,
+            Code::MOV
+            | Code::MOVA
+            | Code::ADD
+            | Code::SUB
+            | Code::MAD
+            | Code::MUL
+            | Code::MIN
+            | Code::MAX
+            | Code::SLT => at,
+            Code::SGE
+            | Code::LRP
+            | Code::FRC
+            | Code::SGN
+            | Code::ABS
+            | Code::CND
+            | Code::CMP
+            | Code::DSX
+            | Code::DSY => at,
             Code::SETP => return self.compared(instruction, sources.first()?, sources.get(1)?, at),
             _ => return self.across(opcode, target, sources, at),
         };
@@ -101,8 +149,14 @@ impl Reader<'_> {
             (Code::MOV, &[only]) => return Some(only),
             (Code::MOVA, [_]) => Op::Round_ne,
             (Code::ADD, &[a, b]) => return Some(self.m.sum(FLOAT, a, b)),
-            (Code::MUL, &[a, b]) => return Some(self.m.product(FLOAT, a, b)),
-            (Code::MAD, &[a, b, c]) => return Some(self.m.multiply_add(FLOAT, [a, b, c])),
+            (Code::MUL, &[a, b]) => {
+                return Some(self.masked(sources, target, [a, b, zero]).unwrap_or_else(|| self.m.product(FLOAT, a, b)));
+            }
+            (Code::MAD, &[a, b, c]) => {
+                return Some(
+                    self.masked(sources, target, [a, b, c]).unwrap_or_else(|| self.m.multiply_add(FLOAT, [a, b, c])),
+                );
+            }
             (Code::LRP, &[t, b, a]) => return Some(self.m.compute(Op::Lerp, FLOAT, &[a, b, t])),
             (Code::RCP, &[only]) => {
                 return Some(match self.m.to.f.matching::<1>(only, Op::Rsqrt) {
@@ -115,7 +169,11 @@ impl Reader<'_> {
                 return Some(self.chosen(test, one, zero));
             }
             (Code::CMP | Code::CND, &[tested, a, b]) => {
-                let test = if opcode == Code::CMP { self.test(Op::GreaterEqual, tested, zero) } else { self.test(Op::Greater, tested, half) };
+                let test = if opcode == Code::CMP {
+                    self.test(Op::GreaterEqual, tested, zero)
+                } else {
+                    self.test(Op::Greater, tested, half)
+                };
                 return Some(self.chosen(test, a, b));
             }
             (Code::SGN, [_]) => {
@@ -133,7 +191,13 @@ impl Reader<'_> {
             },
             (Code::EXP | Code::EXPP, [_]) => Op::Exp,
             (Code::LOG | Code::LOGP, [_]) => Op::Log,
-            (Code::SINCOS, [_]) if at < 2 => if at == 0 { Op::Cos } else { Op::Sin },
+            (Code::SINCOS, [_]) if at < 2 => {
+                if at == 0 {
+                    Op::Cos
+                } else {
+                    Op::Sin
+                }
+            }
             (Code::SINCOS, _) => return Some(Ref::default()),
             (Code::SUB, [_, _]) => Op::Subtract,
             (Code::MIN, [_, _]) => Op::Min,
@@ -201,7 +265,8 @@ impl Reader<'_> {
                 }
                 let (base, power) = (self.value(source, 1), self.value(source, 3));
                 let tests = [diffuse, base].map(|value| self.m.compute(Op::Greater, BOOL, &[value, zero]));
-                let (is_lit, shine) = (self.m.compute(Op::And, BOOL, &tests), self.m.compute(Op::Power, FLOAT, &[base, power]));
+                let (is_lit, shine) =
+                    (self.m.compute(Op::And, BOOL, &tests), self.m.compute(Op::Power, FLOAT, &[base, power]));
                 self.chosen(is_lit, shine, zero)
             }
             (Code::BEM, [base, bump]) if at < 2 => {

@@ -58,6 +58,20 @@ fn target(program: &Program) -> Option<&'static str> {
     }
 }
 
+fn remarks(program: &Program) -> Vec<String> {
+    let profile = program.profile;
+    let all = [
+        (target(program).is_some() && profile.major == 1).then(|| {
+            format!("The shader is {profile}, which FXC no longer builds. This is the nearest profile that it has.")
+        }),
+        program
+            .preshader
+            .as_ref()
+            .map(|_| "The effect's preshader, which is not decompiled, computes the constants without a name.".into()),
+    ];
+    all.into_iter().flatten().collect()
+}
+
 /// The entry as HLSL can declare it, where each element starts at `x` and has a semantic.
 fn declarable(entry: &Entry) -> Entry {
     let mut entry = entry.clone();
@@ -89,6 +103,7 @@ pub(super) fn lift(program: &Program, shader: &Shader, budget: &Budget) -> Resul
         reader.m.begin_function(operands::SLOTS + DEEPEST_LOOP, Dialect::Direct3D9)?;
         let to = &mut reader.m.to;
         (to.out.target, to.interface.entry, to.f.role) = (target(program), Some(0), Role::Entry(0));
+        to.out.remarks = remarks(program);
         to.f.declared.name = entry.name.clone().unwrap_or("main".into());
         to.declare_interface(&declared, false, false);
         reader.declare_constants()?;
@@ -142,7 +157,9 @@ impl Reader<'_> {
             Code::IF | Code::IF_COMPARE => self.m.begin_if(test.ok_or_else(lacking)?),
             Code::ELSE => self.m.begin_else(),
             Code::ENDIF => self.m.end(),
-            Code::LOOP | Code::REP => self.begin_counted(sources.last().ok_or_else(lacking)?, instruction.opcode == Code::LOOP),
+            Code::LOOP | Code::REP => {
+                self.begin_counted(sources.last().ok_or_else(lacking)?, instruction.opcode == Code::LOOP)
+            }
             Code::ENDLOOP | Code::ENDREP => self.end_counted(),
             Code::BREAK => self.m.jump(Jump::Break, test),
             Code::BREAK_COMPARE | Code::BREAK_PREDICATE => self.m.jump(Jump::Break, Some(test.ok_or_else(lacking)?)),
@@ -172,7 +189,8 @@ impl Reader<'_> {
             return Err(Error::malformed("loops are nested deeper than Direct3D 9 allows"));
         }
         let (slot, zero) = (Self::counter(self.loops.len()), self.m.literal(0));
-        let [count, start, step] = [0, 1, 2].map(|lane| if self.m.is_reached { self.integer_constant(control.number, lane) } else { Ref::default() });
+        let [count, start, step] = [0, 1, 2]
+            .map(|lane| if self.m.is_reached { self.integer_constant(control.number, lane) } else { Ref::default() });
         self.loops.push(Counted { steps: has_counter.then_some([start, step]) });
         self.m.set(slot, zero);
         self.m.begin_loop()?;

@@ -3,7 +3,10 @@
 use super::Reader;
 use crate::{
     base::d3d::SignatureKind,
-    format::d3d9::{Components, Instruction, Opcode as Code, Operand, RegisterKind as Kind, ResultModifiers, SourceModifier as Modifier},
+    format::d3d9::{
+        Components, Instruction, Opcode as Code, Operand, RegisterKind as Kind, ResultModifiers,
+        SourceModifier as Modifier,
+    },
     front::lift::{places::Leaf, registers::WordId},
     model::ir::{Effect, Op, Ref, Scalar},
 };
@@ -45,10 +48,13 @@ impl Reader<'_> {
         let name = Some(kind.register_name(number));
         let element = self.entry.signature(signature).iter().find(|element| {
             let first = element.column.unwrap_or(0);
-            let is_scalar = matches!((kind, number), (Kind::DEPTH, _) | (Kind::RASTERIZER_OUTPUT | Kind::MISCELLANEOUS, 1..));
-            element.register_name == name && (is_scalar || kind == Kind::TEMPORARY || (first..first + element.columns).contains(&component))
+            let is_scalar =
+                matches!((kind, number), (Kind::DEPTH, _) | (Kind::RASTERIZER_OUTPUT | Kind::MISCELLANEOUS, 1..));
+            element.register_name == name
+                && (is_scalar || kind == Kind::TEMPORARY || (first..first + element.columns).contains(&component))
         })?;
-        let lane = if element.columns + element.column.unwrap_or(0) == 1 && kind != Kind::TEMPORARY { 0 } else { component };
+        let lane =
+            if element.columns + element.column.unwrap_or(0) == 1 && kind != Kind::TEMPORARY { 0 } else { component };
         self.m.to.component(signature, element.id, Ref::default(), lane, Ref::default())
     }
 
@@ -62,7 +68,8 @@ impl Reader<'_> {
     fn candidates(&mut self, operand: &Operand, signature: SignatureKind) -> Option<Vec<(Ref, u32)>> {
         let index = self.loop_index()?;
         let elements = self.entry.signature(signature).iter().filter(|element| element.dynamic_mask != 0);
-        let mut registers = Vec::from_iter(elements.filter_map(|element| element.register).filter(|&at| at >= operand.number));
+        let mut registers =
+            Vec::from_iter(elements.filter_map(|element| element.register).filter(|&at| at >= operand.number));
         registers.dedup();
         let test = |register: u32| {
             let wanted = self.m.number(register - operand.number);
@@ -121,7 +128,11 @@ impl Reader<'_> {
         };
         let is_negated = matches!(
             operand.modifier,
-            Modifier::NEGATE | Modifier::NEGATED_BIAS | Modifier::NEGATED_SIGN | Modifier::NEGATED_DOUBLE | Modifier::NEGATED_ABSOLUTE
+            Modifier::NEGATE
+                | Modifier::NEGATED_BIAS
+                | Modifier::NEGATED_SIGN
+                | Modifier::NEGATED_DOUBLE
+                | Modifier::NEGATED_ABSOLUTE
         );
         if is_negated { self.m.negated(FLOAT, plain) } else { plain }
     }

@@ -19,7 +19,11 @@ impl Reader<'_> {
                 let is_input = target.kind == Kind::TEXTURE;
                 let mut lanes = Vec::new();
                 for component in (0..4).filter(|at| mask >> at & 1 != 0) {
-                    let lane = if is_input { self.input(target.kind, stage, component) } else { self.register(target, 0, component) };
+                    let lane = if is_input {
+                        self.input(target.kind, stage, component)
+                    } else {
+                        self.register(target, 0, component)
+                    };
                     lanes.extend((!lanes.contains(&lane) && !self.m.to.f.is_undefined(lane)).then_some(lane));
                 }
                 (!lanes.is_empty()).then(|| self.m.to.f.add(Node::new(Op::Clip, Scalar::Void, vec![lanes])));
@@ -51,7 +55,9 @@ impl Reader<'_> {
                 }
                 args.extend(gradients.iter().map(|gradient| self.values(gradient, count)));
                 let lanes = self.lookup(sampler, count, form, args);
-                (0..4).map(|at| lanes.get(super::operands::component(unit, at) as usize).copied()).collect::<Option<_>>()?
+                (0..4)
+                    .map(|at| lanes.get(super::operands::component(unit, at) as usize).copied())
+                    .collect::<Option<_>>()?
             }
             (opcode, sources) => self.addressed(opcode, stage, sources)?,
         })
@@ -77,7 +83,8 @@ impl Reader<'_> {
 
     fn give_depth(&mut self, z: Ref, w: Ref) -> Option<Vec<Ref>> {
         let [zero, one] = [0.0, 1.0].map(|number| self.real(number));
-        let (is_far, ratio) = (self.m.compute(Op::Equal, Scalar::Bool, &[w, zero]), self.m.compute(Op::Divide, FLOAT, &[z, w]));
+        let (is_far, ratio) =
+            (self.m.compute(Op::Equal, Scalar::Bool, &[w, zero]), self.m.compute(Op::Divide, FLOAT, &[z, w]));
         let depth = self.m.compute(Op::Select, FLOAT, &[is_far, one, ratio]);
         self.entry.signature(SignatureKind::Output).iter().find(|element| element.register.is_none())?;
         let word = self.m.holding(depth);
@@ -103,13 +110,16 @@ impl Reader<'_> {
                 return self.sampled(stage, own.get(..count as usize)?.to_vec());
             }
             Code::TEXCRD => {
-                return Some(own.into_iter().map(|lane| self.m.compute(Op::Saturate, FLOAT, &[lane])).chain([one]).collect());
+                return Some(
+                    own.into_iter().map(|lane| self.m.compute(Op::Saturate, FLOAT, &[lane])).chain([one]).collect(),
+                );
             }
             Code::TEXREG2AR => return self.sampled(stage, picked(&[3, 0])?),
             Code::TEXREG2GB => return self.sampled(stage, picked(&[1, 2])?),
             Code::TEXREG2RGB => return self.sampled(stage, picked(&[0, 1, 2])?),
             Code::TEXBEM | Code::TEXBEML => {
-                let place = (0..2).zip(own).map(|(at, base)| self.bumped(stage, base, &given, at)).collect::<Option<_>>()?;
+                let place =
+                    (0..2).zip(own).map(|(at, base)| self.bumped(stage, base, &given, at)).collect::<Option<_>>()?;
                 let color = self.sampled(stage, place)?;
                 if opcode == Code::TEXBEM {
                     return Some(color);
@@ -125,12 +135,15 @@ impl Reader<'_> {
         if matches!(opcode, Code::TEXM3X2PAD | Code::TEXM3X3PAD) {
             return Some(Vec::new());
         }
-        let (normal, eye): (Vec<_>, Vec<_>) = std::mem::take(&mut self.pads).into_iter().map(|[dot, w]| (dot, w)).unzip();
+        let (normal, eye): (Vec<_>, Vec<_>) =
+            std::mem::take(&mut self.pads).into_iter().map(|[dot, w]| (dot, w)).unzip();
         match (opcode, &normal[..]) {
             (Code::TEXDP3, &[dot]) => Some(vec![dot; 4]),
             (Code::TEXM3X3, &[x, y, z]) => Some(vec![x, y, z, one]),
             (Code::TEXM3X2DEPTH, &[z, w]) => self.give_depth(z, w),
-            (Code::TEXDP3TEX, [_]) | (Code::TEXM3X2TEX, [_, _]) | (Code::TEXM3X3TEX, [_, _, _]) => self.sampled(stage, normal),
+            (Code::TEXDP3TEX, [_]) | (Code::TEXM3X2TEX, [_, _]) | (Code::TEXM3X3TEX, [_, _, _]) => {
+                self.sampled(stage, normal)
+            }
             (Code::TEXM3X3SPEC | Code::TEXM3X3VSPEC, [_, _, _]) => {
                 let eye = sources.get(1).map_or(eye, |constant| self.values(constant, 3));
                 // `2 * dot(n, e) / dot(n, n) * n - e`

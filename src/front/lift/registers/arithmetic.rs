@@ -31,8 +31,8 @@ impl Machine<'_> {
                 let two = self.to.f.real(ty, 2.0);
                 self.product(ty, a, two)
             }
-            [_, Some([b])] => self.compute(Op::Subtract, ty, &[a, b]),
             [Some([a]), _] => self.compute(Op::Subtract, ty, &[b, a]),
+            [_, Some([b])] => self.compute(Op::Subtract, ty, &[a, b]),
             _ if ty == Scalar::UINT => self.integer(Op::Add, a, b),
             _ => self.compute(Op::Add, ty, &[a, b]),
         }
@@ -42,8 +42,11 @@ impl Machine<'_> {
     pub fn product(&mut self, ty: Scalar, a: Ref, b: Ref) -> Ref {
         let inner = [a, b].map(|side| self.to.f.matching(side, Op::Negate).map(|[inner]| inner));
         let factors @ [first, second] = [inner[0].unwrap_or(a), inner[1].unwrap_or(b)];
-        let product =
-            if ty == Scalar::UINT { self.integer(Op::Multiply, first, second) } else { self.compute(Op::Multiply, ty, &factors) };
+        let product = if ty == Scalar::UINT {
+            self.integer(Op::Multiply, first, second)
+        } else {
+            self.compute(Op::Multiply, ty, &factors)
+        };
         if inner[0].is_some() == inner[1].is_some() { product } else { self.negated(ty, product) }
     }
 

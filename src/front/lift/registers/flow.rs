@@ -189,14 +189,19 @@ impl Machine<'_> {
 
     /// With a test, it is taken only where that holds.
     pub fn jump(&mut self, jump: Jump, test: Option<Ref>) -> Result<()> {
-        let rest = test.map(|test| self.fork(test)).transpose()?.flatten();
+        let known = test.and_then(|test| self.to.f.bits(test));
+        if known == Some(0) {
+            return Ok(());
+        }
+        let rest = test.filter(|_| known.is_none()).map(|test| self.fork(test)).transpose()?.flatten();
         let target = self.open.iter().rposition(|open| match open.construct {
             Construct::If => false,
             Construct::Switch(_) => jump == Jump::Break,
             Construct::Loop(..) => jump != Jump::Return,
             Construct::Routine => true,
         });
-        let is_routine = |at: &usize| self.open.get(*at).is_some_and(|open| matches!(open.construct, Construct::Routine));
+        let is_routine =
+            |at: &usize| self.open.get(*at).is_some_and(|open| matches!(open.construct, Construct::Routine));
         if jump != Jump::Return && target.is_none_or(|at| is_routine(&at)) {
             return Err(misplaced());
         }

@@ -274,7 +274,9 @@ impl Machine<'_> {
                 (self.words[id].kind, has_grown) = (kind, has_grown || kind != before);
             }
         }
-        carried.into_iter().for_each(|(number, slot, word)| self.survey.loops[number].push((slot, self.words[word].kind)));
+        carried
+            .into_iter()
+            .for_each(|(number, slot, word)| self.survey.loops[number].push((slot, self.words[word].kind)));
         Ok(())
     }
 }

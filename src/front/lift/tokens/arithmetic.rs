@@ -112,16 +112,29 @@ fn narrowed(ty: Scalar, is_narrow: bool) -> Scalar {
 
 impl Reader<'_> {
     /// All sources are read before any target is written.
-    pub(super) fn arithmetic(&mut self, at: usize, instruction: &Instruction, targets: &[Operand], sources: &[Operand]) -> Option<()> {
+    pub(super) fn arithmetic(
+        &mut self,
+        at: usize,
+        instruction: &Instruction,
+        targets: &[Operand],
+        sources: &[Operand],
+    ) -> Option<()> {
         let mut results = Vec::new();
         for (which, target) in targets.iter().enumerate() {
             let (positions, mut words) = (written(target), Vec::new());
             let row = tabled(instruction.opcode).filter(|row| row.1 == DOUBLE || row.2 == DOUBLE);
-            for (count, places) in (0..).zip(positions.chunks(if row.is_some_and(|row| row.2 == DOUBLE) { 2 } else { 1 })) {
+            for (count, places) in
+                (0..).zip(positions.chunks(if row.is_some_and(|row| row.2 == DOUBLE) { 2 } else { 1 }))
+            {
                 let position = *places.first()?;
                 self.m.is_precise = instruction.bits(19 + position, 1) != 0;
                 match row {
-                    Some(row) => words.extend(places.iter().copied().zip(self.with_doubles(instruction, row, position, count)?)),
+                    Some(row) => words.extend(places.iter().copied().zip(self.with_doubles(
+                        instruction,
+                        row,
+                        position,
+                        count,
+                    )?)),
                     None => words.push((position, self.lane(instruction, which, sources, position)?)),
                 }
             }
@@ -131,7 +144,13 @@ impl Reader<'_> {
     }
 
     /// Where only one side has doubles, the results count the operands' numbers from the first.
-    fn with_doubles(&mut self, instruction: &Instruction, (op, from, to): (Op, Scalar, Scalar), position: u32, count: u32) -> Option<Vec<WordId>> {
+    fn with_doubles(
+        &mut self,
+        instruction: &Instruction,
+        (op, from, to): (Op, Scalar, Scalar),
+        position: u32,
+        count: u32,
+    ) -> Option<Vec<WordId>> {
         let mut args = Vec::new();
         for source in instruction.operands.get(1..)? {
             args.push(match from {
@@ -162,9 +181,16 @@ impl Reader<'_> {
             (Op::ShiftLeft | Op::ShiftRight, &[a, b]) if to == UINT => self.m.integer(op, a, b),
             _ if op.row().operands.split(' ').count() != args.len() => return None,
             _ => {
-                let is_signless = matches!(op, Op::Equal | Op::NotEqual | Op::ShiftLeft | Op::BitAnd | Op::BitOr | Op::BitXor | Op::BitNot);
+                let is_signless = matches!(
+                    op,
+                    Op::Equal | Op::NotEqual | Op::ShiftLeft | Op::BitAnd | Op::BitOr | Op::BitXor | Op::BitNot
+                );
                 let is_precise = self.m.is_precise && from.is_float();
-                self.m.to.f.add(Node { signed: from.sign().filter(|_| !is_signless), is_precise, ..Node::scalar(op, to, args) })
+                self.m.to.f.add(Node {
+                    signed: from.sign().filter(|_| !is_signless),
+                    is_precise,
+                    ..Node::scalar(op, to, args)
+                })
             }
         })
     }
@@ -179,7 +205,11 @@ impl Reader<'_> {
             (Code::MOVC | Code::SWAPC, [test, a, b]) => {
                 let test = self.value(test, position, BOOL);
                 let [a, b] = [a, b].map(|source| self.moved(instruction, target, source, position));
-                return Some(if opcode == Code::SWAPC && which == 0 { self.m.choice(test, b, a) } else { self.m.choice(test, a, b) });
+                return Some(if opcode == Code::SWAPC && which == 0 {
+                    self.m.choice(test, b, a)
+                } else {
+                    self.m.choice(test, a, b)
+                });
             }
             (Code::AND | Code::OR | Code::XOR | Code::NOT, [first, rest @ ..]) if !is_narrow => {
                 let (a, b) = (self.word(first, position), rest.first().map(|second| self.word(second, position)));
@@ -201,7 +231,10 @@ impl Reader<'_> {
                 Some((op, from, to)) => {
                     let mut given = sources.iter().filter(|source| source.kind != OperandKind::LITERAL).peekable();
                     let are_narrow = given.peek().is_some() && given.all(|source| narrow_type(source).is_some());
-                    let has_width = matches!(op, Op::LegacyF32ToF16 | Op::LegacyF16ToF32 | Op::ReverseBits | Op::CountBits | Op::FirstBitLow);
+                    let has_width = matches!(
+                        op,
+                        Op::LegacyF32ToF16 | Op::LegacyF16ToF32 | Op::ReverseBits | Op::CountBits | Op::FirstBitLow
+                    );
                     let from = narrowed(from, !has_width && if from == to { is_narrow } else { are_narrow });
                     let args = Vec::from_iter(sources.iter().map(|source| self.value(source, position, from)));
                     let value = self.computed(op, from, narrowed(to, is_narrow && !has_width), &args)?;
@@ -211,7 +244,13 @@ impl Reader<'_> {
                     value
                 }
                 None => {
-                    let ty = if matches!(opcode, Code::UDIV | Code::IMUL | Code::UMUL) && (which == 1 || opcode == Code::UDIV) { integer } else { UINT };
+                    let ty = if matches!(opcode, Code::UDIV | Code::IMUL | Code::UMUL)
+                        && (which == 1 || opcode == Code::UDIV)
+                    {
+                        integer
+                    } else {
+                        UINT
+                    };
                     let args = Vec::from_iter(sources.iter().map(|source| self.value(source, position, ty)));
                     self.on_bits(opcode, which, ty, &args)?
                 }
@@ -239,14 +278,17 @@ impl Reader<'_> {
         let field = args.first().copied().and_then(constant).zip(args.get(1).copied().and_then(constant));
         let name = match (opcode, args, which, field) {
             (Code::UDIV, &[a, b], ..) => {
-                return Some(m.to.f.add(Node::scalar(if which == 0 { Op::Divide } else { Op::Remainder }, ty, &[a, b]).signed(false)));
+                return Some(m.to.f.add(
+                    Node::scalar(if which == 0 { Op::Divide } else { Op::Remainder }, ty, &[a, b]).signed(false),
+                ));
             }
             (Code::IMUL | Code::UMUL, &[a, b], 1, _) => return Some(m.product(ty, a, b)),
             (Code::IMUL | Code::UMUL, &[a, b], ..) => return Some(self.high_product(a, b, opcode == Code::IMUL)),
             (Code::UADDC | Code::USUBB, &[a, b], ..) => {
                 let is_sum = opcode == Code::UADDC;
                 let result = m.to.f.apply(if is_sum { Op::Add } else { Op::Subtract }, ty, &[a, b]);
-                let carry = m.to.f.add(Node::scalar(Op::Less, BOOL, &if is_sum { [result, a] } else { [a, b] }).signed(false));
+                let carry =
+                    m.to.f.add(Node::scalar(Op::Less, BOOL, &if is_sum { [result, a] } else { [a, b] }).signed(false));
                 return Some(if which == 0 { result } else { m.to.f.apply(Op::Resize, ty, &[carry]) });
             }
             (Code::BFI, &[_, by, value, into], _, Some((width, offset))) => {
@@ -276,8 +318,10 @@ impl Reader<'_> {
     fn high_product(&mut self, a: Ref, b: Ref, is_signed: bool) -> Ref {
         let m = &mut self.m;
         let [half, low, top] = [16, 0xffff, 31].map(|bits| m.number(bits));
-        let [[a0, a1], [b0, b1]] = [a, b].map(|side| [m.integer(Op::BitAnd, side, low), m.integer(Op::ShiftRight, side, half)]);
-        let [least, across, back, most] = [[a0, b0], [a1, b0], [a0, b1], [a1, b1]].map(|[a, b]| m.integer(Op::Multiply, a, b));
+        let [[a0, a1], [b0, b1]] =
+            [a, b].map(|side| [m.integer(Op::BitAnd, side, low), m.integer(Op::ShiftRight, side, half)]);
+        let [least, across, back, most] =
+            [[a0, b0], [a1, b0], [a0, b1], [a1, b1]].map(|[a, b]| m.integer(Op::Multiply, a, b));
         let mut carry_into = |sum: Ref, op: Op, from: Ref, by: Ref| {
             let part = m.integer(op, from, by);
             m.integer(Op::Add, sum, part)

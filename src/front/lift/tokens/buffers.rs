@@ -47,7 +47,12 @@ impl Reader<'_> {
     }
 
     /// Bytes of group-shared memory, or of an element of a structured buffer. Each number is an operand's position.
-    fn address(&mut self, memory: &Operand, element: Option<(&Operand, u32)>, bytes: (&Operand, u32)) -> Option<Address> {
+    fn address(
+        &mut self,
+        memory: &Operand,
+        element: Option<(&Operand, u32)>,
+        bytes: (&Operand, u32),
+    ) -> Option<Address> {
         let handle = (memory.kind != OperandKind::GROUP_SHARED).then(|| self.handle(memory));
         let start = match (handle, element) {
             (None, None) => self.memory(memory.kind, memory.index(0)?)?,
@@ -70,7 +75,13 @@ impl Reader<'_> {
         Some(Address { offset: Sum::of(&mut self.m.to.f, offset), ..start })
     }
 
-    pub(super) fn buffer_instruction(&mut self, at: usize, instruction: &Instruction, targets: &[Operand], sources: &[Operand]) -> Option<()> {
+    pub(super) fn buffer_instruction(
+        &mut self,
+        at: usize,
+        instruction: &Instruction,
+        targets: &[Operand],
+        sources: &[Operand],
+    ) -> Option<()> {
         let is_shared = |memory: &Operand| memory.kind == OperandKind::GROUP_SHARED;
         match (instruction.opcode, targets, sources) {
             (Code::LD_STRUCTURED, [target], [index, bytes, memory]) => {
@@ -96,7 +107,8 @@ impl Reader<'_> {
             }
             (Code::STORE_RAW | Code::STORE_STRUCTURED, [memory], [index @ .., bytes, source]) => {
                 let address = self.address(memory, index.first().map(|index| (index, 0)), (bytes, 0))?;
-                let words = Vec::from_iter(written(memory).into_iter().map(|position| (position, self.word(source, position))));
+                let words =
+                    Vec::from_iter(written(memory).into_iter().map(|position| (position, self.word(source, position))));
                 self.m.put(&address, &words);
                 self.append_if_whole(at, memory, address.object);
                 Some(())
@@ -120,7 +132,13 @@ impl Reader<'_> {
         }
     }
 
-    pub(super) fn load_words(&mut self, at: usize, target: &Operand, memory: &Operand, address: &Address) -> Option<()> {
+    pub(super) fn load_words(
+        &mut self,
+        at: usize,
+        target: &Operand,
+        memory: &Operand,
+        address: &Address,
+    ) -> Option<()> {
         let fetch = |position| (position, self.m.fetch(&address.plus(4 * component(memory, position))));
         let words = Vec::from_iter(written(target).into_iter().map(fetch));
         self.assign(at, target, &words)
@@ -162,7 +180,9 @@ impl Reader<'_> {
         let (code, handle) = (atomic_code(opcode), self.handle(memory));
         let kind = match handle {
             Some(handle) => self.kind_of(handle)?,
-            None if matches!(self.memory(memory.kind, memory.index(0)?)?.ty, Type::Array(..)) => ResourceKind::STRUCTURED_BUFFER,
+            None if matches!(self.memory(memory.kind, memory.index(0)?)?.ty, Type::Array(..)) => {
+                ResourceKind::STRUCTURED_BUFFER
+            }
             None => ResourceKind::RAW_BUFFER,
         };
         let is_structured = kind == ResourceKind::STRUCTURED_BUFFER;

@@ -12,7 +12,7 @@ use crate::{
     front::lift::{layouts::Key, places::Address, resources::made_up_name},
     model::{
         Binding,
-        ir::{Arena, Effect, Scalar, Storage, Type},
+        ir::{Arena, Effect, Member, Scalar, Storage, Type},
     },
 };
 
@@ -45,7 +45,8 @@ fn usages(unit: &Unit) -> HashMap<(ResourceClass, u32), Usage> {
     for instruction in &unit.program.instructions {
         let (opcode, operands) = (instruction.opcode, &instruction.operands);
         let resource = operands.iter().find(|found| matches!(found.kind, OperandKind::RESOURCE | OperandKind::UAV));
-        let Some((resource, key)) = resource.and_then(|found| Some((found, (found.kind.class()?, found.index(0)?)))) else {
+        let Some((resource, key)) = resource.and_then(|found| Some((found, (found.kind.class()?, found.index(0)?))))
+        else {
             continue;
         };
         let usage = all.entry(key).or_default();
@@ -74,7 +75,8 @@ impl Reader<'_> {
         let mut variables = Arena::default();
         for (position, binding, buffer) in self.m.to.bindings() {
             self.m.to.budget.spend(used.len())?;
-            let own = used.iter().filter(|pair| pair.0.0 == binding.resource.class && self.is_within(binding, pair.0.1));
+            let own =
+                used.iter().filter(|pair| pair.0.0 == binding.resource.class && self.is_within(binding, pair.0.1));
             let usage = own.fold(Usage::default(), |all, (_, one)| Usage {
                 columns: all.columns.max(one.columns),
                 is_loaded: all.is_loaded || one.is_loaded,
@@ -83,17 +85,51 @@ impl Reader<'_> {
                 is_ordered: all.is_ordered || one.is_ordered,
             });
             let stored = binding.name.as_deref().and_then(|name| stored.get(&(binding.resource.class, name)));
-            let columns = stored.map_or_else(|| self.guessed_columns(binding, usage), |stored| (stored.flags >> 2 & 3) + 1);
+            let columns =
+                stored.map_or_else(|| self.guessed_columns(binding, usage), |stored| (stored.flags >> 2 & 3) + 1);
             let texel = (Scalar::FLOAT, columns.max(usage.columns));
             let variable = self.m.to.declare_binding(position, binding, buffer, None, texel);
             self.m.untyped.extend(buffer.is_none().then_some(Key::Binding(position)));
-            let is_ordered = stored.map_or(usage.is_ordered, |stored| stored.kind == BindingKind::RW_STRUCTURED_WITH_COUNTER);
+            let is_ordered =
+                stored.map_or(usage.is_ordered, |stored| stored.kind == BindingKind::RW_STRUCTURED_WITH_COUNTER);
             let queue = usage.queue.filter(|_| !is_ordered);
             self.queues.extend(queue.map(|_| variable));
             self.respell(variable, position, binding, queue);
             variables.add(variable);
         }
+        self.join_arrays(&mut variables);
         Ok(variables)
+    }
+
+    /// Before 5.1, `RDEF` lists each element of an array that is used, as `layers[2]`.
+    fn join_arrays(&mut self, variables: &mut Arena<usize>) {
+        let (bindings, out) = (&self.m.to.shader.bindings, &mut self.m.to.out);
+        let mut order = Vec::from_iter(bindings.iter().enumerate().filter(|pair| pair.1.count == Some(1)));
+        order.sort_by_key(|pair| (pair.1.resource.class, pair.1.register));
+        let stem = |binding: &Binding| {
+            binding.name.as_deref()?.strip_suffix(']')?.rsplit_once('[').map(|pair| pair.0.to_owned())
+        };
+        for group in
+            order.chunk_by(|a, b| stem(a.1).is_some() && stem(a.1) == stem(b.1) && a.1.resource == b.1.resource)
+        {
+            let Some((&(start, first), name)) = group.first().and_then(|first| Some((first, stem(first.1)?))) else {
+                continue;
+            };
+            let place = |binding: &Binding| binding.id.saturating_sub(first.id);
+            let (whole, ty) = (variables[start], out.variables[variables[start]].declared.ty.clone());
+            let is_element = |&(at, binding): &(usize, &Binding)| {
+                binding.name == Some(format!("{name}[{}]", place(binding)))
+                    && out.variables[variables[at]].declared.ty == ty
+            };
+            if !group.iter().all(is_element) || !matches!(ty, Type::Object(..)) {
+                continue;
+            }
+            for &(at, _) in group.iter().skip(1) {
+                out.variables[std::mem::replace(&mut variables[at], whole)].storage = Storage::Temporary;
+            }
+            let length = group.last().map_or(0, |last| place(last.1)).saturating_add(1);
+            out.variables[whole].declared = Member::new(name, ty.array(length, 1), 0);
+        }
     }
 
     /// Before 5.1 the code names a register, which may lie inside an array.
@@ -123,7 +159,8 @@ impl Reader<'_> {
         match (binding.resource.kind, queue, &contents) {
             (ResourceKind::STRUCTURED_BUFFER, Some(queue), _) => {
                 let one = Type::template(&format!("{queue}StructuredBuffer"), contents);
-                variable.declared.ty = if binding.count == Some(1) { one } else { one.array(binding.count.unwrap_or(0), 1) };
+                variable.declared.ty =
+                    if binding.count == Some(1) { one } else { one.array(binding.count.unwrap_or(0), 1) };
             }
             (ResourceKind::CBUFFER | ResourceKind::TBUFFER, _, &Type::Struct(id))
                 if !has_ranges && variable.storage != Storage::Block(position) =>
@@ -142,7 +179,8 @@ impl Reader<'_> {
     pub(super) fn declare(&mut self, declaration: &Instruction) -> Result<()> {
         self.m.to.budget.spend(16 + 16 * declaration.words.len())?;
         let (first, key) = (declaration.operands.first(), Key::Global(declaration.offset as u32));
-        let (number, [a, b]) = (first.and_then(|first| first.index(0)).unwrap_or(0), [0, 1].map(|at| declaration.word(at)));
+        let (number, [a, b]) =
+            (first.and_then(|first| first.index(0)).unwrap_or(0), [0, 1].map(|at| declaration.word(at)));
         let to = &mut self.m.to;
         let (scalar, columns) = to.layouts.row_type(key);
         let rows = |count: u32, columns| Type::vector(scalar, columns).array(count.max(1), 16);

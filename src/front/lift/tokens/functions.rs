@@ -89,9 +89,18 @@ impl Reader<'_> {
                 let register = element.register.unwrap_or(0).saturating_add(row);
                 let component = register.saturating_mul(4).saturating_add(element.column.unwrap_or(0) + lane);
                 let Some(input) = self.entry.inputs.iter().find(|input| input.holds(component)) else { continue };
-                let rows = [register - input.register.unwrap_or(0), row].map(|row| to.f.constant(Scalar::UINT, row.into()));
-                let from = to.component(SignatureKind::Input, input.id, rows[0], component % 4 - input.column.unwrap_or(0), point);
-                if let Some((from, target)) = from.zip(to.component(SignatureKind::Output, element.id, rows[1], lane, point)) {
+                let rows =
+                    [register - input.register.unwrap_or(0), row].map(|row| to.f.constant(Scalar::UINT, row.into()));
+                let from = to.component(
+                    SignatureKind::Input,
+                    input.id,
+                    rows[0],
+                    component % 4 - input.column.unwrap_or(0),
+                    point,
+                );
+                if let Some((from, target)) =
+                    from.zip(to.component(SignatureKind::Output, element.id, rows[1], lane, point))
+                {
                     let value = to.load(from.object, from.numeric, Effect::Fixed).at(from.lane);
                     to.store(target, value);
                 }

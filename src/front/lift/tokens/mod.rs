@@ -50,8 +50,8 @@ struct Reader<'m> {
     m: Machine<'m>,
     unit: &'m Unit,
     entry: Entry,
-    /// The variable of each of the unit's bindings, by its class and its id.
-    bindings: BTreeMap<(ResourceClass, u32), usize>,
+    /// The position and the variable of each of the unit's bindings, by its class and its id.
+    bindings: BTreeMap<(ResourceClass, u32), (usize, usize)>,
     /// Group-shared memory, indexable temporaries and the immediate constants.
     memories: HashMap<(OperandKind, u32), (usize, Key)>,
     /// The variables that are append or consume buffers.
@@ -123,7 +123,7 @@ pub(super) fn lift(container: &Container<'_>, shader: &Shader, budget: &Budget) 
         for (position, (unit, entry)) in units.iter().zip(&shader.entries).enumerate() {
             let own = entry.bindings.clone().unwrap_or_else(|| variables.ids().collect());
             let key = |at: usize| shader.bindings.get(at).map(|binding| (binding.resource.class, binding.id));
-            reader.bindings = own.into_iter().filter_map(|at| Some((key(at)?, variables[at]))).collect();
+            reader.bindings = own.into_iter().filter_map(|at| Some((key(at)?, (at, variables[at])))).collect();
             (reader.unit, reader.entry) = (unit, packing::with_modes(entry));
             reader.read_unit(position)?;
         }
@@ -204,7 +204,9 @@ impl Reader<'_> {
                 self.m.to.f.apply(Op::Discard, Scalar::Void, &[test]);
                 Some(())
             }
-            _ if instruction.class() == InstructionClass::Arithmetic => self.arithmetic(at, instruction, targets, sources),
+            _ if instruction.class() == InstructionClass::Arithmetic => {
+                self.arithmetic(at, instruction, targets, sources)
+            }
             _ => self
                 .buffer_instruction(at, instruction, targets, sources)
                 .or_else(|| self.texture_instruction(at, instruction, targets, sources))
@@ -213,7 +215,8 @@ impl Reader<'_> {
     }
 
     fn unexpressed(&mut self, instruction: &Instruction) {
-        let what = if instruction.opcode == Code::FCALL { "class_linkage".into() } else { instruction.opcode.to_string() };
+        let what =
+            if instruction.opcode == Code::FCALL { "class_linkage".into() } else { instruction.opcode.to_string() };
         self.m.to.unexpressed(&what, Scalar::Void);
     }
 }

@@ -51,9 +51,12 @@ impl Reader<'_> {
     pub(super) fn handle(&mut self, operand: &Operand) -> Option<Handle> {
         let first = operand.indices.first().filter(|first| first.relative.is_none())?;
         let (class, id) = (operand.kind.class()?, first.offset as u32);
-        let variable = *self.bindings.range((class, 0)..=(class, id)).next_back()?.1;
-        let (Storage::Resource(at) | Storage::Block(at)) = self.m.to.out.variables[variable].storage else { return None };
-        let binding = self.m.to.shader.bindings.get(at).filter(|binding| self.is_within(binding, id))?;
+        let (own, variable) = *self.bindings.range((class, 0)..=(class, id)).next_back()?.1;
+        let (Storage::Resource(at) | Storage::Block(at)) = self.m.to.out.variables[variable].storage else {
+            return None;
+        };
+        let bindings = &self.m.to.shader.bindings;
+        let binding = bindings.get(own).filter(|own| self.is_within(own, id)).and(bindings.get(at))?;
         let register = self.index(operand.indices.get(usize::from(self.has_ranges())), true);
         let index = register.plus(&Sum::constant(-i64::from(binding.register?)));
         Some(self.m.to.bound(variable, &index, operand.non_uniform))
@@ -66,7 +69,10 @@ impl Reader<'_> {
             Kind::IMMEDIATE_BUFFER => self.memory(operand.kind, 0)?,
             _ => self.memory(operand.kind, operand.index(0)?)?,
         };
-        Some(Address { offset: self.index(operand.indices.last(), operand.kind != Kind::CONSTANT_BUFFER).scaled(16), ..start })
+        Some(Address {
+            offset: self.index(operand.indices.last(), operand.kind != Kind::CONSTANT_BUFFER).scaled(16),
+            ..start
+        })
     }
 
     /// What lies at a position of an operand, before its modifiers.
@@ -103,7 +109,8 @@ impl Reader<'_> {
             Kind::GS_INSTANCE_ID => SystemValue::GS_INSTANCE_ID,
             _ => return self.input(operand, component),
         };
-        let is_vector = matches!(operand.kind, Kind::THREAD_ID | Kind::GROUP_ID | Kind::THREAD_ID_IN_GROUP | Kind::DOMAIN_POINT);
+        let is_vector =
+            matches!(operand.kind, Kind::THREAD_ID | Kind::GROUP_ID | Kind::THREAD_ID_IN_GROUP | Kind::DOMAIN_POINT);
         let value = self.m.to.system_value(given, if is_vector { component } else { 0 });
         Some(self.m.holding(value))
     }
@@ -126,7 +133,11 @@ impl Reader<'_> {
         };
         if own.bits() != ty.bits() && ty != Scalar::Bool && !self.m.to.f.is_undefined(value) {
             let op = if ty.is_float() { Op::Convert } else { Op::Resize };
-            value = self.m.to.f.add(Node { signed: own.sign().filter(|_| own.bits() == 16), ..Node::scalar(op, ty, &[value]) });
+            value = self
+                .m
+                .to
+                .f
+                .add(Node { signed: own.sign().filter(|_| own.bits() == 16), ..Node::scalar(op, ty, &[value]) });
         } else if own.is_float() && ty == Scalar::Bool {
             let zero = self.m.to.f.real(own, 0.0);
             return self.m.to.f.apply(Op::NotEqual, ty, &[value, zero]);
@@ -145,7 +156,9 @@ impl Reader<'_> {
         match target.kind {
             Kind::NULL => {}
             Kind::TEMP => {
-                words.iter().try_for_each(|&(position, word)| slot(target, position).map(|slot| self.m.set(slot, word)))?;
+                words
+                    .iter()
+                    .try_for_each(|&(position, word)| slot(target, position).map(|slot| self.m.set(slot, word)))?;
             }
             Kind::INDEXABLE_TEMP => {
                 let row = self.row(target)?;
@@ -169,7 +182,9 @@ impl Reader<'_> {
             [only] => *only,
             _ => lanes.get(component(swizzled, position) as usize).copied().unwrap_or_default(),
         };
-        let words = Vec::from_iter(written(target).into_iter().map(|position| (position, self.result(instruction, pick(position)))));
+        let words = Vec::from_iter(
+            written(target).into_iter().map(|position| (position, self.result(instruction, pick(position)))),
+        );
         self.assign(at, target, &words)
     }
 

@@ -12,11 +12,19 @@ const UINT: Scalar = Scalar::UINT;
 
 impl Reader<'_> {
     /// The components that a register may be, each with the test that says so if there are several.
-    fn reached(&mut self, operand: &Operand, kind: SignatureKind, stream: u32, component: u32) -> Vec<(Option<Ref>, Leaf)> {
-        let vertex = self.index(operand.indices.first().filter(|_| operand.indices.len() > 1), true).build(&mut self.m.to.f);
+    fn reached(
+        &mut self,
+        operand: &Operand,
+        kind: SignatureKind,
+        stream: u32,
+        component: u32,
+    ) -> Vec<(Option<Ref>, Leaf)> {
+        let vertex =
+            self.index(operand.indices.first().filter(|_| operand.indices.len() > 1), true).build(&mut self.m.to.f);
         let register = self.index(operand.indices.last(), true);
         let (base, is_fixed) = (register.constant as u32, register.terms.is_empty());
-        let own = self.ranges.iter().filter(|range| !is_fixed && range.0 == operand.kind && range.2 >> component & 1 != 0);
+        let own =
+            self.ranges.iter().filter(|range| !is_fixed && range.0 == operand.kind && range.2 >> component & 1 != 0);
         let nearest = own.min_by_key(|range| if range.1.contains(&base) { 0 } else { range.1.start.abs_diff(base) });
         let rows = nearest.map_or(base..base.saturating_add(1), |range| range.1.clone());
         let holder = |row: u32| {
@@ -32,7 +40,10 @@ impl Reader<'_> {
             let own = if is_one { register.clone() } else { Sum::constant(row.into()) };
             let own = own.plus(&Sum::constant(-i64::from(first))).build(&mut to.f);
             let test = (!is_one).then(|| {
-                let sides = [Sum { constant: 0, ..register.clone() }.build(&mut to.f), to.f.constant(UINT, row.wrapping_sub(base).into())];
+                let sides = [
+                    Sum { constant: 0, ..register.clone() }.build(&mut to.f),
+                    to.f.constant(UINT, row.wrapping_sub(base).into()),
+                ];
                 to.f.apply(Op::Equal, Scalar::Bool, &sides)
             });
             Some((test, to.component(kind, id, own, lane, vertex)?))
@@ -106,7 +117,13 @@ impl Reader<'_> {
         }
     }
 
-    pub(super) fn stage_instruction(&mut self, at: usize, instruction: &Instruction, targets: &[Operand], sources: &[Operand]) -> Option<()> {
+    pub(super) fn stage_instruction(
+        &mut self,
+        at: usize,
+        instruction: &Instruction,
+        targets: &[Operand],
+        sources: &[Operand],
+    ) -> Option<()> {
         let (op, count) = match instruction.opcode {
             Code::EVAL_SNAPPED => (Op::EvaluateSnapped, 2),
             Code::EVAL_SAMPLE_INDEX => (Op::EvaluateAtSample, 1),
@@ -115,7 +132,11 @@ impl Reader<'_> {
                 let (target, status) = (targets.first()?, self.value(sources.first()?, 0, UINT));
                 let is_mapped = self.m.to.f.apply(Op::CheckAccessFullyMapped, Scalar::Bool, &[status]);
                 let word = self.m.mask(is_mapped);
-                return self.assign(at, target, &Vec::from_iter(written(target).into_iter().map(|position| (position, word))));
+                return self.assign(
+                    at,
+                    target,
+                    &Vec::from_iter(written(target).into_iter().map(|position| (position, word))),
+                );
             }
             opcode => {
                 let name = match opcode {

@@ -42,16 +42,24 @@ pub fn gives_texel(opcode: Code) -> bool {
 }
 
 impl Reader<'_> {
-    pub(super) fn texture_instruction(&mut self, at: usize, instruction: &Instruction, targets: &[Operand], sources: &[Operand]) -> Option<()> {
+    pub(super) fn texture_instruction(
+        &mut self,
+        at: usize,
+        instruction: &Instruction,
+        targets: &[Operand],
+        sources: &[Operand],
+    ) -> Option<()> {
         let opcode = instruction.opcode;
-        let is_resource = |found: &Operand| matches!(found.kind, OperandKind::RESOURCE | OperandKind::UAV | OperandKind::RASTERIZER);
+        let is_resource =
+            |found: &Operand| matches!(found.kind, OperandKind::RESOURCE | OperandKind::UAV | OperandKind::RASTERIZER);
         let resource = instruction.operands.iter().find(|found| is_resource(found))?;
         if matches!(opcode, Code::RESINFO | Code::BUFINFO | Code::SAMPLEINFO | Code::SAMPLEPOS) {
             let lanes = self.facts(instruction, resource, sources.iter().find(|found| !is_resource(found)))?;
             return self.assign_picked(at, instruction, resource, &lanes);
         }
         let (handle, place) = (self.handle(resource)?, sources.first()?);
-        let (kind, texel) = self.m.to.resources.by_variable.get(&handle.variable).map(|it| (it.ty.kind, it.element()))?;
+        let (kind, texel) =
+            self.m.to.resources.by_variable.get(&handle.variable).map(|it| (it.ty.kind, it.element()))?;
         let (ty, (count, flat)) = (texel.scalar.with_sign(false), sizes(kind));
         let after = Vec::from_iter(sources.iter().skip_while(|found| !is_resource(found)).skip(1));
         let call = match (opcode, &after[..]) {
@@ -61,7 +69,8 @@ impl Reader<'_> {
                 return self.load_words(at, targets.first()?, resource, &address);
             }
             (Code::STORE_UAV_TYPED, _) => {
-                let (place, lanes) = (self.values(place, count, UINT), self.values(sources.get(1)?, texel.columns as usize, ty));
+                let (place, lanes) =
+                    (self.values(place, count, UINT), self.values(sources.get(1)?, texel.columns as usize, ty));
                 let args = vec![("coord", place), ("value", lanes), ("mask", vec![self.m.number(15)])];
                 return self.m.to.perform(&Call::on(handle, "TextureStore", Scalar::Void, args)).map(drop);
             }
@@ -69,7 +78,11 @@ impl Reader<'_> {
                 let (sampler, place) = (self.handle(sampler)?.object, self.values(place, flat, FLOAT));
                 let mut lanes = Vec::new();
                 for is_clamped in [1, 0] {
-                    let args = vec![("sampler", vec![sampler]), ("coord", place.clone()), ("clamped", vec![self.m.number(is_clamped)])];
+                    let args = vec![
+                        ("sampler", vec![sampler]),
+                        ("coord", place.clone()),
+                        ("clamped", vec![self.m.number(is_clamped)]),
+                    ];
                     lanes.extend(self.m.to.perform(&Call::on(handle, "CalculateLOD", FLOAT, args))?);
                 }
                 return self.assign_picked(at, instruction, resource, &lanes);
@@ -84,7 +97,8 @@ impl Reader<'_> {
             }
             (_, [sampler, rest @ ..]) => {
                 let (name, parameters) = sampling(opcode)?;
-                let mut args = vec![("sampler", vec![self.handle(sampler)?.object]), ("coord", self.values(place, count, FLOAT))];
+                let mut args =
+                    vec![("sampler", vec![self.handle(sampler)?.object]), ("coord", self.values(place, count, FLOAT))];
                 let moved = sources.get(1).filter(|found| !is_resource(found));
                 args.push(("offset", moved.map_or(Vec::new(), |moved| self.values(moved, 2, UINT))));
                 args.extend(moved.is_none().then(|| ("offset", self.offsets(instruction))));
@@ -103,11 +117,25 @@ impl Reader<'_> {
     }
 
     /// Makes an access that gives lanes to the first target, and a status to the second if there is one.
-    pub(super) fn access(&mut self, at: usize, instruction: &Instruction, resource: &Operand, mut call: Call) -> Option<()> {
-        let status = instruction.operands.get(1).filter(|found| instruction.opcode.destinations() == 2 && !written(found).is_empty());
+    pub(super) fn access(
+        &mut self,
+        at: usize,
+        instruction: &Instruction,
+        resource: &Operand,
+        mut call: Call,
+    ) -> Option<()> {
+        let status = instruction
+            .operands
+            .get(1)
+            .filter(|found| instruction.opcode.destinations() == 2 && !written(found).is_empty());
         call.taken |= u32::from(status.is_some()) << STATUS;
         let lanes = self.m.to.perform(&call)?;
-        self.assign_picked(at, instruction, resource, lanes.get(..if call.name.starts_with("SampleCmp") { 1 } else { 4 })?)?;
+        self.assign_picked(
+            at,
+            instruction,
+            resource,
+            lanes.get(..if call.name.starts_with("SampleCmp") { 1 } else { 4 })?,
+        )?;
         let Some(target) = status else { return Some(()) };
         let word = self.m.holding(*lanes.get(STATUS as usize)?);
         self.assign(at, target, &Vec::from_iter(written(target).into_iter().map(|position| (position, word))))
@@ -126,10 +154,12 @@ impl Reader<'_> {
     fn facts(&mut self, instruction: &Instruction, resource: &Operand, operand: Option<&Operand>) -> Option<Vec<Ref>> {
         let number = operand.map(|operand| self.value(operand, 0, UINT)).unwrap_or_default();
         let handle = if resource.kind == OperandKind::RASTERIZER { None } else { Some(self.handle(resource)?) };
-        let as_float = |this: &mut Self, value| this.m.to.f.add(Node::scalar(Op::Convert, FLOAT, &[value]).signed(false));
+        let as_float =
+            |this: &mut Self, value| this.m.to.f.add(Node::scalar(Op::Convert, FLOAT, &[value]).signed(false));
         Some(match (instruction.opcode, handle) {
             (Code::SAMPLEPOS, _) => {
-                let op = if handle.is_some() { Op::Texture2DMSGetSamplePosition } else { Op::RenderTargetGetSamplePosition };
+                let op =
+                    if handle.is_some() { Op::Texture2DMSGetSamplePosition } else { Op::RenderTargetGetSamplePosition };
                 let args = Vec::from_iter(handle.map(|handle| handle.object).into_iter().chain([number]));
                 self.m.to.f.add(Node::scalar(op, FLOAT, &args).wide(2)).lanes(2)
             }
@@ -142,11 +172,13 @@ impl Reader<'_> {
             }
             (Code::BUFINFO, Some(handle)) => vec![*self.dimensions(handle, number, 1)?.first()?],
             (_, Some(handle)) => {
-                let mut lanes = self.dimensions(handle, number, components_taken(instruction.operands.first()?, resource))?;
+                let mut lanes =
+                    self.dimensions(handle, number, components_taken(instruction.operands.first()?, resource))?;
                 let kind = self.kind_of(handle)?;
                 // A resource without levels has one.
                 if let Some(levels) = lanes.get_mut(3)
-                    && (self.m.to.f.is_undefined(*levels) || matches!(kind, ResourceKind::TEXTURE_2D_MS | ResourceKind::TEXTURE_2D_MS_ARRAY))
+                    && (self.m.to.f.is_undefined(*levels)
+                        || matches!(kind, ResourceKind::TEXTURE_2D_MS | ResourceKind::TEXTURE_2D_MS_ARRAY))
                 {
                     *levels = self.m.number(1);
                 }

@@ -12,7 +12,9 @@ pub fn run(function: &mut Function) {
         let node = Some(&f.nodes[value.node]).filter(|node| !node.is_precise)?;
         match node.op {
             Op::Select if node.ty.is_float() => None,
-            Op::Select => widened_truth(f, value).or_else(|| signed_quotient(f, value)).or_else(|| first_bit_high(f, value)),
+            Op::Select => {
+                widened_truth(f, value).or_else(|| signed_quotient(f, value)).or_else(|| first_bit_high(f, value))
+            }
             Op::Negate | Op::Add | Op::Subtract if !node.ty.is_float() => counted_masks(f, value),
             Op::Equal | Op::NotEqual => tested_choice(f, value),
             Op::Subtract => floor(f, value),
@@ -53,7 +55,8 @@ fn counted_masks(f: &mut Function, value: Ref) -> Option<Ref> {
 fn tested_choice(f: &mut Function, value: Ref) -> Option<Ref> {
     let node = &f.nodes[value.node];
     let ([test, then, otherwise], wanted) = (f.matching(node.arg(0), Op::Select)?, f.integer(node.arg(1))?);
-    let [then, otherwise] = [f.integer(then)?, f.integer(otherwise)?].map(|side| (side == wanted) == (node.op == Op::Equal));
+    let [then, otherwise] =
+        [f.integer(then)?, f.integer(otherwise)?].map(|side| (side == wanted) == (node.op == Op::Equal));
     (then != otherwise).then(|| if then { test } else { f.apply(Op::Not, Scalar::Bool, &[test]) })
 }
 
@@ -104,7 +107,8 @@ fn floor(f: &mut Function, value: Ref) -> Option<Ref> {
 
 /// Direct3D 9 multiplies by a reciprocal.
 fn quotient(f: &mut Function, value: Ref) -> Option<Ref> {
-    let inverse = |value| f.matching::<2>(value, Op::Divide).filter(|pair| f.float(pair[0]) == Some(1.0)).map(|pair| pair[1]);
+    let inverse =
+        |value| f.matching::<2>(value, Op::Divide).filter(|pair| f.float(pair[0]) == Some(1.0)).map(|pair| pair[1]);
     let operands = f.either(value, Op::Multiply).find_map(|(a, b)| Some([a, inverse(b)?]))?;
     Some(f.apply(Op::Divide, f.ty(value), &operands))
 }
@@ -113,7 +117,9 @@ fn quotient(f: &mut Function, value: Ref) -> Option<Ref> {
 fn whole_angle(f: &mut Function, value: Ref) -> Option<Ref> {
     let (op, ty) = (f.nodes[value.node].op, f.ty(value));
     let beside = |f: &Function, value, op, number: f64| {
-        f.either(value, op).find(|pair| f.float(pair.1).is_some_and(|found| (found - number).abs() < 1e-5)).map(|pair| pair.0)
+        f.either(value, op)
+            .find(|pair| f.float(pair.1).is_some_and(|found| (found - number).abs() < 1e-5))
+            .map(|pair| pair.0)
     };
     let turns = beside(f, beside(f, f.nodes[value.node].arg(0), Op::Add, -PI)?, Op::Multiply, TAU)?;
     let scaled = beside(f, f.matching::<1>(turns, Op::Frc)?[0], Op::Add, 0.5)?;

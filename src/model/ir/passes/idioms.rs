@@ -154,7 +154,8 @@ fn lerp(f: &mut Function, value: Ref) -> Option<Ref> {
 
 /// The `s` of `3 - 2 * s`.
 fn hermite(f: &Function, value: Ref) -> Option<Ref> {
-    let summed = || f.matching(value, Op::Add).filter(|pair| is(f, pair[1], 3.0)).and_then(|[twice, _]| times(f, twice, -2.0));
+    let summed =
+        || f.matching(value, Op::Add).filter(|pair| is(f, pair[1], 3.0)).and_then(|[twice, _]| times(f, twice, -2.0));
     let direct = f.matching(value, Op::Subtract).filter(|pair| is(f, pair[0], 3.0));
     direct.and_then(|[_, twice]| times(f, twice, 2.0)).or_else(summed)
 }
@@ -196,7 +197,8 @@ fn constant_edges(f: &mut Function, ratio: Ref) -> Option<[Ref; 3]> {
 fn step(f: &mut Function, value: Ref) -> Option<Ref> {
     let [test, below, above] = f.matching(value, Op::Select)?;
     // Each compiler has its own form, and they differ for NaN.
-    let (op, [below, above]) = if f.dialect == Dialect::Dxc { (Op::Less, [below, above]) } else { (Op::GreaterEqual, [above, below]) };
+    let (op, [below, above]) =
+        if f.dialect == Dialect::Dxc { (Op::Less, [below, above]) } else { (Op::GreaterEqual, [above, below]) };
     let ([x, edge], ty) = (f.matching(test, op)?, f.ty(value));
     (is(f, below, 0.0) && is(f, above, 1.0) && f.ty(x) == ty && ty.bits() < 64)
         .then(|| f.apply(Op::Step, ty, &[edge, x]))
