@@ -115,14 +115,14 @@ impl Machine<'_> {
         self.begin(Construct::Routine, None)
     }
 
-    /// The survey takes every slot for one that the loop may change.
+    /// The first reading takes every slot for one that the loop may change.
     pub fn begin_loop(&mut self) -> Result<()> {
         let (before, number, mut merges) = (self.to.f.cursor, self.loop_count, Vec::new());
         self.loop_count += 1;
-        let changed = if self.survey.is_done {
-            self.survey.loops[number].clone()
+        let changed = if self.findings.is_done {
+            self.findings.loops[number].clone()
         } else {
-            self.survey.loops.add(Vec::new());
+            self.findings.loops.add(Vec::new());
             self.slots.ids().map(|slot| (slot, Kind::Mixed)).collect()
         };
         self.to.budget.spend(64 * changed.len())?;

@@ -7,18 +7,18 @@ use crate::{
 };
 
 impl Machine<'_> {
-    /// In the survey, tells of an access to memory without a type. Gives its key, and its place there.
+    /// In the first reading, tells of an access to memory without a type. Gives its key, and its place there.
     pub fn note(&mut self, address: &Address, ty: Option<Scalar>) -> Option<(Key, u32)> {
         let is_untyped = |key: &Key| matches!(key, Key::Global(_)) || self.untyped.contains(key);
-        let key = address.key.filter(|key| !self.survey.is_done && is_untyped(key))?;
-        self.survey.layouts.guess_at(key, &address.offset, ty);
+        let key = address.key.filter(|key| !self.findings.is_done && is_untyped(key))?;
+        self.findings.layouts.guess_at(key, &address.offset, ty);
         Some((key, address.offset.constant as u32))
     }
 
     /// `is_signed` is what a minimum or a maximum needs.
     pub fn note_atomic(&mut self, address: &Address, is_signed: Option<bool>) {
         if let Some((key, _)) = self.note(address, Some(Scalar::UINT)) {
-            self.survey.layouts.miss(key, is_signed);
+            self.findings.layouts.miss(key, is_signed);
         }
     }
 
@@ -56,6 +56,6 @@ impl Machine<'_> {
 
     /// A word's bits, for raw memory. That says nothing about the type of where they came from.
     pub fn raw(&mut self, word: WordId) -> Ref {
-        if self.survey.is_done { self.value(word, Scalar::UINT) } else { self.number(0) }
+        if self.findings.is_done { self.value(word, Scalar::UINT) } else { self.number(0) }
     }
 }

@@ -1,7 +1,7 @@
 //! Code on registers, as SSA values with types. Shader Model 1 to 5 share this.
 //!
 //! Each component of a register is a slot, which holds a [word](words): 32 bits whose type may still be open. The code
-//! is read twice. The first reading is a [`Survey`] of what loops change, and of what memory without a type holds.
+//! is read twice. The first reading gives [`Findings`]: what loops change, and what memory without a type holds.
 
 mod arithmetic;
 mod flow;
@@ -30,7 +30,7 @@ use crate::{
 
 /// What the first reading finds out for those after it.
 #[derive(Default)]
-pub struct Survey {
+pub struct Findings {
     is_done: bool,
     /// For each loop, in the order of reading, the slots that it writes and what they hold.
     loops: Arena<Vec<(usize, Kind)>>,
@@ -39,7 +39,7 @@ pub struct Survey {
 
 pub struct Machine<'m> {
     pub to: Lifter<'m>,
-    survey: &'m mut Survey,
+    findings: &'m mut Findings,
     /// Bindings whose contents have no stored type.
     pub untyped: HashSet<Key>,
     /// Whether the arithmetic that is added now may not be rearranged.
@@ -64,21 +64,21 @@ pub struct Machine<'m> {
     pub is_reached: bool,
 }
 
-/// Calls `read` for the survey, and then until all memory has a type that fits.
+/// Calls `read` for the first reading, and then until all memory has a type that fits.
 pub fn lift(shader: &Shader, budget: &Budget, read: impl Fn(Machine<'_>) -> Result<Module>) -> Result<Module> {
-    let mut survey = Survey::default();
-    read(Machine::new(Lifter::new(shader, budget, &mut Layouts::default()), &mut survey))?;
-    survey.is_done = true;
-    let mut layouts = std::mem::take(&mut survey.layouts);
+    let mut findings = Findings::default();
+    read(Machine::new(Lifter::new(shader, budget, &mut Layouts::default()), &mut findings))?;
+    findings.is_done = true;
+    let mut layouts = std::mem::take(&mut findings.layouts);
     layouts.revise();
-    settled(shader, budget, layouts, |to| read(Machine::new(to, &mut survey)))
+    settled(shader, budget, layouts, |to| read(Machine::new(to, &mut findings)))
 }
 
 impl<'m> Machine<'m> {
-    fn new(to: Lifter<'m>, survey: &'m mut Survey) -> Self {
+    fn new(to: Lifter<'m>, findings: &'m mut Findings) -> Self {
         Self {
             to,
-            survey,
+            findings,
             untyped: HashSet::new(),
             is_precise: false,
             loop_count: 0,

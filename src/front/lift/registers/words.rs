@@ -157,7 +157,7 @@ impl Machine<'_> {
             Form::Value(_) if kind == Kind::Number(Scalar::Object) => return self.to.unexpressed("counter", ty),
             Form::Value(value) | Form::Mask(value) => value,
             Form::Untyped(value, key, offset) => {
-                self.survey.layouts.guess(key, offset, Some(ty));
+                self.findings.layouts.guess(key, offset, Some(ty));
                 value
             }
             _ => self.built([word; 2], kind.scalar().unwrap_or(ty)),
@@ -257,10 +257,10 @@ impl Machine<'_> {
         Ok(())
     }
 
-    /// Tells the survey what each loop carries. Kinds only grow, so this ends.
+    /// Notes what each loop carries. Kinds only grow, so this ends.
     pub(super) fn note_loops(&mut self) -> Result<()> {
         let carried = std::mem::take(&mut self.carried);
-        if self.survey.is_done || carried.is_empty() {
+        if self.findings.is_done || carried.is_empty() {
             return Ok(());
         }
         self.words.iter_mut().for_each(|word| word.kind = Kind::Nothing);
@@ -276,7 +276,7 @@ impl Machine<'_> {
         }
         carried
             .into_iter()
-            .for_each(|(number, slot, word)| self.survey.loops[number].push((slot, self.words[word].kind)));
+            .for_each(|(number, slot, word)| self.findings.loops[number].push((slot, self.words[word].kind)));
         Ok(())
     }
 }
