@@ -28,7 +28,10 @@ const TARGETS: &[Target] = &[
     Target {
         name: "decompile",
         // A bare module takes every change in its code, and a container has the names and types too.
-        seeds: |file| modules(file, &[b"DXIL"]).into_iter().flat_map(|module| [module, file.into()]).collect(),
+        seeds: |file| {
+            let whole = Shader::read(file).is_ok_and(|shader| shader.profile.is_some()).then(|| file.into());
+            modules(file, &[b"DXIL"]).into_iter().chain(whole).collect()
+        },
         run: |data| ShaderFile::read(data, Default::default()).ok().map(|file| drop(exercise_decompiler(&file))),
     },
     Target {

@@ -66,7 +66,7 @@ fn show(bytes: &[u8], earlier: Option<&ShaderFile>, errors: &mut String) -> dxle
         Ok(code) => {
             errors.extend(code.listing.damage().iter().map(|error| format!("{error}\n")));
             show_code(shader, code);
-            // Sound files of the older formats are refused, so what it says is no sign of damage.
+            // It refuses some sound files, so what it says is no sign of damage.
             black_box(exercise_decompiler(&file));
         }
         Err(error) => errors.extend(shader.profile.as_ref().map(|_| format!("{error}\n"))),
@@ -125,7 +125,10 @@ pub fn exercise_decompiler(file: &ShaderFile) -> String {
         Err(error) => return format!("{error}\n"),
     };
     assert_printable(&hlsl.text);
-    assert!(hlsl.text.starts_with("// dxc -T "), "the first line is no command");
+    assert!(
+        ["// dxc -T ", "// fxc -T "].iter().any(|command| hlsl.text.starts_with(command)),
+        "the first line is no command"
+    );
     let count = file.code().map_or(usize::MAX, |code| code.program.instructions.len());
     for piece in &hlsl.pieces {
         assert!(hlsl.text.get(piece.text.clone()).is_some(), "a piece is not in the text");

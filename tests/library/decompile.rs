@@ -97,6 +97,32 @@ fn every_fixture_is_whole() {
 }
 
 #[test]
+fn every_older_fixture_is_whole_but_for_class_linkage() {
+    let files = ["dxbc", "d3d9", "flow"].into_iter().flat_map(|folder| files_under(&path(folder)));
+    let (mut count, mut marked) = (0, Vec::new());
+    for path in files.filter(|file| file.extension().is_some_and(|end| end == "cso")) {
+        let name = path.file_stem().unwrap().to_str().unwrap().to_owned();
+        // The `every_` fixtures are tokens that no compiler wrote, and an effect holds several shaders.
+        if name.starts_with("every_") || name.contains("_fx") {
+            continue;
+        }
+        let file = open(&fs::read(&path).unwrap());
+        if !matches!(file.shader().format, Format::Dxbc | Format::D3d9) || file.program().is_none() {
+            continue;
+        }
+        let hlsl = dxlens::decompile(&file, None).unwrap_or_else(|error| panic!("{name}: {error}"));
+        let case = Case { name, file, hlsl };
+        case.assert_is_not_silent();
+        assert_pieces_fit(&case);
+        assert!(case.hlsl.text.starts_with("// fxc -T "), "{}", case.name);
+        count += 1;
+        marked.extend((!case.hlsl.is_whole()).then_some(case.name));
+    }
+    assert_eq!(marked, ["linkage_ps50", "odd_reflection_ps50"]);
+    assert!(count >= 100, "{count}");
+}
+
+#[test]
 fn nearly_every_shader_from_elsewhere_is_whole() {
     let Some(folder) = env::var_os("DXLENS_CORPUS") else { return eprintln!("skipped: DXLENS_CORPUS is not set") };
     let (mut count, mut marked) = (0, Vec::new());
@@ -476,9 +502,7 @@ mod command {
     #[test]
     fn other_files_are_refused_with_the_cause() {
         for (arguments, cause) in [
-            (&["flow/loops_ps50.cso"][..], "only Shader Model 6 can be decompiled, and this is ps_5_0"),
-            (&["flow/loops_ps30.cso"], "and this is ps_3_0"),
-            (&["dxil/rootsig_local.cso"], "holds no program"),
+            (&["dxil/rootsig_local.cso"][..], "holds no program"),
             (&["dxil/ps_tonemap.refl"], "holds no program"),
             (&["dxil/ps_debug_slim.pdb"], "holds no program"),
             (&["dxil/lib_raytracing.cso", "--entry", "Absent"], "no entry \"Absent\"; the file has AlphaTest, "),

@@ -128,7 +128,8 @@ impl Structure<'_> {
             let has_end = tests
                 .into_iter()
                 .any(|&next| next != main && next > header && !self.graph.is_in_loop(next, header) && !is_return(next));
-            let is_after = |next: &usize| *next > header && self.pieces[main].successors.contains(next);
+            let is_after =
+                |next: &usize| *next > header && *next != main && self.pieces[main].successors.contains(next);
             let ends_at_top = self.pieces[header].successors.iter().any(is_after);
             if !(has_end || ends_at_top || joins && self.is_small(main, 6)) {
                 self.followers[header][1].push(main);

@@ -232,7 +232,7 @@ impl Lifter<'_> {
             let leaf =
                 this.leaf(address).filter(|leaf| leaf.byte == 0 && leaf.numeric.scalar.bits() == scalar.bits())?;
             let object = match leaf.numeric.lanes() {
-                1 => leaf.object,
+                1 if leaf.numeric.rows == 0 => leaf.object,
                 _ => this.f.add(Node {
                     effect: Effect::Fixed,
                     rows: leaf.numeric.rows,

@@ -181,7 +181,10 @@ fn component(numeric: Numeric, offset: &Sum) -> Found<Leaf> {
         (Some(row), Some(column)) => {
             (Vec::new(), leaf(numeric.rows, numeric.columns, row as u32 * numeric.columns + column as u32))
         }
-        (None, Some(column)) => (vec![Step::Index(row)], leaf(0, numeric.columns, column as u32)),
+        // The row of a matrix with one column is still a vector.
+        (None, Some(column)) if numeric.columns > 1 => {
+            (vec![Step::Index(row)], leaf(0, numeric.columns, column as u32))
+        }
         _ if numeric.rows == 0 => (vec![Step::Index(column)], leaf(0, 1, 0)),
         _ => (vec![Step::Index(column), Step::Index(row)], leaf(0, 1, 0)),
     })

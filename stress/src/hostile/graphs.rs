@@ -2,13 +2,35 @@
 
 use dxlens::ShaderFile;
 
-use super::{Case, bitcode::I32, code::Code, linear, opened};
+use super::{Case, bitcode::I32, code::Code, linear, opened, parts::program};
 use crate::exercise_decompiler;
 
 const ARRAY: u64 = 11;
 const ADD: u64 = 0;
 const MULTIPLY: u64 = 2;
 const XOR: u64 = 12;
+
+// Shader Model 4's instructions. Those with a test take `vCoverage.x`.
+const IF: [u32; 2] = [0x0204_001f, 0x0002_300a];
+const DISCARD: [u32; 2] = [0x0204_000d, 0x0002_300a];
+const BREAK: [u32; 2] = [0x0204_0003, 0x0002_300a];
+const END_IF: u32 = 0x0100_0015;
+const LOOP: u32 = 0x0100_0030;
+const END_LOOP: u32 = 0x0100_0016;
+const RETURN: u32 = 0x0100_003e;
+
+/// A discard inside so many constructs.
+fn nested_tokens(count: u32, start: &[u32], end: u32) -> Vec<u8> {
+    program(&[], &[start.repeat(count as usize), DISCARD.into(), vec![end; count as usize], vec![RETURN]].concat())
+}
+
+/// Subroutines that each call another so many times. The one after the last does nothing.
+fn subroutines(count: u32, calls: usize, callee: fn(u32) -> u32) -> Vec<u8> {
+    let [call, label] = [0x0300_0004, 0x0300_002c].map(|opcode| move |number| [opcode, 0x0010_a000, number]);
+    let body = |at| [&label(at)[..], &DISCARD, &call(callee(at)).repeat(calls), &[RETURN]].concat();
+    let all = Vec::from_iter((0..count).flat_map(body));
+    program(&[], &[&call(0)[..], &[RETURN], &all, &label(count), &[RETURN]].concat())
+}
 
 /// A hostile program, and what the decompiler must say of it.
 pub struct Graph {
@@ -54,6 +76,12 @@ pub const GRAPHS: &[Graph] = &[
     written(opened("loops 50 deep", |_| nested_loops(50, false))),
     refused("BRANCH_NESTING", opened("loops 2,000 deep", |_| nested_loops(2000, false))),
     written(opened("loops 50 deep, each with a way out of all", |_| nested_loops(50, true))),
+    written(opened("Shader Model 4 branches 100 deep", |_| nested_tokens(100, &IF, END_IF))),
+    written(opened("Shader Model 4 loops 50 deep", |_| nested_tokens(50, &[LOOP, BREAK[0], BREAK[1]], END_LOOP))),
+    refused("BRANCH_NESTING", opened("Shader Model 4 branches 2,000 deep", |_| nested_tokens(2000, &IF, END_IF))),
+    written(opened("subroutines 100 deep", |_| subroutines(100, 1, |at| at + 1))),
+    refused("BRANCH_NESTING", opened("a subroutine that calls itself", |_| subroutines(1, 1, |at| at))),
+    refused("EXPANSION", opened("subroutines that double 60 times", |_| subroutines(60, 2, |at| at + 1))),
     written(linear("a chain of blocks", 2000, |count| {
         let mut code = Code::new(1);
         for block in 0..u64::from(count) {

@@ -19,7 +19,10 @@ pub fn difference(original: &Value, again: &Value) -> Option<String> {
     // A stripped shader has no names or fields, so any will do.
     let has_name = |binding: &Value| binding["name"].as_str().is_some_and(|name| !name.is_empty());
     let is_named = items(&original["bindings"]).all(has_name);
-    let [before, after] = [original, again].map(|report| facts(report, is_named));
+    // No HLSL gives an entry a name that is no identifier.
+    let is_word = |entry: &Value| text(&entry["name"]).chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
+    let keeps_entries = original["entries"][1].is_object() || items(&original["entries"]).all(is_word);
+    let [before, after] = [original, again].map(|report| facts(report, is_named, keeps_entries));
     // Direct3D 9 gives constants without a name one, and `ps_1_x` does not say how many coordinates it takes.
     let is_excused = |path: &str| {
         original["format"] == "d3d9"
@@ -41,13 +44,13 @@ fn text(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), String::from)
 }
 
-fn facts(report: &Value, is_named: bool) -> Facts {
+fn facts(report: &Value, is_named: bool, keeps_entries: bool) -> Facts {
     let mut facts = Facts::new();
     // FXC builds `ps_1_x` as `ps_2_0`, and stores an entry's name only with debug data.
     let is_dxil = report["format"] == "dxil";
     add(&mut facts, "shader", report, if report["format"] == "d3d9" { "format" } else { "profile rootSignature" });
     for (at, entry) in items(&report["entries"]).enumerate() {
-        let path = format!("entry {}", if is_dxil { text(&entry["name"]) } else { at.to_string() });
+        let path = format!("entry {}", if is_dxil && keeps_entries { text(&entry["name"]) } else { at.to_string() });
         add(&mut facts, &path, entry, STATE);
         for signature in SIGNATURES {
             for (at, element) in items(&entry[signature]).enumerate() {
@@ -70,6 +73,8 @@ fn facts(report: &Value, is_named: bool) -> Facts {
     for named in items(&report["subobjects"]).chain(items(&report["libraryRootSignatures"])) {
         add_all(&mut facts, &format!("subobject {}", text(&named["name"])), named);
     }
+    // Where a subobject's root signature lies in the file is no part of it.
+    facts.retain(|path, _| !(path.starts_with("subobject ") && path.ends_with(".value.offset")));
     facts
 }
 

@@ -143,6 +143,10 @@ impl Tools {
         fs::write(folder.join("again.hlsl"), &*text)?;
         if !decompiled.status.success() {
             let cause = complaint(&Output { stdout: Vec::new(), ..decompiled });
+            // A slim PDB has a profile, and no code.
+            if cause.ends_with("the file holds no program") {
+                return Ok(Outcome::NoProgram.into());
+            }
             return Ok(Outcome::Failed(format!("not decompiled: {cause}")).into());
         }
         Ok(Trip {

@@ -2,8 +2,7 @@
 
 use super::{
     Reader,
-    declarations::components_taken,
-    operands::{component, written},
+    operands::{component, components_taken, written},
 };
 use crate::{
     base::d3d::{InstructionClass, ResourceKind},

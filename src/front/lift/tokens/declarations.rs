@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Reader, Unit};
+use super::{Reader, Unit, operands::components_taken};
 use crate::{
     base::{
         Result,
@@ -32,12 +32,6 @@ struct Usage {
     queue: Option<&'static str>,
     /// Whether its counter keeps order, as only that of a `RWStructuredBuffer` does.
     is_ordered: bool,
-}
-
-/// The components of a resource that a load or a sample gives to its target.
-pub fn components_taken(target: &Operand, resource: &Operand) -> u32 {
-    let written = (0..4).filter(|position| target.components.mask() >> position & 1 != 0);
-    written.fold(0, |taken, position| taken | 1 << super::operands::component(resource, position))
 }
 
 fn usages(unit: &Unit) -> HashMap<(ResourceClass, u32), Usage> {

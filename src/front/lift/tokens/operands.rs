@@ -28,6 +28,12 @@ pub fn written(target: &Operand) -> Vec<u32> {
     (0..4).filter(|position| mask >> position & 1 != 0).collect()
 }
 
+/// The components of a resource that a load or a sample gives to its target.
+pub fn components_taken(target: &Operand, resource: &Operand) -> u32 {
+    let written = (0..4).filter(|position| target.components.mask() >> position & 1 != 0);
+    written.fold(0, |taken, position| taken | 1 << component(resource, position))
+}
+
 /// The type of a minimum precision.
 pub fn narrow_type(operand: &Operand) -> Option<Scalar> {
     match operand.precision {

@@ -1,6 +1,9 @@
 //! Instructions on textures and typed buffers.
 
-use super::{Reader, declarations::components_taken, operands::written};
+use super::{
+    Reader,
+    operands::{components_taken, written},
+};
 use crate::{
     base::d3d::ResourceKind,
     format::sm4::{Instruction, Opcode as Code, Operand, OperandKind},
