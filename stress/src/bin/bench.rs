@@ -90,6 +90,10 @@ fn decompile() -> Result<()> {
             black_box(dxlens::decompile(&open(&bytes)?, None)?);
             Ok(())
         })?;
+        time(&format!("listing and program of {name}"), 1, || {
+            black_box(open(&bytes)?.code()?);
+            Ok(())
+        })?;
     }
     for (graph, usual) in dxlens_stress::hostile::GRAPHS.iter().filter_map(|graph| Some((graph, graph.usual?))) {
         for scale in [1, 10] {

@@ -8,7 +8,7 @@ use crate::{
         Result,
         d3d::{Features, InstructionClass, ResourceClass, ResourceKind},
     },
-    format::sm4::{BindingKind, Components, Instruction, Opcode as Code, Operand, OperandKind},
+    format::sm4::{BindingKind, Components, Instruction, Opcode as Code, OperandKind},
     front::lift::{layouts::Key, places::Address, resources::made_up_name},
     model::{
         Binding,
