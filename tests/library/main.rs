@@ -17,6 +17,7 @@ mod container;
 mod corpus;
 mod d3d9;
 mod decompile;
+mod decompile_older;
 mod diagnostics;
 mod diff;
 mod diff_kinds;

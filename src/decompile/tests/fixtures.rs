@@ -20,7 +20,7 @@ use crate::{
 /// A function with more nodes is run on one seed.
 const LARGE: usize = 10_000;
 
-const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
+pub const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
 
 /// Every compiled shader in or under a path.
 fn compiled(path: PathBuf) -> Vec<PathBuf> {
@@ -30,13 +30,17 @@ fn compiled(path: PathBuf) -> Vec<PathBuf> {
     }
 }
 
-/// `None` unless it is a DXIL program.
-fn lifted(path: &Path) -> Option<Module> {
+/// `None` unless it is a program.
+pub fn lifted(path: &Path) -> Option<Module> {
     let file = ShaderFile::pick(&fs::read(path).unwrap().as_slice(), None).ok()?;
-    (file.shader().format == Format::Dxil && file.shader().form != Form::Reflection).then(|| {
-        let module = lift(file.bytes(), file.shader(), &Budget::for_input(4 * file.bytes().len()));
-        module.unwrap_or_else(|error| panic!("{}: {error}", path.display()))
-    })
+    (file.shader().profile.is_some()
+        && file.shader().format != Format::RootSignature
+        && !file.shader().has_errors()
+        && file.shader().form != Form::Reflection)
+        .then(|| {
+            let module = lift(file.bytes(), file.shader(), &Budget::for_input(4 * file.bytes().len()));
+            module.unwrap_or_else(|error| panic!("{}: {error}", path.display()))
+        })
 }
 
 /// `DXLENS_ROUNDS` sets how many.

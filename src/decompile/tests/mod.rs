@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod fixtures;
+mod generations;
 mod halves;
 mod interpret;
 mod passes;

@@ -28,7 +28,7 @@ impl Value {
     }
 
     /// Whether a pass may put `after` in its place.
-    fn allows(&self, after: &Self, tolerance: f64) -> bool {
+    pub fn allows(&self, after: &Self, tolerance: f64) -> bool {
         match (self, after) {
             (Self::Undefined, _) => true,
             (&Self::Real(ty, a), &Self::Real(other, b)) if ty == other => {

@@ -164,16 +164,38 @@ impl Machine<'_> {
         Ok(())
     }
 
+    /// FXC repeats a counter's step before each `continue`.
+    fn share_step(&mut self, slot: usize, header: usize) {
+        let (Form::Merge(ways), f) = (&self.words[self.slots[slot]].form, &self.to.f) else { return };
+        let step = |way: &(usize, WordId)| {
+            let Form::Value(value) = self.words[way.1].form else { return None };
+            let is_counter =
+                |counter: Ref| (f.nodes[counter.node].op, f.nodes[counter.node].block) == (Op::Phi, header);
+            f.matching(value, Op::Add).filter(|&[counter, by]| is_counter(counter) && f.integer(by).is_some())
+        };
+        let first = ways.first().and_then(step).filter(|&first| ways.iter().all(|way| step(way) == Some(first)));
+        if let Some(args) = first {
+            let next = self.to.f.apply(Op::Add, self.to.f.ty(args[0]), &args);
+            self.slots[slot] = self.holding(next);
+        }
+    }
+
     /// Ends the innermost construct.
     pub fn end(&mut self) -> Result<()> {
         let last = self.leave()?;
         let Open { construct, waiting, mut leaving, repeating } = self.open.pop().ok_or_else(misplaced)?;
         if let Construct::Loop(number, header, merges) = construct {
-            let mut back = Vec::from_iter(repeating.into_iter().chain(last));
-            back.sort_by_key(|way| way.block);
-            back.iter().for_each(|way| self.link(way, header));
-            // The compiler kept the loop, and is to keep it again.
-            back.last().into_iter().for_each(|way| self.to.f.blocks[way.block].hint = Hint::Loop);
+            // One block goes round again, so that a counter has one step.
+            self.enter(repeating.into_iter().chain(last).collect());
+            if self.is_reached {
+                merges.iter().for_each(|merge| self.share_step(merge.0, header));
+            }
+            let back = self.leave()?;
+            if let Some(way) = &back {
+                self.link(way, header);
+                // The compiler kept the loop, and is to keep it again.
+                self.to.f.blocks[way.block].hint = Hint::Loop;
+            }
             for (slot, merge) in merges {
                 if let Form::Merge(ways) = &mut self.words[merge].form {
                     ways.extend(back.iter().map(|way| (way.block, way.slots[slot])));

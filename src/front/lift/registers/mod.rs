@@ -45,6 +45,8 @@ pub struct Machine<'m> {
     /// Whether the arithmetic that is added now may not be rearranged.
     pub is_precise: bool,
     loop_count: usize,
+    /// How many nodes and words the budget has been charged for.
+    paid: usize,
 
     // Of the function that is being read.
     words: Arena<Word>,
@@ -82,6 +84,7 @@ impl<'m> Machine<'m> {
             untyped: HashSet::new(),
             is_precise: false,
             loop_count: 0,
+            paid: 0,
             words: Arena::default(),
             slots: Arena::default(),
             written: Arena::default(),
@@ -127,7 +130,8 @@ impl<'m> Machine<'m> {
     /// Starts on the instruction at a position in the whole program.
     pub fn advance(&mut self, position: usize) -> Result<()> {
         (self.to.f.origin, self.is_precise) = (Some(position), false);
-        self.to.budget.spend(256)
+        let size = self.to.f.nodes.len() + self.words.len();
+        self.to.budget.spend(32 * (1 + size.saturating_sub(std::mem::replace(&mut self.paid, size))))
     }
 
     pub fn get(&self, slot: usize) -> WordId {

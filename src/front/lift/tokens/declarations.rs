@@ -6,7 +6,7 @@ use super::{Reader, Unit, operands::components_taken};
 use crate::{
     base::{
         Result,
-        d3d::{Features, InstructionClass, ResourceClass, ResourceKind},
+        d3d::{ComponentType, Features, InstructionClass, ResourceClass, ResourceKind},
     },
     format::sm4::{BindingKind, Components, Instruction, Opcode as Code, OperandKind},
     front::lift::{layouts::Key, places::Address, resources::made_up_name},
@@ -81,7 +81,9 @@ impl Reader<'_> {
             let stored = binding.name.as_deref().and_then(|name| stored.get(&(binding.resource.class, name)));
             let columns =
                 stored.map_or_else(|| self.guessed_columns(binding, usage), |stored| (stored.flags >> 2 & 3) + 1);
-            let texel = (Scalar::FLOAT, columns.max(usage.columns));
+            // A double takes two components.
+            let is_double = binding.resource.element_type == Some(ComponentType::F64);
+            let texel = (Scalar::FLOAT, columns.max(usage.columns).div_ceil(1 + u32::from(is_double)));
             let variable = self.m.to.declare_binding(position, binding, buffer, None, texel);
             self.m.untyped.extend(buffer.is_none().then_some(Key::Binding(position)));
             let is_ordered =
@@ -177,6 +179,9 @@ impl Reader<'_> {
             (first.and_then(|first| first.index(0)).unwrap_or(0), [0, 1].map(|at| declaration.word(at)));
         let to = &mut self.m.to;
         let (scalar, columns) = to.layouts.row_type(key);
+        let numbers =
+            declaration.words.iter().map(|&bits| bits as i32).filter(|_| declaration.opcode == Code::CUSTOMDATA);
+        let scalar = scalar.with_sign(numbers.min().is_some_and(|least| (-0x100_0000..0).contains(&least)));
         let rows = |count: u32, columns| Type::vector(scalar, columns).array(count.max(1), 16);
         let (register, name, ty, storage) = match declaration.opcode {
             Code::DCL_INDEXRANGE if self.ranges.len() < MOST_RANGES => {

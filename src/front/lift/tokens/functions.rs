@@ -4,7 +4,7 @@ use super::{Reader, starts_phase};
 use crate::{
     base::{
         Result,
-        d3d::{ShaderKind, SignatureKind, SystemValue},
+        d3d::{Interpolation, ShaderKind, SignatureKind, SystemValue},
     },
     format::sm4::{LibraryParameter, Opcode as Code, Operand, OperandKind, VariableClass, VariableKind},
     front::lift::places::Address,
@@ -124,7 +124,11 @@ impl Reader<'_> {
                 _ => to.add_parameter("", &parameter.name, ty.clone()),
             };
             if position > 0 {
-                to.out.variables[variable].declared.semantic = parameter.semantic.clone();
+                let declared = &mut to.out.variables[variable].declared;
+                declared.semantic = parameter.semantic.clone();
+                if parameter.interpolation.is_valid() && parameter.interpolation != Interpolation::UNDEFINED {
+                    declared.modifiers += &format!("{} ", parameter.interpolation);
+                }
             }
             let effect = if parameter.output.is_some() { Effect::Read } else { Effect::Fixed };
             let (address, (rows, columns)) = (Address::new(to.f.variable(variable), ty, effect), parameter.vectors());

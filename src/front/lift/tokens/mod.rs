@@ -124,7 +124,8 @@ pub(super) fn lift(container: &Container<'_>, shader: &Shader, budget: &Budget) 
             let own = entry.bindings.clone().unwrap_or_else(|| variables.ids().collect());
             let key = |at: usize| shader.bindings.get(at).map(|binding| (binding.resource.class, binding.id));
             reader.bindings = own.into_iter().filter_map(|at| Some((key(at)?, (at, variables[at])))).collect();
-            (reader.unit, reader.entry) = (unit, packing::with_modes(entry));
+            (reader.unit, reader.entry) =
+                (unit, if unit.parameters.is_some() { entry.clone() } else { packing::declarable(entry) });
             reader.read_unit(position)?;
         }
         Ok(reader.m.to.out)

@@ -63,7 +63,8 @@ impl Reader<'_> {
         let (handle, place) = (self.handle(resource)?, sources.first()?);
         let (kind, texel) =
             self.m.to.resources.by_variable.get(&handle.variable).map(|it| (it.ty.kind, it.element()))?;
-        let (ty, (count, flat)) = (texel.scalar.with_sign(false), sizes(kind));
+        let (ty, (count, flat)) =
+            (if texel.scalar.bits() == 64 { UINT } else { texel.scalar.with_sign(false) }, sizes(kind));
         let after = Vec::from_iter(sources.iter().skip_while(|found| !is_resource(found)).skip(1));
         let call = match (opcode, &after[..]) {
             (Code::LD, _) if kind == ResourceKind::TBUFFER => {
@@ -72,8 +73,10 @@ impl Reader<'_> {
                 return self.load_words(at, targets.first()?, resource, &address);
             }
             (Code::STORE_UAV_TYPED, _) => {
-                let (place, lanes) =
-                    (self.values(place, count, UINT), self.values(sources.get(1)?, texel.columns as usize, ty));
+                let (place, lanes) = (
+                    self.values(place, count, UINT),
+                    self.values(sources.get(1)?, (texel.columns * texel.scalar.size(false) / 4) as usize, ty),
+                );
                 let args = vec![("coord", place), ("value", lanes), ("mask", vec![self.m.number(15)])];
                 return self.m.to.perform(&Call::on(handle, "TextureStore", Scalar::Void, args)).map(drop);
             }
