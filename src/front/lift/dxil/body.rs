@@ -56,6 +56,7 @@ impl<'m> Reader<'m> {
                         exits.push((number, at, instruction));
                         continue;
                     }
+                    _ if self.to.is_survey && self.pass_over(instruction, ty).is_some() => continue,
                     Operation::Phi => {
                         self.phi(instruction, &numbers).inspect(|value| phis.push((instruction, value.clone())))
                     }

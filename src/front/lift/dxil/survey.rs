@@ -5,9 +5,12 @@ use std::collections::HashMap;
 
 use super::{Reader, Value, body::Ahead, read, types::Annotated};
 use crate::{
-    base::{d3d::ResourceKind, limits::Budget},
+    base::{
+        d3d::{InstructionClass, ResourceKind},
+        limits::Budget,
+    },
     format::{
-        bitcode::{Instruction, Operation, ValueId},
+        bitcode::{Instruction, Operation, TypeId, ValueId},
         dxil::{Decoded, DxCall, Records, constant_fields, resource_type},
     },
     front::lift::{
@@ -18,7 +21,7 @@ use crate::{
     },
     model::{
         Shader,
-        ir::{Access, Data, Module, Ref, Subject},
+        ir::{Access, Data, Module, Op, Ref, Scalar, Subject},
         program::HeapAccess,
     },
 };
@@ -35,6 +38,8 @@ pub struct Followed {
     others: HashMap<ValueId, Vec<Vec<Ref>>>,
     /// The position among the heap accesses of the one that an instruction makes.
     heaps: HashMap<usize, usize>,
+    /// What stands for every value of a type that is passed over.
+    any: Vec<(Scalar, Ref)>,
 }
 
 /// A typed program whose touches and heap accesses hold. Its nodes are not fit for writing.
@@ -48,6 +53,19 @@ pub fn survey(code: &Decoded, shader: &Shader, budget: &Budget) -> Module {
 }
 
 impl Reader<'_> {
+    /// Most instructions compute a float or a bool, which says nothing about a resource or an offset.
+    pub(super) fn pass_over(&mut self, instruction: &Instruction, ty: Option<TypeId>) -> Option<()> {
+        use Operation::{Binary, Cast, Compare, Phi, Select};
+        let (ty, _) = self.lanes_of(ty?).filter(|&(ty, count)| count == 1 && (ty.is_float() || ty == Scalar::Bool))?;
+        let is_arithmetic = matches!(instruction.operation, Binary(..) | Compare(..) | Cast(_) | Select | Phi)
+            || DxCall::of(self.module, self.body, instruction)?.class() == InstructionClass::Arithmetic;
+        let local = self.local(instruction.result?).filter(|_| is_arithmetic)?;
+        let known = self.followed.any.iter().find(|pair| pair.0 == ty).map(|pair| pair.1);
+        let any = known.unwrap_or_else(|| self.followed.any.push_mut((ty, self.to.f.apply(Op::Named, ty, &[]))).1);
+        self.values[local] = Value::Lanes(vec![any]);
+        Some(())
+    }
+
     /// Notes what the lifter does not, and gives the instruction's value. `lifted` is `None` if it cannot be expressed.
     pub(super) fn follow(
         &mut self,
