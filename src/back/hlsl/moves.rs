@@ -21,7 +21,12 @@ pub fn plan(f: &Function, graph: &Graph) -> Vec<Move> {
     for (block, phi) in f.blocks.ids().flat_map(|block| f.blocks[block].nodes.iter().map(move |&id| (block, id))) {
         let Data::Blocks(sources) = &f.nodes[phi].data else { continue };
         let incoming = || sources.iter().copied().zip(&f.nodes[phi].args);
-        let early = graph.latches[block].is_empty().then(|| default(f, graph, block, incoming())).flatten();
+        // What a loop carries, and gives as it is when its first test fails, can be the phi's own variable.
+        let is_carried = |(from, value): (usize, &Vec<Ref>)| {
+            let is_own = |lane: &Ref| (f.nodes[lane.node].op, f.nodes[lane.node].block) == (Op::Phi, from);
+            graph.latches[from].iter().any(|&latch| latch != from) && value.iter().all(is_own)
+        };
+        let early = (graph.latches[block].is_empty() && !incoming().any(is_carried)).then(|| default(f, graph, block, incoming())).flatten();
         moves.extend(early.map(|(value, block)| Move { phi, value: value.clone(), block, edge: None }));
         for (from, value) in incoming().filter(|pair| early.is_none_or(|early| early.0 != pair.1)) {
             let is_undefined = value.iter().all(|&lane| f.is_undefined(lane));

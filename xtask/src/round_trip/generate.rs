@@ -206,7 +206,8 @@ struct Generator {
 /// The shader of a seed. Its first line is a comment with the command that builds it.
 pub fn shader(seed: u64, is_older: bool) -> String {
     let mut rng = Rng::with_seed(seed);
-    let is_pixel = rng.u32(..3) == 0;
+    // FXC refuses a compute shader whose threads may write to one place.
+    let is_pixel = rng.u32(..3) == 0 || is_older;
     let mut it = Generator {
         rng,
         text: String::new(),

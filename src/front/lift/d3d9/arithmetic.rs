@@ -11,16 +11,6 @@ const BOOL: Scalar = Scalar::Bool;
 /// The position from which an instruction on one number takes it.
 const LAST: u32 = 3;
 
-fn holds(comparison: Op, a: f64, b: f64) -> bool {
-    match comparison {
-        Op::Less => a < b,
-        Op::LessEqual => a <= b,
-        Op::Greater => a > b,
-        Op::GreaterEqual => a >= b,
-        _ => (a == b) == (comparison == Op::Equal),
-    }
-}
-
 impl Reader<'_> {
     /// The value for each component that an instruction writes. `None` if it cannot be expressed.
     pub(super) fn lanes(&mut self, instruction: &Instruction) -> Option<Vec<(u32, Ref)>> {
@@ -31,67 +21,6 @@ impl Reader<'_> {
             return Some(written.filter_map(|at| Some((at, *lanes.get(at as usize)?))).collect());
         }
         written.map(|at| Some((at, self.lane(instruction, target, at)?))).collect()
-    }
-
-    /// The comparison that an instruction's controls name.
-    pub(super) fn compared(
-        &mut self,
-        instruction: &Instruction,
-        a: &Operand,
-        b: &Operand,
-        position: u32,
-    ) -> Option<Ref> {
-        let all = [Op::Greater, Op::Equal, Op::GreaterEqual, Op::Less, Op::NotEqual, Op::LessEqual];
-        let (op, [a, b]) = (
-            *all.get(usize::from(instruction.controls & 7).checked_sub(1)?)?,
-            [a, b].map(|it| self.value(it, position)),
-        );
-        Some(self.test(op, a, b))
-    }
-
-    /// FXC has only floats for truths, and compares a difference or a number and its negation to test them.
-    fn test(&mut self, op: Op, a: Ref, b: Ref) -> Ref {
-        let (zero, f) = (self.real(0.0), &self.m.to.f);
-        let mirrored = match op {
-            Op::Less => Op::Greater,
-            Op::Greater => Op::Less,
-            Op::LessEqual => Op::GreaterEqual,
-            Op::GreaterEqual => Op::LessEqual,
-            _ => op,
-        };
-        if let Some((a, b)) = f.float(a).zip(f.float(b)) {
-            return self.m.to.f.constant(BOOL, holds(op, a, b).into());
-        }
-        let is_zero = f.float(b) == Some(0.0);
-        let (op, a, b) = match (f.matching(a, Op::Negate), f.matching(b, Op::Negate)) {
-            (Some([inner]), _) if inner == b || is_zero => (mirrored, inner, zero),
-            (_, Some([inner])) if inner == a => (op, a, zero),
-            _ => (op, a, b),
-        };
-        let (op, a) = match (op, f.matching(a, Op::FAbs).filter(|_| f.float(b) == Some(0.0))) {
-            (Op::LessEqual, Some([inner])) => (Op::Equal, inner),
-            (Op::Greater, Some([inner])) => (Op::NotEqual, inner),
-            _ => (op, a),
-        };
-        if f.float(b) != Some(0.0) {
-            return self.m.compute(op, BOOL, &[a, b]);
-        }
-        if let Some([test, then, otherwise]) = f.matching(a, Op::Select)
-            && let Some((then, otherwise)) = f.float(then).zip(f.float(otherwise))
-        {
-            match (holds(op, then, 0.0), holds(op, otherwise, 0.0)) {
-                (true, false) => return test,
-                (false, true) => return self.m.to.f.apply(Op::Not, BOOL, &[test]),
-                _ => {}
-            }
-        }
-        let shifted = f.either(a, Op::Add).find_map(|(x, by)| Some((x, f.float(by)?)));
-        let sides = match (f.matching(a, Op::Subtract), shifted) {
-            (Some(sides), _) => sides,
-            (_, Some((x, by))) => [x, self.real(-by)],
-            _ => [a, zero],
-        };
-        self.m.compute(op, BOOL, &sides)
     }
 
     /// FXC fills a vector from a register and literals by multiplying it with ones and zeros.

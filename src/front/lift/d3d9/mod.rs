@@ -4,6 +4,7 @@ mod arithmetic;
 mod constants;
 mod operands;
 mod textures;
+mod truths;
 
 use std::collections::HashMap;
 

@@ -11,7 +11,7 @@ pub fn run(function: &mut Function) {
     function.rewrite(|f, value| {
         let node = Some(&f.nodes[value.node]).filter(|node| !node.is_precise)?;
         match node.op {
-            Op::Select if node.ty.is_float() => None,
+            Op::Select if node.ty.is_float() => extreme(f, value),
             Op::Select => {
                 widened_truth(f, value).or_else(|| signed_quotient(f, value)).or_else(|| first_bit_high(f, value))
             }
@@ -98,6 +98,15 @@ fn first_bit_high(f: &mut Function, value: Ref) -> Option<Ref> {
     let ([x], [tested, zero]) = (f.matching(found, Op::FirstBitHigh)?, f.matching(test, Op::NotEqual)?);
     let is_whole = (tested, own_top, f.integer(zero), f.integer(none)) == (x, top, Some(0), Some(-1));
     (is_whole && f.nodes[found.node].signed == Some(false)).then_some(found)
+}
+
+/// A pixel shader of Direct3D 9 may compare and choose for `min` and `max`.
+fn extreme(f: &mut Function, value: Ref) -> Option<Ref> {
+    let [test, then, otherwise] = f.matching(value, Op::Select).filter(|_| f.dialect == Dialect::Direct3D9)?;
+    let (comparison, [a, b]) = (f.nodes[test.node].op, [0, 1].map(|at| f.nodes[test.node].arg(at)));
+    let is_first_larger = [Op::Less, Op::LessEqual, Op::Greater, Op::GreaterEqual].iter().position(|&op| op == comparison)? > 1;
+    let op = if is_first_larger == (then == a) { Op::Max } else { Op::Min };
+    ([then, otherwise] == [a, b] || [then, otherwise] == [b, a]).then(|| f.apply(op, f.ty(value), &[a, b]))
 }
 
 fn floor(f: &mut Function, value: Ref) -> Option<Ref> {
