@@ -290,6 +290,7 @@ impl Lowering<'_> {
                 ("a" | "i", _) if is_small(&value) || value.op == Op::Construct && value.args.iter().any(is_small) => {
                     value.with_sign(true)
                 }
+                ("a", _) if op == Op::Sampling && is_literal(&value) => value.with_sign(true),
                 _ => value,
             });
         }

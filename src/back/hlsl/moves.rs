@@ -26,7 +26,9 @@ pub fn plan(f: &Function, graph: &Graph) -> Vec<Move> {
             let is_own = |lane: &Ref| (f.nodes[lane.node].op, f.nodes[lane.node].block) == (Op::Phi, from);
             graph.latches[from].iter().any(|&latch| latch != from) && value.iter().all(is_own)
         };
-        let early = (graph.latches[block].is_empty() && !incoming().any(is_carried)).then(|| default(f, graph, block, incoming())).flatten();
+        let early = (graph.latches[block].is_empty() && !incoming().any(is_carried))
+            .then(|| default(f, graph, block, incoming()))
+            .flatten();
         moves.extend(early.map(|(value, block)| Move { phi, value: value.clone(), block, edge: None }));
         for (from, value) in incoming().filter(|pair| early.is_none_or(|early| early.0 != pair.1)) {
             let is_undefined = value.iter().all(|&lane| f.is_undefined(lane));

@@ -230,7 +230,9 @@ impl<'a> Writer<'a> {
             _ if declared.is_built_in => declared.name.clone(),
             Some(name) => name.clone(),
             None => {
-                let name = self.globals.claim(if declared.name.is_empty() { "Unnamed" } else { &declared.name }, None);
+                let name = self
+                    .globals
+                    .claim(if matches!(&*declared.name, "" | "struct") { "Unnamed" } else { &declared.name }, None);
                 self.gap();
                 self.put(&format!("struct {}{name}\n{{\n{}}};\n", declared.attribute, key.1));
                 self.known_structs.entry(key).or_insert(name).clone()

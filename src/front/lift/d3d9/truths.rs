@@ -1,7 +1,10 @@
 //! Comparisons. Direct3D 9 has only floats for truths, which it adds for "or" and multiplies for "and".
 
 use super::Reader;
-use crate::{format::d3d9::{Instruction, Operand}, model::ir::{Op, Ref, Scalar}};
+use crate::{
+    format::d3d9::{Instruction, Operand},
+    model::ir::{Op, Ref, Scalar},
+};
 
 const BOOL: Scalar = Scalar::Bool;
 /// How deep into a sum of truths it is followed.

@@ -104,7 +104,8 @@ fn first_bit_high(f: &mut Function, value: Ref) -> Option<Ref> {
 fn extreme(f: &mut Function, value: Ref) -> Option<Ref> {
     let [test, then, otherwise] = f.matching(value, Op::Select).filter(|_| f.dialect == Dialect::Direct3D9)?;
     let (comparison, [a, b]) = (f.nodes[test.node].op, [0, 1].map(|at| f.nodes[test.node].arg(at)));
-    let is_first_larger = [Op::Less, Op::LessEqual, Op::Greater, Op::GreaterEqual].iter().position(|&op| op == comparison)? > 1;
+    let is_first_larger =
+        [Op::Less, Op::LessEqual, Op::Greater, Op::GreaterEqual].iter().position(|&op| op == comparison)? > 1;
     let op = if is_first_larger == (then == a) { Op::Max } else { Op::Min };
     ([then, otherwise] == [a, b] || [then, otherwise] == [b, a]).then(|| f.apply(op, f.ty(value), &[a, b]))
 }

@@ -38,7 +38,11 @@ fn power(f: &mut Function, value: Ref) -> Option<Ref> {
     let pair = f.either(product, Op::Multiply).find_map(|(log, y)| f.matching(log, Op::Log).map(|[x]| [x, y]));
     match pair {
         Some(pair) => Some(f.apply(Op::Power, ty, &pair)),
-        None => times(f, product, LOG2_E).map(|x| f.apply(Op::NaturalExp, ty, &[x])),
+        None => {
+            let outside = f.matching(product, Op::Negate).and_then(|[inner]| times(f, inner, LOG2_E));
+            let negated = outside.or_else(|| times(f, product, -LOG2_E)).map(|x| f.apply(Op::Negate, ty, &[x]));
+            negated.or_else(|| times(f, product, LOG2_E)).map(|x| f.apply(Op::NaturalExp, ty, &[x]))
+        }
     }
 }
 

@@ -21,7 +21,8 @@ pub fn run(function: &mut Function) {
             Op::Mad => &[2],
             _ => &[],
         };
-        addends.iter().for_each(|&at| is_summed[node.arg(at).node] = true);
+        let addends = addends.iter().map(|&at| node.arg(at).node);
+        addends.for_each(|addend| is_summed[addend] = function.nodes[addend].op != Op::Dot);
     }
     let is_part = |value: Ref| is_summed[value.node] && uses[value.node] == 1;
     function.rewrite(|f, value| {
