@@ -263,7 +263,7 @@ fn intrinsics_and_statements_appear_as_often_as_in_the_source() {
 #[test]
 fn counters_step_as_the_listing_says() {
     let mut compare = Comparison::default();
-    for program in programs().into_iter().filter(|program| program.listing.contains("; BufferUpdateCounter(")) {
+    for program in programs().iter().filter(|program| program.listing.contains("; BufferUpdateCounter(")) {
         let text = &case(&format!("dxil/{}", program.name)).hlsl.text;
         for (step, call) in [("1", ".IncrementCounter("), ("-1", ".DecrementCounter(")] {
             let stored = program.listing.matches(&format!("i8 {step})  ; BufferUpdateCounter(")).count();

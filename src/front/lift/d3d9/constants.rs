@@ -173,8 +173,10 @@ impl Reader<'_> {
             };
             let limit = if is_defined(base) {
                 u32::MAX
+            } else if self.program.profile.major > 1 || base >= ARRAY_ENDS[0] {
+                ARRAY_ENDS[1]
             } else {
-                ARRAY_ENDS[usize::from(self.program.profile.major > 1 || base >= ARRAY_ENDS[0])]
+                ARRAY_ENDS[0]
             };
             let first = (0..=base).rev().take_while(is_alike).last().unwrap_or(base);
             let count = (base..limit.max(base + 1)).take_while(is_alike).count() as u32 + base - first;
