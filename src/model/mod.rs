@@ -7,6 +7,7 @@ mod identity;
 pub mod ir;
 mod library;
 pub mod program;
+pub mod registers;
 mod shader;
 mod tokens;
 

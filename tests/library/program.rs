@@ -333,6 +333,33 @@ fn a_value_leads_to_its_definition_and_a_label_to_its_block() {
 }
 
 #[test]
+fn a_register_leads_to_the_writes_that_reach_its_components() {
+    // The starts of the other lines that light up, for the nth span of a register on the first line that starts so.
+    let click = |name: &str, start: &str, (register, nth): (&str, usize)| {
+        let (shader, code) = decode(name);
+        let text = |line: usize| code.listing.line(line).trim().split([',', '(']).next().unwrap().to_owned();
+        let line =
+            (0..code.listing.line_count()).find(|&line| code.listing.line(line).trim().starts_with(start)).unwrap();
+        let span = code.listing.spans(line).enumerate().filter(|span| span.1.1 == register).nth(nth).unwrap().0;
+        let lit = highlight::selection(&shader, &code, 0, Target::Line(line + 1, span + 1));
+        let others = lit.lines.iter().filter(|&&other| other != line).map(|&other| text(other));
+        format!("{}: {}", lit.title, Vec::from_iter(others).join("; "))
+    };
+    let (tokens, oldest) = ("flow/loops_ps50", "d3d9/volume_ps30");
+    assert_eq!(click(tokens, "mov r1.xyz, r0", ("r0", 0)), "r0.xyz: sample_l_indexable; sample_l_indexable");
+    assert_eq!(click(tokens, "ige r1.w", ("r0", 0)), "r0.w: mov r0.w; iadd r0.w");
+    assert_eq!(click(tokens, "breakc_nz r1.w", ("r1", 0)), "r1.w: ige r1.w");
+    assert_eq!(click(tokens, "mul o0.xyz", ("r1", 0)), "r1.xyz: mov r1.xyz; mov r1.xyz; sincos null");
+    assert_eq!(click(tokens, "iadd r1.w", ("r1", 0)), "r1.w: ige r2.w");
+    assert_eq!(click(tokens, "iadd r1.w", ("r1", 1)), "r1.w: mov r1.w");
+    assert_eq!(click(tokens, "if_nz cb0[1]", ("cb0", 0)), "cb0[1]: ige r1.w; ige r2.w");
+    assert_eq!(click(oldest, "texldl", ("r2", 1)), "r2.xyw: mul r2.xy; mov r2.zw");
+    assert_eq!(click(oldest, "texldd", ("r0", 0)), "r0.yzw: dsx r0.yzw");
+    assert_eq!(click(oldest, "mad r7", ("r0", 0)), "r0.x: add r0.x");
+    assert_eq!(click(oldest, "mov oC0", ("r4", 0)), "r4.xyzw: mov r4; mov r4; mov r4");
+}
+
+#[test]
 fn instructions_name_the_source_lines_that_the_listing_gives() {
     let (shader, Code { listing, program, .. }) = decode("dxil/forward_ps_debug");
     let placed: Vec<_> = program.instructions.iter().filter_map(|found| Some((found.line, found.source?))).collect();

@@ -61,9 +61,11 @@ impl Code {
             Stored::Tokens(container) => tokens::read(&mut recorder, container),
             Stored::Dxil(_, code) => dxil::read(&mut recorder, code),
         }?;
+        let budget = Budget::for_input(bytes.len().saturating_mul(4));
         if let Stored::Dxil(_, code) = &stored {
-            uses::record(&mut recorder, lift::survey(code, shader, &Budget::for_input(bytes.len().saturating_mul(4))));
+            uses::record(&mut recorder, lift::survey(code, shader, &budget));
         }
+        recorder.program.registers = lift::follow_registers(&stored, shader, &budget);
         let mut hasher = DefaultHasher::new();
         code_extents(&bytes).into_iter().filter_map(|extent| bytes.get(extent)).for_each(|code| hasher.write(code));
         Ok(Self { program: Program { fingerprint: hasher.finish(), ..recorder.finish() }, listing })

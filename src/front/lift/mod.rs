@@ -21,12 +21,13 @@ mod tokens;
 
 pub(super) use self::dxil::survey;
 use self::{interface::Interface, layouts::Layouts, resources::Resources};
-use super::directory;
+use super::{directory, disassemble::Stored};
 use crate::{
     base::{Result, limits::Budget},
     model::{
         Format, Shader,
         ir::{Data, Function, Member, Module, Node, Op, Ref, Scalar, Storage, Type, Variable},
+        registers::Registers,
     },
 };
 
@@ -48,10 +49,20 @@ struct Lifter<'m> {
 /// Reads the code of the container that `shader` was read from, or of its PDB.
 pub(crate) fn lift(bytes: &[u8], shader: &Shader, budget: &Budget) -> Result<Module> {
     match shader.format {
-        Format::D3d9 => d3d9::lift(&crate::format::d3d9::Program::parse(bytes)?, shader, budget),
-        Format::Dxbc => tokens::lift(&directory(bytes)?, shader, budget),
+        Format::D3d9 => d3d9::lift(&crate::format::d3d9::Program::parse(bytes)?, shader, budget, false),
+        Format::Dxbc => tokens::lift(&directory(bytes)?, shader, budget, false),
         _ => dxil::lift(&directory(bytes)?, shader, budget),
     }
+}
+
+/// Which writes reach which reads, in code that has registers. Empty if it cannot be lifted.
+pub(super) fn follow_registers(code: &Stored<'_>, shader: &Shader, budget: &Budget) -> Registers {
+    let module = match code {
+        Stored::Direct3D9(program) => d3d9::lift(program, shader, budget, true).ok(),
+        Stored::Tokens(container) => tokens::lift(container, shader, budget, true).ok(),
+        Stored::Dxil(..) => None,
+    };
+    module.unwrap_or_default().registers
 }
 
 /// Reads code until all its memory has a type that fits.

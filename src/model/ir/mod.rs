@@ -33,6 +33,7 @@ pub struct Module {
     pub is_partial: bool,
     /// The compiler's name for the profile to build, where that is not the shader's own.
     pub target: Option<&'static str>,
+    pub registers: super::registers::Registers,
     /// What a reader must know, and the code does not show.
     pub remarks: Vec<String>,
 }

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, ops::Range};
 
-use super::code;
+use super::{code, registers};
 use crate::{
     base::{listing::SpanKind, words::counted},
     front::Code,
@@ -89,7 +89,7 @@ pub fn selection(shader: &Shader, code: &Code, entry: usize, target: Target) -> 
             code.listing
                 .spans(line)
                 .nth(span.wrapping_sub(1))
-                .map_or_else(plain, |(kind, text)| word(code, line, kind, text))
+                .map_or_else(plain, |(kind, text)| word(code, (line, span.wrapping_sub(1)), kind, text))
         }
         // A file alone is no place in the code.
         Target::SourceLine(_, 0) => Highlight::default(),
@@ -125,13 +125,25 @@ fn function_lines(program: &Program, line: usize) -> Range<usize> {
 }
 
 /// The definitions and uses of a value, a register, a label or a global.
-fn word(code: &Code, line: usize, kind: SpanKind, text: &str) -> Highlight {
+fn word(code: &Code, (line, span): (usize, usize), kind: SpanKind, text: &str) -> Highlight {
     let (Code { listing, program }, name) = (code, kind.name_in(text));
+    let is_register = kind == SpanKind::Value && program.control_flow == ControlFlow::Structured;
+    if let Some(flow) = is_register.then(|| registers::flow(code, line, span, name)).flatten() {
+        return flow;
+    }
+    // A computed index may name any row.
+    let row = registers::fixed_row(code, line, span).filter(|_| is_register && instruction_at(program, line).is_some());
+    let is_in_row = |at: usize, span: usize| {
+        row.is_none() || registers::fixed_row(code, at, span).is_none_or(|own| Some(own) == row)
+    };
     let is_local = kind != SpanKind::Global && program.control_flow == ControlFlow::Blocks;
     let scope = if is_local { function_lines(program, line) } else { 0..usize::MAX };
     let is_it = |span: (SpanKind, &str)| span.0 == kind && kind.name_in(span.1) == name;
     let lines: Vec<usize> = (scope.start..scope.end.min(listing.line_count()))
-        .filter(|&at| listing.line(at).contains(name) && listing.spans(at).any(is_it))
+        .filter(|&at| {
+            listing.line(at).contains(name)
+                && listing.spans(at).enumerate().any(|(span, found)| is_it(found) && is_in_row(at, span))
+        })
         .collect();
 
     let defines = |&at: &usize| {
@@ -152,7 +164,7 @@ fn word(code: &Code, line: usize, kind: SpanKind, text: &str) -> Highlight {
     // A click on a label or a global jumps to it.
     let shown = definitions.first().filter(|_| kind != SpanKind::Value).unwrap_or(&line);
     Highlight {
-        title: text.into(),
+        title: [text, row.as_deref().unwrap_or_default()].concat(),
         note,
         first: lines.binary_search(shown).unwrap_or(0),
         lines,

@@ -14,6 +14,7 @@ pub mod highlight;
 pub mod library;
 pub mod packing;
 pub mod pipeline;
+mod registers;
 pub mod root_signature;
 pub(super) mod served;
 pub mod source;

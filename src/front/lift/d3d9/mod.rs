@@ -88,7 +88,7 @@ fn declarable(entry: &Entry) -> Entry {
     entry
 }
 
-pub(super) fn lift(program: &Program, shader: &Shader, budget: &Budget) -> Result<Module> {
+pub(super) fn lift(program: &Program, shader: &Shader, budget: &Budget, is_survey: bool) -> Result<Module> {
     program.damage.clone().map_or(Ok(()), Err)?;
     let entry = shader.entries.first().ok_or_else(|| Error::foreign("the file holds no program"))?;
     let counted = program.instructions.iter().scan(0, |next, instruction| {
@@ -98,13 +98,13 @@ pub(super) fn lift(program: &Program, shader: &Shader, budget: &Budget) -> Resul
     let labels = program.instructions.iter().zip(1..).filter(|pair| pair.0.opcode == Code::LABEL);
     let labels = &labels.filter_map(|(label, at)| Some((label.sources.first()?.number, at))).collect();
     let (positions, declared) = (&counted.collect(), declarable(entry));
-    registers::lift(shader, budget, |m| {
+    registers::lift(shader, budget, is_survey, |m| {
         let (constants, loops, pads) = Default::default();
         let mut reader = Reader { m, program, entry, positions, labels, constants, loops, pads };
         reader.m.begin_function(operands::SLOTS + DEEPEST_LOOP, Dialect::Direct3D9)?;
         let to = &mut reader.m.to;
         (to.out.target, to.interface.entry, to.f.role) = (target(program), Some(0), Role::Entry(0));
-        to.out.remarks = remarks(program);
+        (to.out.remarks, to.out.registers.names) = (remarks(program), operands::names());
         to.f.declared.name = entry.name.clone().unwrap_or("main".into());
         to.declare_interface(&declared, false, false);
         reader.declare_constants()?;
@@ -196,7 +196,7 @@ impl Reader<'_> {
         self.m.set(slot, zero);
         self.m.begin_loop()?;
         let is_done = self.m.is_reached.then(|| {
-            let round = self.m.value(self.m.get(slot), Scalar::INT);
+            let round = self.m.value(self.m.peek(slot), Scalar::INT);
             self.m.to.f.add(Node::scalar(Op::GreaterEqual, Scalar::Bool, &[round, count]).signed(true))
         });
         self.m.jump(Jump::Break, is_done)
@@ -206,7 +206,7 @@ impl Reader<'_> {
         self.loops.pop().ok_or_else(|| Error::malformed("a loop ends that has not begun"))?;
         if self.m.is_reached {
             let slot = Self::counter(self.loops.len());
-            let (round, one) = (self.m.value(self.m.get(slot), Scalar::INT), self.m.number(1));
+            let (round, one) = (self.m.value(self.m.peek(slot), Scalar::INT), self.m.number(1));
             let next = self.m.integer(Op::Add, round, one);
             let next = self.m.holding(next);
             self.m.set(slot, next);
@@ -217,7 +217,7 @@ impl Reader<'_> {
     /// `aL`.
     fn loop_index(&mut self) -> Option<Ref> {
         let (depth, [start, step]) = self.loops.iter().enumerate().rev().find_map(|(at, it)| Some((at, it.steps?)))?;
-        let round = self.m.value(self.m.get(Self::counter(depth)), Scalar::INT);
+        let round = self.m.value(self.m.peek(Self::counter(depth)), Scalar::INT);
         let steps = if self.m.to.f.bits(step) == Some(1) { round } else { self.m.integer(Op::Multiply, round, step) };
         Some(self.m.integer(Op::Add, steps, start))
     }

@@ -26,6 +26,11 @@ const FILES: [(Kind, u32); 9] = [
 ];
 pub const SLOTS: usize = 4 * 71;
 
+/// The names of the registers that come before the outputs.
+pub fn names() -> Vec<String> {
+    FILES.iter().take(4).flat_map(|&(kind, count)| (0..count).map(move |number| kind.register_name(number))).collect()
+}
+
 pub fn slot(kind: Kind, number: u32, component: u32) -> Option<usize> {
     let before: u32 = FILES.iter().take_while(|file| file.0 != kind).map(|file| file.1).sum();
     FILES.iter().any(|file| file.0 == kind && number < file.1).then_some((4 * (before + number) + component) as usize)
@@ -140,7 +145,10 @@ impl Reader<'_> {
     /// A boolean constant or the predicate.
     pub(super) fn truth(&mut self, operand: &Operand, position: u32) -> Ref {
         let value = match slot(operand.kind, operand.number, component(operand, position)) {
-            Some(slot) => self.m.value(self.m.get(slot), Scalar::Bool),
+            Some(slot) => {
+                let word = self.m.get(slot);
+                self.m.value(word, Scalar::Bool)
+            }
             None => self.boolean_constant(operand.number),
         };
         if operand.modifier == Modifier::NOT { self.m.to.f.apply(Op::Not, Scalar::Bool, &[value]) } else { value }
@@ -161,9 +169,9 @@ impl Reader<'_> {
             let slot = slot(target.kind, target.number, component).filter(|_| target.relative.is_none());
             let test = instruction.predicate.as_ref().map(|flag| self.truth(flag, component));
             if let Some((slot, test)) = slot.zip(test) {
-                word = self.m.choice(test, word, self.m.get(slot));
+                word = self.m.choice(test, word, self.m.peek(slot));
             }
-            slot.into_iter().for_each(|slot| self.m.set(slot, word));
+            slot.into_iter().for_each(|slot| self.m.set_under(test.is_some(), slot, word));
             match target.kind {
                 Kind::TEMPORARY | Kind::TEXTURE | Kind::ADDRESS | Kind::PREDICATE => slot.map(drop)?,
                 _ if slot.is_none() && test.is_some() => return None,
@@ -185,7 +193,7 @@ impl Reader<'_> {
     fn output_indexed(&mut self, target: &Operand, component: u32, word: WordId) -> Option<()> {
         for (test, register) in self.candidates(target, SignatureKind::Output)? {
             let slot = slot(target.kind, register, component)?;
-            let old = if self.m.get(slot) == 0 { self.m.literal(0) } else { self.m.get(slot) };
+            let old = if self.m.peek(slot) == 0 { self.m.literal(0) } else { self.m.peek(slot) };
             let chosen = self.m.choice(test, word, old);
             self.m.set(slot, chosen);
             self.output(target.kind, register, component, chosen);
@@ -196,7 +204,7 @@ impl Reader<'_> {
     /// Before 2.0, a pixel shader's result is what it leaves in `r0`.
     pub(super) fn give_color(&mut self) {
         if self.program.profile.is_pixel && self.program.profile.major == 1 && self.m.is_reached {
-            (0..4).for_each(|component| self.output(Kind::TEMPORARY, 0, component, self.m.get(component as usize)));
+            (0..4).for_each(|component| self.output(Kind::TEMPORARY, 0, component, self.m.peek(component as usize)));
         }
     }
 }

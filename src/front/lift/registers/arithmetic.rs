@@ -5,7 +5,28 @@ use crate::model::ir::{Node, Op, Ref, Scalar};
 
 impl Machine<'_> {
     pub fn compute(&mut self, op: Op, ty: Scalar, args: &[Ref]) -> Ref {
-        self.to.f.add(Node { is_precise: self.is_precise, ..Node::scalar(op, ty, args) })
+        self.fold(Node { is_precise: self.is_precise, ..Node::scalar(op, ty, args) })
+    }
+
+    /// Adds a node, or its value. Without optimisation, FXC converts and combines literals at run time.
+    pub fn fold(&mut self, node: Node) -> Ref {
+        let (f, ty, [a, b]) = (&mut self.to.f, node.ty, [node.arg(0), node.arg(1)]);
+        let whole = |value| if node.signed == Some(true) { f.integer(value) } else { f.integer(value).and(f.bits(value)).map(|bits| bits as i64) };
+        let real = |number: f64| Some(ty.nearest(number)).filter(|_| number == 0.0 || (number as f32).is_normal());
+        let bits = match (node.op, whole(a), whole(b), f.float(a).zip(f.float(b))) {
+            (Op::Convert, Some(a), ..) if ty.is_float() => real(a as f64),
+            (Op::Min, Some(a), Some(b), _) => Some(a.min(b) as u64),
+            (Op::Max, Some(a), Some(b), _) => Some(a.max(b) as u64),
+            (Op::Add, .., Some((a, b))) => real(a + b),
+            (Op::Subtract, .., Some((a, b))) => real(a - b),
+            (Op::Multiply, .., Some((a, b))) => real(a * b),
+            (Op::Divide, .., Some((a, b))) => real(a / b),
+            _ => None,
+        };
+        match bits {
+            Some(bits) => f.constant(ty, bits),
+            None => f.add(node),
+        }
     }
 
     pub fn negated(&mut self, ty: Scalar, value: Ref) -> Ref {

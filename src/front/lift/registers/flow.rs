@@ -9,6 +9,7 @@ use super::{
 use crate::{
     base::{Error, Result, limits::BRANCH_NESTING},
     model::ir::{Arena, Data, Hint, Node, Op, Ref, Scalar},
+    model::registers::Definition,
 };
 
 /// An edge whose target is still to come.
@@ -16,7 +17,7 @@ struct Way {
     block: usize,
     /// Its position among the block's successors.
     position: usize,
-    slots: Arena<WordId>,
+    slots: Arena<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -28,8 +29,8 @@ pub enum Jump {
 
 enum Construct {
     If,
-    /// Its number, its header, and the merges there.
-    Loop(usize, usize, Vec<(usize, WordId)>),
+    /// Its number, its header, and the slots that are merged there, each with its definition.
+    Loop(usize, usize, Vec<(usize, usize)>),
     /// The way from its selector, which each case copies.
     Switch(Option<Way>),
     /// A subroutine or a phase, which is read where it runs.
@@ -80,11 +81,14 @@ impl Machine<'_> {
         self.exits.add(Default::default());
         ways.iter().for_each(|way| self.link(way, self.to.f.cursor));
         for slot in self.slots.ids() {
-            self.slots[slot] = if ways.iter().all(|way| way.slots[slot] == first.slots[slot]) {
-                first.slots[slot]
-            } else {
-                self.word(Form::Merge(ways.iter().map(|way| (way.block, way.slots[slot])).collect()))
-            };
+            self.slots[slot] = first.slots[slot];
+            if ways.iter().any(|way| way.slots[slot] != first.slots[slot]) {
+                let words = Vec::from_iter(ways.iter().map(|way| (way.block, self.held[way.slots[slot]])));
+                let is_same = words.iter().all(|way| way.1 == self.peek(slot));
+                let word = if is_same { self.peek(slot) } else { self.word(Form::Merge(words)) };
+                let joined = ways.iter().map(|way| way.slots[slot]).collect();
+                self.slots[slot] = self.define(Definition { slot, instruction: None, joined }, word);
+            }
         }
     }
 
@@ -125,13 +129,15 @@ impl Machine<'_> {
             self.findings.loops.add(Vec::new());
             self.slots.ids().map(|slot| (slot, Kind::Mixed)).collect()
         };
-        self.to.budget.spend(64 * changed.len())?;
+        self.to.budget.spend(128 * changed.len())?;
         let entrance = self.leave()?;
         self.enter(Vec::from_iter(entrance));
         for (slot, kind) in changed.into_iter().filter(|_| self.is_reached).collect::<Vec<_>>() {
-            let merge = self.word(Form::Merge(vec![(before, self.slots[slot])]));
-            (self.words[merge].kind, self.slots[slot]) = (kind, merge);
-            merges.push((slot, merge));
+            let merge = self.word(Form::Merge(vec![(before, self.peek(slot))]));
+            self.words[merge].kind = kind;
+            self.slots[slot] =
+                self.define(Definition { slot, instruction: None, joined: vec![self.slots[slot]] }, merge);
+            merges.push((slot, self.slots[slot]));
         }
         self.begin(Construct::Loop(number, self.to.f.cursor, merges), None)
     }
@@ -166,7 +172,7 @@ impl Machine<'_> {
 
     /// FXC repeats a counter's step before each `continue`.
     fn share_step(&mut self, slot: usize, header: usize) {
-        let (Form::Merge(ways), f) = (&self.words[self.slots[slot]].form, &self.to.f) else { return };
+        let (Form::Merge(ways), f) = (&self.words[self.peek(slot)].form, &self.to.f) else { return };
         let step = |way: &(usize, WordId)| {
             let Form::Value(value) = self.words[way.1].form else { return None };
             let is_counter =
@@ -176,7 +182,8 @@ impl Machine<'_> {
         let first = ways.first().and_then(step).filter(|&first| ways.iter().all(|way| step(way) == Some(first)));
         if let Some(args) = first {
             let next = self.to.f.apply(Op::Add, self.to.f.ty(args[0]), &args);
-            self.slots[slot] = self.holding(next);
+            let (joined, word) = (vec![self.slots[slot]], self.holding(next));
+            self.slots[slot] = self.define(Definition { slot, instruction: None, joined }, word);
         }
     }
 
@@ -196,9 +203,13 @@ impl Machine<'_> {
                 // The compiler kept the loop, and is to keep it again.
                 self.to.f.blocks[way.block].hint = Hint::Loop;
             }
-            for (slot, merge) in merges {
+            for (slot, definition) in merges {
+                let merge = self.held[definition];
+                if let Some(own) = self.to.out.registers.definitions.get_mut(definition) {
+                    own.joined.extend(back.iter().map(|way| way.slots[slot]));
+                }
                 if let Form::Merge(ways) = &mut self.words[merge].form {
-                    ways.extend(back.iter().map(|way| (way.block, way.slots[slot])));
+                    ways.extend(back.iter().map(|way| (way.block, self.held[way.slots[slot]])));
                 }
                 self.carried.extend((self.written[slot] > number).then_some((number, slot, merge)));
             }

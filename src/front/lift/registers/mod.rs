@@ -25,6 +25,7 @@ use crate::{
     model::{
         Shader,
         ir::{Arena, Dialect, Function, Module, Node, Op, Ref, Scalar},
+        registers::Definition,
     },
 };
 
@@ -50,7 +51,9 @@ pub struct Machine<'m> {
 
     // Of the function that is being read.
     words: Arena<Word>,
-    slots: Arena<WordId>,
+    /// The definition that each slot has, and the word of each definition.
+    slots: Arena<usize>,
+    held: Arena<WordId>,
     /// How many loops had begun when each slot was last written.
     written: Arena<usize>,
     /// What two words, or one twice, have become as a type.
@@ -66,10 +69,18 @@ pub struct Machine<'m> {
     pub is_reached: bool,
 }
 
-/// Calls `read` for the first reading, and then until all memory has a type that fits.
-pub fn lift(shader: &Shader, budget: &Budget, read: impl Fn(Machine<'_>) -> Result<Module>) -> Result<Module> {
+/// Calls `read` for the first reading, and then until all memory has a type that fits. A survey needs only the first.
+pub fn lift(
+    shader: &Shader,
+    budget: &Budget,
+    is_survey: bool,
+    read: impl Fn(Machine<'_>) -> Result<Module>,
+) -> Result<Module> {
     let mut findings = Findings::default();
-    read(Machine::new(Lifter::new(shader, budget, &mut Layouts::default()), &mut findings))?;
+    let first = read(Machine::new(Lifter::new(shader, budget, &mut Layouts::default()), &mut findings))?;
+    if is_survey {
+        return Ok(first);
+    }
     findings.is_done = true;
     let mut layouts = std::mem::take(&mut findings.layouts);
     layouts.revise();
@@ -87,6 +98,7 @@ impl<'m> Machine<'m> {
             paid: 0,
             words: Arena::default(),
             slots: Arena::default(),
+            held: Arena::default(),
             written: Arena::default(),
             typed: HashMap::new(),
             unfilled: Vec::new(),
@@ -104,6 +116,9 @@ impl<'m> Machine<'m> {
         (self.slots, self.written) = (Arena::filled(slots), Arena::filled(slots));
         (self.to.f.dialect, self.is_reached) = (dialect, true);
         self.typed.clear();
+        if self.held.len() == 0 {
+            self.define(Definition::default(), 0);
+        }
         Ok(())
     }
 
@@ -134,11 +149,30 @@ impl<'m> Machine<'m> {
         self.to.budget.spend(32 * (1 + size.saturating_sub(std::mem::replace(&mut self.paid, size))))
     }
 
-    pub fn get(&self, slot: usize) -> WordId {
-        self.slots[slot]
+    fn define(&mut self, definition: Definition, word: WordId) -> usize {
+        self.to.out.registers.definitions.push(definition);
+        self.held.add(word)
+    }
+
+    /// What a slot holds, where no operand reads it.
+    pub fn peek(&self, slot: usize) -> WordId {
+        self.held[self.slots[slot]]
+    }
+
+    pub fn get(&mut self, slot: usize) -> WordId {
+        let (reads, read) = (&mut self.to.out.registers.reads, self.to.f.origin.map(|at| (at, slot, self.slots[slot])));
+        reads.extend(read.filter(|read| reads.last() != Some(read)));
+        self.peek(slot)
     }
 
     pub fn set(&mut self, slot: usize, word: WordId) {
-        (self.slots[slot], self.written[slot]) = (word, self.loop_count);
+        self.set_under(false, slot, word);
+    }
+
+    /// Under a predicate, the slot may keep what it had.
+    pub fn set_under(&mut self, has_predicate: bool, slot: usize, word: WordId) {
+        let joined = Vec::from_iter(has_predicate.then_some(self.slots[slot]));
+        self.slots[slot] = self.define(Definition { slot, instruction: self.to.f.origin, joined }, word);
+        self.written[slot] = self.loop_count;
     }
 }

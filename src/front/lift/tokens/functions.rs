@@ -39,6 +39,8 @@ impl Reader<'_> {
         let code = self.unit.from(0);
         let count = code.iter().flat_map(|instruction| &instruction.operands).map(temporaries).max().unwrap_or(0);
         let (slots, name) = (4 * count.min(MOST_TEMPORARIES) as usize, self.entry.name.clone());
+        let names = &mut self.m.to.out.registers.names;
+        names.extend((names.len()..slots / 4).map(|number| format!("{}{number}", OperandKind::TEMP)));
         self.begin(slots, name.unwrap_or("main".into()), position, Role::Entry(position))?;
         // Of a hull shader, this reads only the declarations that its phases share.
         self.run(0)?;

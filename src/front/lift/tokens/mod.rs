@@ -100,12 +100,12 @@ impl Unit {
     }
 }
 
-pub(super) fn lift(container: &Container<'_>, shader: &Shader, budget: &Budget) -> Result<Module> {
+pub(super) fn lift(container: &Container<'_>, shader: &Shader, budget: &Budget, is_survey: bool) -> Result<Module> {
     let functions = container.library_parts().map(|part| part.container()).collect::<Result<Vec<_>>>()?;
     let (containers, mut next) = (if functions.is_empty() { std::slice::from_ref(container) } else { &functions }, 0);
     let units = containers.iter().map(|container| Unit::read(container, &mut next)).collect::<Result<Vec<_>>>()?;
     let first = units.first().ok_or_else(|| Error::foreign("the file holds no program"))?;
-    registers::lift(shader, budget, |m| {
+    registers::lift(shader, budget, is_survey, |m| {
         let mut reader = Reader {
             m,
             unit: first,

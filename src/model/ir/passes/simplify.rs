@@ -91,6 +91,7 @@ fn operator(f: &mut Function, value: Ref) -> Option<Ref> {
         Op::And | Op::BitAnd if right == Some(-1) => a,
         Op::Multiply if right == Some(1) => a,
         Op::Not => f.matching(a, Op::Not).map(|[inner]| inner)?,
+        Op::Select if b == c => b,
         Op::Select if left.is_some() => {
             if left == Some(0) {
                 c
