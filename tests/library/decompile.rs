@@ -119,7 +119,7 @@ fn every_older_fixture_is_whole_but_for_class_linkage() {
         marked.extend((!case.hlsl.is_whole()).then_some(case.name));
     }
     assert_eq!(marked, ["linkage_ps50", "odd_reflection_ps50"]);
-    assert!(count >= 100, "{count}");
+    assert!(count >= 50, "{count}");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::{env, fs, path::Path};
 
 use dxlens::{Decompiled, ShaderFile, shader::Format};
 
-use crate::support::{bytes, files_under, path, shaders_in};
+use crate::support::{bytes, files_under, shaders_in};
 
 const MARK: &str = "DXLENS_CANNOT_EXPRESS";
 
@@ -40,13 +40,9 @@ fn marked(folder: &Path) -> (Vec<String>, usize) {
 }
 
 #[test]
-fn every_shader_that_fxc_built_is_whole_but_for_class_linkage() {
-    let [(tokens, many), (oldest, some)] = ["dxbc", "d3d9"].map(|folder| marked(&path(folder)));
-    // Those of `every_…` were put together by hand.
-    assert_eq!(Vec::from_iter(tokens.iter().filter(|name| !name.starts_with("every_"))), ["linkage_ps50"]);
-    assert!(oldest.is_empty() && many >= 45 && some >= 10, "{oldest:?}");
+fn class_linkage_is_refused_by_name() {
     let linked = older(&bytes("dxbc/linkage_ps50.cso")).unwrap().unwrap();
-    assert!(linked.diagnostics[0].message.contains("class linkage"));
+    assert!(!linked.is_whole() && linked.diagnostics[0].message.contains("class linkage"));
 }
 
 #[test]

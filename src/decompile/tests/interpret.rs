@@ -220,11 +220,25 @@ impl Machine<'_> {
     fn load(&self, place: &[u64], node: &Node) -> Vec<Value> {
         // Any event may have written to it.
         let age = if node.effect == Effect::Read { self.trace.events.len() } else { 0 };
-        let lane = |path: Path| match self.memory.get(&path) {
-            Some(value) => value.clone(),
-            None => self.make_up(node.ty, hash((self.seed, path, age)), 0.0),
+        let root = usize::try_from(place[0] - 1).unwrap_or(usize::MAX);
+        // Two builds of one source number their variables differently, and their parameters alike.
+        let parameter = self.f.parameters.iter().position(|&id| id == root);
+        let lane = |at: u32| {
+            let path = cell(place, node, at);
+            let first = match place {
+                [_, index] if self.variables[root].storage == Storage::Constant => self.variables[root]
+                    .initial
+                    .get((*index as usize).saturating_mul(node.lanes as usize).saturating_add(at as usize)),
+                _ => None,
+            };
+            match (self.memory.get(&path), first) {
+                (Some(value), _) => value.clone(),
+                (_, Some(&(_, bits))) if node.ty.is_float() => Value::Real(node.ty, bits),
+                (_, Some(&(_, bits))) => Value::Bits(bits),
+                _ => self.make_up(node.ty, hash((self.seed, parameter.ok_or(root), &path[1..], age)), 0.0),
+            }
         };
-        (0..node.lanes).map(|at| lane(cell(place, node, at))).collect()
+        (0..node.lanes).map(lane).collect()
     }
 
     fn opaque(&self, node: &Node, lane: u32, operands: &[Value]) -> Value {

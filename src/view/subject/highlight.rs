@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, ops::Range};
 
 use super::{code, registers};
 use crate::{
-    base::{listing::SpanKind, words::counted},
+    base::{d3d::component_letters, listing::SpanKind, words::counted},
     front::Code,
     model::{
         Shader,
@@ -128,7 +128,7 @@ fn function_lines(program: &Program, line: usize) -> Range<usize> {
 fn word(code: &Code, (line, span): (usize, usize), kind: SpanKind, text: &str) -> Highlight {
     let (Code { listing, program }, name) = (code, kind.name_in(text));
     let is_register = kind == SpanKind::Value && program.control_flow == ControlFlow::Structured;
-    if let Some(flow) = is_register.then(|| registers::flow(code, line, span, name)).flatten() {
+    if let Some(flow) = is_register.then(|| register_flow(code, line, span, name)).flatten() {
         return flow;
     }
     // A computed index may name any row.
@@ -171,4 +171,34 @@ fn word(code: &Code, (line, span): (usize, usize), kind: SpanKind, text: &str) -
         definitions,
         word: Some(name.into()),
     }
+}
+
+/// For a source, the writes that reach it. For a target, the reads that it reaches. `None` for other kinds of register.
+fn register_flow(code: &Code, line: usize, span: usize, name: &str) -> Option<Highlight> {
+    let (program, (_, mask)) = (&code.program, registers::rest_of_operand(code, line, span));
+    let (instruction, position) = (instruction_at(program, line)?, instruction_from(program, line));
+    let earlier = code.listing.spans(line).take(span).filter(|found| *found == (SpanKind::Value, name)).count();
+    let is_target = earlier < instruction.registers_written.iter().filter(|written| *written == name).count();
+    let (mask, others) = if is_target {
+        program.registers.reached(position, name, mask)
+    } else {
+        program.registers.reaching(position, name, mask)
+    };
+    let others = Vec::from_iter(others.into_iter().filter_map(|at| program.instructions.get(at)?.line.checked_sub(1)));
+    let mut lines = [&others[..], &[line]].concat();
+    lines.sort_unstable();
+    lines.dedup();
+    let note = match others.len() {
+        count if is_target => format!("written here, {}", counted(count, "use")),
+        0 => "no definition reaches it".into(),
+        count => format!("reached by {}", counted(count, "definition")),
+    };
+    (mask != 0).then(|| Highlight {
+        title: format!("{name}.{}", component_letters(mask)),
+        note,
+        first: lines.binary_search(&line).unwrap_or(0),
+        lines,
+        definitions: if is_target { vec![line] } else { others },
+        word: Some(name.into()),
+    })
 }

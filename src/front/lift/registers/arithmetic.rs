@@ -11,7 +11,13 @@ impl Machine<'_> {
     /// Adds a node, or its value. Without optimisation, FXC converts and combines literals at run time.
     pub fn fold(&mut self, node: Node) -> Ref {
         let (f, ty, [a, b]) = (&mut self.to.f, node.ty, [node.arg(0), node.arg(1)]);
-        let whole = |value| if node.signed == Some(true) { f.integer(value) } else { f.integer(value).and(f.bits(value)).map(|bits| bits as i64) };
+        let whole = |value| {
+            if node.signed == Some(true) {
+                f.integer(value)
+            } else {
+                f.integer(value).and(f.bits(value)).map(|bits| bits as i64)
+            }
+        };
         let real = |number: f64| Some(ty.nearest(number)).filter(|_| number == 0.0 || (number as f32).is_normal());
         let bits = match (node.op, whole(a), whole(b), f.float(a).zip(f.float(b))) {
             (Op::Convert, Some(a), ..) if ty.is_float() => real(a as f64),

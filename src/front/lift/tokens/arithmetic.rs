@@ -186,7 +186,8 @@ impl Reader<'_> {
                     Op::Equal | Op::NotEqual | Op::ShiftLeft | Op::BitAnd | Op::BitOr | Op::BitXor | Op::BitNot
                 );
                 let is_precise = self.m.is_precise && from.is_float();
-                self.m.fold(Node { signed: from.sign().filter(|_| !is_signless),
+                self.m.fold(Node {
+                    signed: from.sign().filter(|_| !is_signless),
                     is_precise,
                     ..Node::scalar(op, to, args)
                 })
