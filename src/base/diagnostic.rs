@@ -72,6 +72,7 @@ codes! {
     FOREIGN = Error "foreign";
     UNREADABLE = Error "unreadable";
     NOT_EXPRESSED = Error "not-expressed";
+    NOT_KEPT = Warning "not-kept";
     DIGEST_MISMATCH = Warning "digest-mismatch";
     DIGEST_UNSIGNED = Warning "digest-unsigned";
     DIGEST_PREVIEW = Warning "digest-preview";

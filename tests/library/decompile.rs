@@ -513,3 +513,10 @@ mod command {
         }
     }
 }
+
+#[test]
+fn no_signature_that_dxc_packed_is_warned_of() {
+    let is_warned = |hlsl: &Decompiled| hlsl.diagnostics.iter().any(|found| found.message.contains("an earlier row"));
+    let built = cases().iter().filter(|case| case.name.starts_with("dxil/") || case.name.starts_with("pipelines/"));
+    assert_eq!(Vec::from_iter(built.filter(|case| is_warned(&case.hlsl)).map(|case| &case.name)), [""; 0]);
+}

@@ -19,7 +19,7 @@ export interface DecompileOptions {
   entry?: string | number;
 }
 
-/** HLSL, and the errors for which `dxlens decompile` exits 1. With none, the text says all that the shader does. */
+/** HLSL, and what `dxlens decompile` warns of. Unless one of those is an error, the text says all that the shader does. */
 export interface Decompiled {
   text: string;
   diagnostics: Diagnostic[];

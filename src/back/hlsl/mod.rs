@@ -29,6 +29,7 @@ mod statement;
 mod structure;
 mod tidy;
 mod tree;
+mod warnings;
 mod writer;
 
 use std::ops::Range;
@@ -54,7 +55,7 @@ pub struct Decompiled {
     /// Which instructions each piece of the text comes from. Pieces nest, and are ordered by where they end.
     #[serde(skip)]
     pub pieces: Vec<Piece>,
-    /// What could not be expressed. Each is marked in the text, which then does not compile.
+    /// An error for each thing that is marked in the text, which then does not compile, and warnings about the interface.
     pub diagnostics: Vec<Diagnostic>,
 }
 

@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Decompiled, Piece, command, literal::scalar_name, names::Scope, tree::Statement};
+use super::{Decompiled, Piece, command, literal::scalar_name, names::Scope, tree::Statement, warnings};
 use crate::{
-    base::{Result, limits::Budget},
+    base::{Result, d3d::ShaderKind, limits::Budget},
     model::{
         Shader,
         ir::{Arena, Data, Dialect, Function, Member, Module, Numeric, Op, Role, Storage, Type},
@@ -62,6 +62,13 @@ impl<'a> Writer<'a> {
         };
         let variables = Vec::from_iter(module.variables.ids().filter(|&id| used.contains(&id) || is_resource(id)));
 
+        self.out.diagnostics.extend(warnings::of_signatures(self.shader));
+        let is_library = self.shader.model.is_some_and(|model| model.kind == ShaderKind::LIBRARY);
+        for &id in variables.iter().filter(|id| !is_library && !used.contains(id)) {
+            if let Storage::Resource(at) | Storage::Block(at) = module.variables[id].storage {
+                self.out.diagnostics.extend(self.shader.bindings.get(at).map(warnings::of_unused));
+            }
+        }
         self.reserve_intrinsics();
         let mut overloads: HashMap<&str, String> = HashMap::new();
         for (at, function, _) in functions() {

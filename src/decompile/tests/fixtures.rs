@@ -93,9 +93,10 @@ fn is_caught(name: &str, wrong: impl Fn(&mut Function)) -> bool {
     let module = lifted(&Path::new(FIXTURES).join(format!("{name}.cso"))).unwrap();
     let mut f = module.functions[0].clone();
     passes::ALL.iter().for_each(|(_, pass)| pass(&mut f));
-    let before = traces(&module, &f, false);
+    let traces = |f: &Function| Vec::from_iter((0..64).map(|seed| run(f, &module.variables, seed)));
+    let before = traces(&f);
     wrong(&mut f);
-    difference(&f, &before, &traces(&module, &f, false)).is_some()
+    difference(&f, &before, &traces(&f)).is_some()
 }
 
 #[test]

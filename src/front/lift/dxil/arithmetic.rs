@@ -30,6 +30,15 @@ impl Lifter<'_> {
             BitOr, BitXor,
         ]
         .get(usize::from(code))?;
+        // Other producers of DXIL leave the offsets of constants to be computed.
+        if let (&[a, b], Scalar::UINT) = (args, ty)
+            && let Some((a, b)) = self.f.bits(a).zip(self.f.bits(b))
+            && let Some(bits) = [(0, a.wrapping_add(b)), (2, a.wrapping_mul(b)), (7, a << (b & 31)), (8, a >> (b & 31))]
+                .into_iter()
+                .find(|row| row.0 == code)
+        {
+            return Some(self.f.constant(ty, bits.1));
+        }
         let node = Node::scalar(op, ty, args);
         Some(self.f.add(match code {
             _ if ty.is_float() => Node { is_precise: flags & FAST == 0, ..node },
