@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::{Outcome, Result, io};
 
-/// Write HLSL that does what a Shader Model 6 shader does
+/// Write HLSL that does what a shader does
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A compiled shader, or - for standard input
