@@ -454,8 +454,10 @@ impl Generator {
     }
 
     fn repeat(&mut self, exits: Exits, depth: u32) {
+        // FXC loses a `break` or a `return` in the first round of a `do`.
+        let loops = Vec::from_iter(LOOPS.iter().copied().filter(|form| !self.is_older || !form.0.starts_with("do")));
+        let (head, end) = self.pick(&loops);
         // The head is filled before the counter is in scope, so that no bound grows with it.
-        let (head, end) = self.pick(LOOPS);
         let [head, end] = [head, end].map(|form| self.fill(form, 1, 1));
         let counter = self.name('u', 1, true);
         self.line(&format!("uint {counter} = 0;"));

@@ -96,7 +96,7 @@ impl Tools {
             _ => return Ok(Err("the first line is no command for these compilers".into())),
         };
         let built = output(Command::new(compiler).args(flags.split_whitespace()).arg("-Fo").arg(&binary).arg(text))?;
-        Ok(if built.status.success() { Ok(binary) } else { Err(complaint(&built)) })
+        Ok(if built.status.success() && binary.exists() { Ok(binary) } else { Err(complaint(&built)) })
     }
 
     fn dxlens(&self, words: &[&str], file: &Path, index: usize) -> Result<Output> {
