@@ -6,7 +6,10 @@ use crate::{
     base::{Error, Result, Severity, limits::Budget},
     file::ShaderFile,
     front::lift,
-    model::{Form, Format, ir::passes},
+    model::{
+        Form, Format, Shader,
+        ir::{Module, passes},
+    },
 };
 
 /// HLSL that does what a DXIL shader does, with the names of its PDB if one is attached.
@@ -21,6 +24,15 @@ use crate::{
 /// # Ok(()) }
 /// ```
 pub fn decompile(file: &ShaderFile, entry: Option<usize>) -> Result<Decompiled> {
+    let (mut module, budget) = lifted(file, entry)?;
+    for function in &mut module.functions {
+        passes::ALL.iter().for_each(|(_, pass)| pass(function));
+    }
+    written(file.shader(), module, entry, &budget)
+}
+
+/// The first step: the typed program, and the budget for the rest.
+pub(crate) fn lifted(file: &ShaderFile, entry: Option<usize>) -> Result<(Module, Budget)> {
     let shader = file.shader();
     if shader.format == Format::RootSignature || shader.form == Form::Reflection {
         return Err(Error::foreign("the file holds no program"));
@@ -34,11 +46,12 @@ pub fn decompile(file: &ShaderFile, entry: Option<usize>) -> Result<Decompiled> 
     }
     let bytes = file.debug_pdb().unwrap_or(file).bytes();
     let budget = Budget::for_input(bytes.len().saturating_mul(4));
-    let mut module = lift(bytes, shader, &budget)?;
-    for function in &mut module.functions {
-        passes::ALL.iter().for_each(|(_, pass)| pass(function));
-    }
-    let mut decompiled = hlsl::write(shader, module, entry, &budget)?;
+    Ok((lift(bytes, shader, &budget)?, budget))
+}
+
+/// The last step, after the passes.
+pub(crate) fn written(shader: &Shader, module: Module, entry: Option<usize>, budget: &Budget) -> Result<Decompiled> {
+    let mut decompiled = hlsl::write(shader, module, entry, budget)?;
     // What could not be read may be missing from the text.
     decompiled.diagnostics.extend(shader.diagnostics.iter().filter(|found| found.severity == Severity::Error).cloned());
     Ok(decompiled)

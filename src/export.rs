@@ -16,27 +16,34 @@ use crate::{
     view::{
         compose::{self, Scene},
         paint,
+        shape::Figure,
+        subject::hlsl::Hlsl,
     },
 };
 
-/// A view of the entry at position `entry`, as a standalone SVG. For [`View::Code`], see [`file_svg`].
+/// A view of the entry at position `entry`, as a standalone SVG. For [`View::Code`] and [`View::Hlsl`], see [`file_svg`].
 pub fn svg(shader: &Shader, entry: usize, view: View) -> String {
     paint::svg::document(&compose::view(&Scene::of_shader(shader, entry), view))
 }
 
 /// The same of an opened file, which has its code too.
 pub fn file_svg(file: &ShaderFile, entry: usize, view: View) -> String {
-    paint::svg::document(&compose::view(&Scene::of_file(file, entry), view))
+    of_file(file, entry, view, paint::svg::document)
 }
 
-/// The tables of a view of the entry at position `entry`, as Markdown. For [`View::Code`], see [`file_markdown`].
+/// The tables of a view of the entry at position `entry`, as Markdown. For [`View::Code`] and [`View::Hlsl`], see [`file_markdown`].
 pub fn markdown(shader: &Shader, entry: usize, view: View) -> String {
     paint::markdown::document(&compose::view(&Scene::of_shader(shader, entry), view))
 }
 
 /// The same of an opened file, which has its code too.
 pub fn file_markdown(file: &ShaderFile, entry: usize, view: View) -> String {
-    paint::markdown::document(&compose::view(&Scene::of_file(file, entry), view))
+    of_file(file, entry, view, paint::markdown::document)
+}
+
+fn of_file(file: &ShaderFile, entry: usize, view: View, paint: fn(&Figure<'_>) -> String) -> String {
+    let hlsl = (view == View::Hlsl).then(|| Hlsl::of(file));
+    paint(&compose::view(&Scene { hlsl: hlsl.as_ref(), ..Scene::of_file(file, entry) }, view))
 }
 
 /// A C++ header with a struct that matches each buffer, byte for byte. It has an include guard.

@@ -13,6 +13,7 @@ mod associations;
 mod causes;
 mod check;
 pub(crate) mod coverage;
+pub(crate) mod dependence;
 mod diff;
 mod findings;
 mod interface_struct;

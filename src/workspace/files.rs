@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Arrival, Build, FileId, Slot, Workspace, ends_with};
+use super::{Arrival, Build, FileId, Renames, Slot, Workspace, ends_with};
 
 /// A file keeps this many builds, the current one included.
 pub const MOST_BUILDS: usize = 20;
@@ -13,6 +13,7 @@ pub struct File {
     pub current: Build,
     /// The oldest first.
     pub earlier: Vec<Build>,
+    pub renames: Renames,
     pub(super) is_closed: bool,
 }
 
@@ -119,7 +120,12 @@ impl Workspace {
         let build = Build { id, path: path.into(), url, number: 1, turn, time, bare: file.clone(), file };
         self.forget(|file| file.is_closed && file.current.id == id);
         let Some(file) = self.files.iter_mut().find(|file| file.current.id == id) else {
-            self.files.push(File { current: build, earlier: Vec::new(), is_closed: false });
+            self.files.push(File {
+                current: build,
+                earlier: Vec::new(),
+                renames: Renames::default(),
+                is_closed: false,
+            });
             return Arrived::New;
         };
         if file.current.bytes() == build.bytes() {

@@ -4,6 +4,7 @@ mod build;
 pub mod catalog;
 mod files;
 mod pipelines;
+mod renames;
 #[cfg(feature = "stored-workspace")]
 mod stored;
 mod texts;
@@ -11,6 +12,7 @@ mod texts;
 pub use build::{Arrival, Build, Failure, FileId, Opened, SAMPLE, ends_with};
 pub use files::{Arrived, File, MOST_BUILDS};
 pub use pipelines::{Pipeline, Slot};
+pub use renames::Renames;
 pub use texts::{Question, Reading, TextFile, Texts};
 
 /// Clones share the files' bytes.

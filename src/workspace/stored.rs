@@ -6,14 +6,15 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Build, File, FileId, Pipeline, Workspace};
+use super::{Build, File, FileId, Pipeline, Renames, Workspace};
 use crate::{
     base::{Error, Result},
     file::ShaderFile,
     model::Origin,
 };
 
-const VERSION: u32 = 1;
+/// Version 2 is version 1, and after it each file's renames. It is written only if there are any.
+const VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 struct Stored<'a> {
@@ -53,28 +54,38 @@ impl<'a> StoredBuild<'a> {
 }
 
 impl Workspace {
-    /// The open files with all their builds, and the pipelines.
+    /// The open files with all their builds and renames, and the pipelines.
     pub fn store(&self) -> Vec<u8> {
         let files = self.files().map(|file| (&*file.current.path, file.builds().map(StoredBuild::of).collect()));
         let paths = |pipeline| self.members(pipeline).into_iter().map(|build| &*build.path).collect::<Vec<_>>();
         let pipelines = self.pipelines.iter().map(|pipeline| (pipeline.number, paths(pipeline)));
         let stored =
             Stored { files: files.collect(), pipelines: pipelines.filter(|found| !found.1.is_empty()).collect() };
-        postcard::to_allocvec(&(VERSION, stored)).unwrap_or_default()
+        let renames = Vec::from_iter(self.files().map(|file| &*file.renames.0));
+        if renames.iter().all(|own| own.is_empty()) {
+            return postcard::to_allocvec(&(1u32, stored)).unwrap_or_default();
+        }
+        postcard::to_allocvec(&(VERSION, stored, renames)).unwrap_or_default()
     }
 
     /// Reads what [`store`](Self::store) wrote, in this release or an earlier one.
     pub fn restore(bytes: &[u8]) -> Result<Self> {
         let damaged = |error| Error::malformed(format!("it is damaged ({error})"));
         let (version, rest) = postcard::take_from_bytes::<u32>(bytes).map_err(damaged)?;
-        if version != VERSION {
-            return Err(Error::foreign(format!("it has version {version}, and this dxlens reads version {VERSION}")));
+        if !(1..=VERSION).contains(&version) {
+            return Err(Error::foreign(format!(
+                "it has version {version}, and this dxlens reads versions up to {VERSION}"
+            )));
         }
-        let stored: Stored<'_> = postcard::from_bytes(rest).map_err(damaged)?;
+        let (stored, rest) = postcard::take_from_bytes::<Stored<'_>>(rest).map_err(damaged)?;
+        let renames: Vec<Vec<(String, String)>> =
+            if version > 1 { postcard::from_bytes(rest).map_err(damaged)? } else { Vec::new() };
+        let mut renames = renames.into_iter().map(|own| Renames(own.into()));
         let mut workspace = Self::default();
         for (path, builds) in stored.files {
             let mut earlier = builds.iter().map(|build| build.open(path)).collect::<Result<Vec<_>>>()?;
-            workspace.files.extend(earlier.pop().map(|current| File { current, earlier, is_closed: false }));
+            let renames = renames.next().unwrap_or_default();
+            workspace.files.extend(earlier.pop().map(|current| File { current, earlier, renames, is_closed: false }));
         }
         let pipeline = |(number, paths): (u32, Vec<&str>)| Pipeline {
             number,

@@ -16,6 +16,10 @@ use dxlens::{
     },
     workspace::catalog,
 };
+use dxlens::{
+    analysis::program::Declared,
+    view::subject::hlsl::{Hlsl, diff::Difference},
+};
 #[cfg(target_family = "wasm")]
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -77,7 +81,12 @@ fn show(bytes: &[u8], earlier: Option<&ShaderFile>, errors: &mut String) -> dxle
 
     let compared = [earlier.unwrap_or(&file), &file];
     let pair = compared.map(ShaderFile::shader);
+    let hlsl = Hlsl::of(&file);
+    hlsl.iter().zip(&code).for_each(|(hlsl, code)| show_hlsl(shader, code, hlsl));
+    let difference = Difference::of([earlier.map(Hlsl::of).as_ref().unwrap_or(&hlsl), &hlsl]);
     let scene = Scene {
+        hlsl: Some(&hlsl),
+        hlsl_diff: Some(difference.as_ref().map(|found| &*found.text).map_err(String::as_str)),
         pipeline: if earlier.is_some() { pair.into() } else { vec![shader] },
         compared: Some(compared),
         is_live: true,
@@ -88,6 +97,7 @@ fn show(bytes: &[u8], earlier: Option<&ShaderFile>, errors: &mut String) -> dxle
         assert_printable(&svg::document(&figure));
         assert_printable(&markdown::document(&figure));
     }
+    assert_printable(&text::document(&compose::view(&Scene { compares_listings: true, ..scene }, View::Compare)));
     assert_printable(&export::cpp(shader));
     assert_printable(&export::rust(shader));
     for part in container::sections(shader).take(16) {
@@ -115,6 +125,23 @@ fn show_code(shader: &Shader, code: &Code) {
     black_box(highlight::search(code, "r0"));
     for function in program.functions.iter().take(MOST) {
         black_box(flow::graph(program, function, function.blocks.len() / 2));
+        black_box(dxlens::view::subject::loops::Loops::of(program, function));
+    }
+}
+
+fn show_hlsl(shader: &Shader, code: &Code, hlsl: &Hlsl) {
+    let (entry, line) = (shader.entries.len().saturating_sub(1), hlsl.line_count().saturating_sub(3));
+    let middle = code.program.instructions.get(code.program.instructions.len() / 2).map_or(1, |found| found.line);
+    for target in
+        [Target::Line(middle, 2), Target::Binding(0), Target::Field(0, 0), Target::Hlsl(line, 2), Target::Hlsl(line, 4)]
+    {
+        let marks = hlsl.marks(shader, code, entry, target);
+        black_box(hlsl.in_listing(code, &marks, marks.lit.lines.first().copied()));
+        black_box(marks.symbol.and_then(|symbol| hlsl.rename(symbol, "float")));
+    }
+    black_box(hlsl.dependence(shader, entry, Declared::Binding { binding: 0 }));
+    for output in hlsl.outputs(entry).into_iter().take(2) {
+        black_box((hlsl.slice(shader, output, None), hlsl.dependence(shader, entry, output)));
     }
 }
 

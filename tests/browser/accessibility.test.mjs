@@ -17,7 +17,7 @@ async function violations(page, where) {
 
 /** Files, and the views in which they have something of their own to show. */
 const TOURS = [
-  [["dxil/forward_ps_debug.cso", "dxil/forward_vs.cso"], ["Overview", "Signatures", "Bindings", "Buffers", "Root signature", "Code", "Source", "Container", "Pipeline", "Compare"]],
+  [["dxil/forward_ps_debug.cso", "dxil/forward_vs.cso"], ["Overview", "Signatures", "Bindings", "Buffers", "Root signature", "Code", "HLSL", "Source", "Container", "Pipeline", "Compare"]],
   [["dxil/lib_work_graph.cso"], ["Overview", "Signatures"]],
   [["pipelines/link_reordered/vs.cso", "pipelines/link_reordered/ps.cso"], ["Pipeline"]],
   [["dxil/forward_ps.old.cso", "dxbc/terrain_hs50.cso"], ["Overview"]],
@@ -31,6 +31,7 @@ for (const colorScheme of ["light", "dark"]) {
       await drop(page, ...files);
       for (const view of views) {
         await openTab(page, view);
+        if (view === "HLSL") await page.getByRole("button", { name: "SV_Target1", exact: true }).click();
         // With something selected, its details are checked too.
         const cell = page.locator("button.cell:visible, .rows code button").first();
         if (await cell.count()) await cell.click();

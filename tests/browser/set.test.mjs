@@ -142,6 +142,8 @@ test("two picked shaders are compared, on the diagrams and in the code", async (
   assert.deepEqual(breaking.map((row) => row.slice(1)), [["inputs.TEXCOORD0.register", "1.xy", "1.zw"], ["inputs.FLOW0", "–", "float2 at 1.xy"]]);
   assert.deepEqual(await paintedCells(card(page, "Inputs, after")), ["FLOW 1.xy", "SV_Position 0.xyzw", "TEXCOORD 1.zw"]);
   assert.match(await card(page, "Inputs, after").locator(".cell", { hasText: "TEXCOORD" }).textContent(), /moved/);
+  await card(page, "Code").getByRole("button", { name: "Listing" }).click();
+  await card(page, "Code").getByRole("checkbox").waitFor();
   assert.match(await card(page, "Code").locator(".added").first().textContent(), /loadInput.f32\(i32 4, i32 2/);
   await page.setViewportSize({ width: 360, height: 700 });
   assert.deepEqual(await clipped(page), []);

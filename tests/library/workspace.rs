@@ -264,6 +264,30 @@ fn a_later_or_damaged_stored_form_is_refused() {
     for length in (0..stored.len()).step_by(61) {
         assert!(Workspace::restore(&stored[..length]).is_err());
     }
-    stored[0] = 2;
-    assert!(Workspace::restore(&stored).err().unwrap().to_string().contains("version 2"));
+    stored[0] = 3;
+    assert!(Workspace::restore(&stored).err().unwrap().to_string().contains("version 3"));
+}
+
+#[test]
+fn renames_are_stored_with_their_file_and_outlive_a_rebuild() {
+    let mut desk = dropped(&[&[("vs.cso", VS)], &[("ps.cso", PS)]]);
+    desk.step(Step::Rename("key".into(), "glow".into()));
+    open(&mut desk, Opening::Drop, &[("ps.cso", BROKEN_PS)]);
+    let stored = desk.workspace.store();
+    let restored = Workspace::restore(&stored).unwrap();
+    assert_eq!(Vec::from_iter(restored.files().map(|file| file.renames.get("key"))), [None, Some("glow")]);
+    assert!(Workspace::restore(&stored[..stored.len() - 1]).is_err());
+}
+
+#[test]
+fn a_link_keeps_the_output_whose_slice_is_shown() {
+    let mut desk = dropped(&[&[("ps.cso", "hlsl/feeds_ps60.cso")]]);
+    let feeds = Some((Target::Element(dxlens::d3d::SignatureKind::Output, 1), Some(2)));
+    desk.go(Route { view: View::Hlsl, feeds, selection: Some(Target::Hlsl(40, 3)), ..desk.route });
+    let (link, route) = (desk.link(), desk.route);
+    assert!(link.ends_with("&select=hlsl.40.3&feeds=output:SV_Target1&component=2"), "{link}");
+    desk.go(Route { view: View::Bindings, ..route });
+    assert_eq!(desk.route.feeds, None);
+    desk.follow(&link);
+    assert_eq!((desk.route.feeds, desk.route.selection), (feeds, route.selection));
 }

@@ -17,6 +17,7 @@ export interface Exports {
     read: (start: number, end: number) => Uint8Array,
     send: (rows: Uint8Array<ArrayBuffer>, skipped: number, fraction: number) => void,
   ): void;
+  reconstruct(bytes: Uint8Array, pdb: Uint8Array | undefined): Uint8Array<ArrayBuffer>;
   check(files: Uint8Array[], names: string[], defines: string[]): object;
   decompile(bytes: Uint8Array, index: number | undefined, entry: string | undefined): { text: string; diagnostics: object[] };
   diff(before: Uint8Array, after: Uint8Array): object;
@@ -49,6 +50,7 @@ export interface Host {
   onDrop(take: (dropped: Dropped) => void): void;
   listen(name: string, listener: (event: Event) => void): void;
   indexer(tell: (news: News) => void): object;
+  decompile(bytes: Uint8Array, pdb: Uint8Array | undefined): Promise<Uint8Array>;
   watcher(indexer: import("./indexer.js").Indexer): object;
 }
 

@@ -15,6 +15,21 @@ function freshRoot() {
   return root;
 }
 
+/** A worker's answer to its one message. It throws the cause in words. @type {(worker: Worker, message: object, life: AbortSignal) => Promise<Uint8Array>} */
+function askOnce(worker, message, life) {
+  /** @type {Promise<Uint8Array>} */
+  const answer = new Promise((done, fail) => {
+    // An instance that has failed is not called again.
+    worker.onmessage = ({ data }) => life.aborted || (typeof data === "string" ? fail(data) : done(data));
+    worker.onerror = (event) => {
+      event.preventDefault();
+      if (!life.aborted) fail(event.message ?? "its script did not load");
+    };
+    worker.postMessage(message);
+  });
+  return answer.finally(() => worker.terminate());
+}
+
 /**
  * @param {{ instantiate: typeof import("./dxlens-full.js").instantiate, module: WebAssembly.Module, spawn: () => Worker, site: import("./dxlens-full.js").Host["site"] }} pieces
  * @param {Uint8Array | undefined} restored The stored workspace, or the one that was open when the last instance failed.
@@ -44,6 +59,7 @@ async function start(pieces, restored, failure) {
       life.signal.addEventListener("abort", () => indexer.cancel());
       return indexer;
     },
+    decompile: (bytes, pdb) => askOnce(spawn(), { module, bytes, pdb }, life.signal),
     watcher: (indexer) => new Watcher(indexer, life.signal, !isEmbedded),
   };
   /** @param {unknown} error */

@@ -1,4 +1,5 @@
-// Goes through dropped files, and sends a row for each shader. `cargo xtask dist` also puts this in the single file.
+// Goes through dropped files, and sends a row for each shader. Or it decompiles one shader.
+// `cargo xtask dist` also puts this in the single file.
 import { stampOf } from "./disk.js";
 import { instantiate } from "./dxlens-full.js";
 
@@ -89,8 +90,20 @@ async function index(module, job, reading, progress) {
   }
 }
 
-/** @param {MessageEvent<{ module: WebAssembly.Module, jobs: Job[], before: number, isLast: boolean }>} event */
-onmessage = ({ data: { module, jobs, before, isLast } }) => {
+/** @param {{ module: WebAssembly.Module, bytes: Uint8Array, pdb?: Uint8Array }} shader */
+async function decompile({ module, bytes, pdb }) {
+  try {
+    const made = (await instantiate(module)).reconstruct(bytes, pdb);
+    postMessage(made, { transfer: [made.buffer] });
+  } catch (error) {
+    postMessage(String(error));
+  }
+}
+
+/** @param {MessageEvent<Parameters<typeof decompile>[0] | { module: WebAssembly.Module, jobs: Job[], before: number, isLast: boolean }>} event */
+onmessage = ({ data }) => {
+  if ("bytes" in data) return void decompile(data);
+  const { module, jobs, before, isLast } = data;
   queue = queue.then(async () => {
     /** @type {Job[]} */
     const files = [];

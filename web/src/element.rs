@@ -130,7 +130,7 @@ impl Settings {
 
 /// Whether this build can show a route.
 fn is_built_in(route: Route) -> bool {
-    let is_heavy = matches!(route.view, View::Code | View::Source | View::Container | View::Compare);
+    let is_heavy = matches!(route.view, View::Code | View::Hlsl | View::Source | View::Container | View::Compare);
     cfg!(feature = "full") || !(is_heavy || route.structs)
 }
 
@@ -214,7 +214,8 @@ fn Embedded(props: &Props) -> Html {
     #[cfg(feature = "full")]
     let scene = {
         let kept = use_memo((), |()| crate::kept::Kept::default());
-        scene.map(|scene| Scene { kept: (*kept).clone(), ..scene })
+        let decompiled = crate::decompiler::use_decompiled(&desk, !props.tabs, None);
+        scene.map(|scene| Scene { kept: (*kept).clone(), decompiled, ..scene })
     };
     scene.map(|scene| viewer::embedded(scene, props.tabs)).unwrap_or_default()
 }

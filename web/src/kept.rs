@@ -1,13 +1,16 @@
-//! What the reader has set in Code. It outlives a visit to another view, and a rebuild.
+//! What the reader has set in Code and in HLSL. It outlives a visit to another view, and a rebuild.
 
 use std::{cell::RefCell, collections::HashMap, rc::Rc};
 
-use dxlens::{view::shape::Target, workspace::FileId};
+use dxlens::{
+    view::shape::{Target, View},
+    workspace::FileId,
+};
 
 /// What stands beside the listing.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Beside {
-    /// The source, where there is any.
+    /// The source, where there is any. Beside the HLSL, the listing.
     #[default]
     Source,
     Flow,
@@ -33,9 +36,12 @@ impl Settings {
     }
 }
 
-/// The settings of each file. Clones share them, and compare by identity.
+/// One view of one file.
+pub type Page = (FileId, View);
+
+/// The settings of each page. Clones share them, and compare by identity.
 #[derive(Clone, Default)]
-pub struct Kept(Rc<RefCell<HashMap<FileId, Settings>>>);
+pub struct Kept(Rc<RefCell<HashMap<(FileId, &'static str), Settings>>>);
 
 impl PartialEq for Kept {
     fn eq(&self, other: &Self) -> bool {
@@ -44,16 +50,16 @@ impl PartialEq for Kept {
 }
 
 impl Kept {
-    pub fn change(&self, file: FileId, change: impl FnOnce(&mut Settings)) -> Settings {
+    pub fn change(&self, page: Page, change: impl FnOnce(&mut Settings)) -> Settings {
         let mut all = self.0.borrow_mut();
-        let settings = all.entry(file).or_default();
+        let settings = all.entry((page.0, page.1.name())).or_default();
         change(settings);
         settings.clone()
     }
 
     /// The settings for drawing a build with `selection`.
-    pub fn arrive(&self, file: FileId, build: u32, selection: Option<Target>) -> Settings {
-        self.change(file, |settings| {
+    pub fn arrive(&self, page: Page, build: u32, selection: Option<Target>) -> Settings {
+        self.change(page, |settings| {
             let is_other = selection != settings.selection && build == settings.build;
             if is_other && (selection.is_some() || settings.query.is_empty()) {
                 settings.search(String::new());
@@ -63,8 +69,8 @@ impl Kept {
     }
 
     /// A tab leads back to the search, whatever has been selected meanwhile.
-    pub fn return_by_tab(&self, file: FileId, selection: Option<Target>) {
-        self.change(file, |settings| {
+    pub fn return_by_tab(&self, page: Page, selection: Option<Target>) {
+        self.change(page, |settings| {
             if !settings.query.is_empty() {
                 settings.selection = selection;
             }
@@ -72,7 +78,7 @@ impl Kept {
     }
 
     /// A link asks for its target, and not for the search.
-    pub fn end_search(&self, file: FileId) {
-        self.change(file, |settings| settings.search(String::new()));
+    pub fn end_search(&self, page: Page) {
+        self.change(page, |settings| settings.search(String::new()));
     }
 }

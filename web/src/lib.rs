@@ -6,6 +6,8 @@
 pub mod api;
 #[cfg(feature = "full")]
 pub mod app;
+#[cfg(feature = "full")]
+pub mod decompiler;
 pub mod element;
 #[cfg(feature = "full")]
 mod kept;

@@ -32,7 +32,7 @@ pub fn answer(root: Element, reach: Reach) {
     let then = Closure::once_into_js(move || {
         // The answer to a tab is its view, whatever is still selected.
         if !root.is_connected() || find(&root, "[role=tab]:focus").is_some() {
-        } else if find(&root, ".virtual[aria-busy=true]").is_some() {
+        } else if find(&root, "[aria-busy=true]:is(.virtual, .empty)").is_some() {
             answer(root, reach);
         } else {
             scroll(&root, reach);
@@ -97,7 +97,8 @@ mod lists {
             let place = row.get_bounding_client_rect();
             place.top() >= covered && place.bottom() <= window_height()
         };
-        let answers = ["[data-title=Listing] .current", ".virtual .current", ".toolbar.lit"];
+        let answers =
+            ["[data-title=HLSL] .current", "[data-title=Listing] .current", ".virtual .current", ".toolbar.lit"];
         let row = answers.iter().find_map(|selector| find(root, selector))?;
         // A record and its bytes answer alike.
         if find(root, ".hex .current").as_ref().is_some_and(is_on_screen) {

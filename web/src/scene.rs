@@ -29,6 +29,8 @@ pub struct Scene {
     pub alone: bool,
     #[cfg(feature = "full")]
     pub kept: crate::kept::Kept,
+    #[cfg(feature = "full")]
+    pub decompiled: crate::decompiler::Decompiled,
 }
 
 impl Scene {
@@ -45,6 +47,8 @@ impl Scene {
             alone: false,
             #[cfg(feature = "full")]
             kept: Default::default(),
+            #[cfg(feature = "full")]
+            decompiled: Default::default(),
         })
     }
 
@@ -63,7 +67,7 @@ impl Scene {
 
     /// A click that takes `step`.
     pub fn take(&self, step: Step) -> Callback<MouseEvent> {
-        self.step.reform(move |_| step)
+        self.step.reform(move |_| step.clone())
     }
 
     /// A click that leads to `route`.
@@ -74,9 +78,9 @@ impl Scene {
     /// A click that asks for what `route` selects.
     pub fn follow(&self, route: Route) -> Callback<MouseEvent> {
         #[cfg(feature = "full")]
-        if let (View::Code, Some(file), kept) = (route.view, route.file, self.kept.clone()) {
+        if let (View::Code | View::Hlsl, Some(file), kept) = (route.view, route.file, self.kept.clone()) {
             return self.go(route).reform(move |event| {
-                kept.end_search(file);
+                kept.end_search((file, route.view));
                 event
             });
         }
@@ -87,9 +91,9 @@ impl Scene {
     pub fn visit(&self, view: View) -> Callback<MouseEvent> {
         let route = Route { view, ..self.route };
         #[cfg(feature = "full")]
-        if let (View::Code, file, kept) = (view, self.document.id, self.kept.clone()) {
+        if let (View::Code | View::Hlsl, file, kept) = (view, self.document.id, self.kept.clone()) {
             return self.go(route).reform(move |event| {
-                kept.return_by_tab(file, route.selection);
+                kept.return_by_tab((file, view), route.selection);
                 event
             });
         }
@@ -119,6 +123,12 @@ impl Scene {
         let scene = self.desk.scene().unwrap_or_else(|| compose::Scene::of_file(&self.document, 0));
         // The lean build opens no PDB.
         let pairing = if cfg!(feature = "full") { self.desk.pairing() } else { None };
+        #[cfg(feature = "full")]
+        let scene = {
+            let difference = self.decompiled.difference.as_deref().map(Result::as_ref);
+            let hlsl_diff = difference.map(|found| found.map(|found| &*found.text).map_err(String::as_str));
+            compose::Scene { hlsl: self.decompiled.own.as_deref(), hlsl_diff, ..scene }
+        };
         compose::Scene { alone: self.alone, pairing, ..scene }
     }
 }

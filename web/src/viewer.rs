@@ -2,7 +2,7 @@
 
 use dxlens::{
     Severity,
-    view::{desk::Route, shape::View, subject::describe, words::capitalized},
+    view::{desk::Route, shape::View, subject::describe},
 };
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, HtmlSelectElement};
@@ -29,7 +29,7 @@ pub fn viewer(scene: &Scene) -> Html {
         <>
             { heading(scene) }
             { tabs(scene) }
-            <div role="tabpanel" aria-label={capitalized(scene.route.view.name())}>{ show(scene) }</div>
+            <div role="tabpanel" aria-label={scene.route.view.title()}>{ show(scene) }</div>
         </>
     }
 }
@@ -105,7 +105,7 @@ fn tabs(scene: &Scene) -> Html {
                 tabindex={if current { "0" } else { "-1" }}
                 onclick={scene.visit(view)}
             >
-                { capitalized(view.name()) }
+                { view.title() }
             </button>
         }
     };

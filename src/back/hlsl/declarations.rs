@@ -3,6 +3,7 @@
 use super::{
     literal::literal,
     names::{Scope, identifier, quoted},
+    outline::Home,
     writer::Writer,
 };
 use crate::{
@@ -16,7 +17,7 @@ use crate::{
     },
     model::{
         Binding,
-        ir::{Member, Storage, Type, cbuffer_offset},
+        ir::{Data, Member, Storage, Type, cbuffer_offset},
     },
 };
 
@@ -57,12 +58,15 @@ impl<'a> Writer<'a> {
                         .iter()
                         .map(|member| self.globals.claim(&member.name, None))
                         .collect();
+                    (0..self.struct_names[*owner].1.len())
+                        .for_each(|at| self.add_symbol(&Data::Member(*owner, at), Home::Global));
                 }
                 (Storage::Resource(_) | Storage::GroupShared | Storage::Static | Storage::Constant, _) => {
                     self.variable_names[id] = self.globals.claim(&variable.declared.name, None);
                 }
-                _ => {}
+                _ => continue,
             }
+            self.add_symbol(&Data::Variable(id), Home::Global);
         }
     }
 
@@ -125,7 +129,9 @@ impl<'a> Writer<'a> {
                 self.gap();
             }
             self.budget.spend(text.len())?;
+            let start = self.out.text.len();
             self.line(&(text + ";"));
+            self.declared(start, [Data::Variable(id)]);
         }
         Ok(())
     }
@@ -158,16 +164,21 @@ impl<'a> Writer<'a> {
         self.gap();
         if !is_implicit {
             let keyword = if binding.resource.kind == ResourceKind::TBUFFER { "tbuffer" } else { "cbuffer" };
+            let start = self.out.text.len();
             self.line(&format!("{keyword} {}{}\n{{", self.variable_names[id], register(binding)));
+            self.declared(start, [Data::Variable(id)]);
             self.depth += 1;
         }
-        let mut lines = Vec::from_iter(order.iter().zip(members.iter().zip(self.struct_names[owner].1.clone())));
+        let mut lines =
+            Vec::from_iter(order.iter().zip(members.iter().zip(self.struct_names[owner].1.clone()).enumerate()));
         lines.sort_by_key(|line| line.0);
-        for (_, (member, name)) in lines {
+        for (_, (at, (member, name))) in lines {
             let component = ["", ".y", ".z", ".w"].get((member.offset % 16 / 4) as usize).unwrap_or(&"");
             let place =
                 if is_natural { String::new() } else { format!(" : packoffset(c{}{component})", member.offset / 16) };
+            let start = self.out.text.len();
             self.line(&format!("{}{place};", self.declaration(member, &name)));
+            self.declared(start, [Data::Member(owner, at)]);
         }
         if !is_implicit {
             self.depth -= 1;

@@ -14,7 +14,7 @@ use crate::{
     },
     model::{
         Entry,
-        ir::{Function, Member, Role, Scalar, Storage},
+        ir::{Data, Function, Member, Role, Scalar, Storage},
     },
 };
 
@@ -151,10 +151,11 @@ impl<'a> Writer<'a> {
         let declared =
             Member { modifiers: [start, &function.declared.modifiers].concat(), ..function.declared.clone() };
         let head = self.declaration(&declared, &format!("{name}({list})"));
-        if function.role == Role::Declared {
-            self.line(&(head + ";"));
-        } else {
-            self.line(&head);
+        let (start, result) = (self.out.text.len() + head.find('(').unwrap_or(0), Data::Function(at));
+        self.line(&(head + if function.role == Role::Declared { ";" } else { "" }));
+        self.add_symbol(&result, self.local_home());
+        self.declared(start, function.parameters.iter().map(|&id| Data::Variable(id)).chain([result]));
+        if function.role != Role::Declared {
             self.block(body)?;
         }
         namespaces.split_terminator("::").for_each(|_| self.line("}"));

@@ -63,8 +63,8 @@ impl Writer<'_> {
         let start = self.out.text.len();
         match (value.op, &value.data, &value.args[..], infix(value)) {
             (_, Data::Bits(bits), ..) => self.put(&literal(value.ty, *bits, false)),
-            (_, Data::Variable(id), ..) => self.out.text += &self.variable_names[*id],
-            (_, Data::Member(owner, position), [object], _) => {
+            (_, Data::Variable(_), ..) => self.mention(&value.data),
+            (_, Data::Member(..), [object], _) => {
                 if !object
                     .as_variable()
                     .is_some_and(|id| matches!(self.module.variables[id].storage, Storage::Block(_)))
@@ -72,7 +72,7 @@ impl Writer<'_> {
                     self.operand(object, POSTFIX);
                     self.put(".");
                 }
-                self.out.text += self.struct_names[*owner].1.get(*position).map_or("", String::as_str);
+                self.mention(&value.data);
             }
             (Op::Swizzle, Data::Lanes(lanes), [whole], _) => {
                 self.operand(whole, POSTFIX);

@@ -85,6 +85,11 @@ impl Lowering<'_> {
         Expression::variable(variable, &ty)
     }
 
+    /// The same, where it is assigned.
+    fn target(&mut self, id: usize, is_second: bool) -> Expression {
+        Expression { node: Some(id), ..self.variable(id, is_second) }
+    }
+
     fn block(&mut self, block: usize, moves: &[&Move]) -> Piece {
         let f = self.f;
         let mut piece =
@@ -160,7 +165,7 @@ impl Lowering<'_> {
             let value = self.operand(&made.value, self.f.nodes[made.phi].ty, true);
             all.push((
                 self.variable(made.phi, false).as_variable().unwrap_or(0),
-                assign(self.variable(made.phi, true), value),
+                assign(self.target(made.phi, true), value),
             ));
         }
         let mut ordered = Vec::new();
@@ -176,7 +181,7 @@ impl Lowering<'_> {
     fn statement(&mut self, id: usize) -> Statement {
         let node = &self.f.nodes[id];
         match (node.op, &node.args[..], &node.data) {
-            (Op::Phi, ..) => Statement::Assign(self.variable(id, false), self.variable(id, true)),
+            (Op::Phi, ..) => Statement::Assign(self.target(id, false), self.variable(id, true)),
             (Op::Store, [_, value], Data::Lanes(lanes)) => {
                 let place = Expression { ty: node.ty, lanes: node.lanes, ..self.whole(node.arg(0).node) };
                 let value = self.operand(value, node.ty, true);
@@ -200,7 +205,7 @@ impl Lowering<'_> {
                 let mut value = self.computed(id);
                 let name = spelled(&value.data);
                 if self.plan.is_used[id] || name.starts_with("InterlockedExchange") {
-                    return assign(self.variable(id, false), value);
+                    return assign(self.target(id, false), value);
                 }
                 if name.starts_with("InterlockedCompare") {
                     value.data = Data::Text(name.replace("Exchange", "Store"));

@@ -10,6 +10,7 @@
 //! | [`tidy`], [`loops`] | Choose the form that a person would |
 //! | [`hints`], [`scopes`] | Name the variables, and declare them |
 //! | [`writer`] | Prints, with [`expression`], [`statement`], [`declarations`] and [`entry`] |
+//! | [`outline`] | Records where names and statements lie |
 
 mod coalesce;
 mod command;
@@ -22,7 +23,8 @@ mod literal;
 mod loops;
 mod lower;
 mod moves;
-mod names;
+pub(crate) mod names;
+pub(crate) mod outline;
 mod pieces;
 mod scopes;
 mod statement;
@@ -56,6 +58,8 @@ pub struct Decompiled {
     pub pieces: Vec<Piece>,
     /// What could not be expressed. Each is marked in the text, which then does not compile.
     pub diagnostics: Vec<Diagnostic>,
+    #[serde(skip)]
+    pub(crate) outline: outline::Outline,
 }
 
 /// Some text of a [`Decompiled`], and where it comes from.
@@ -66,6 +70,8 @@ pub struct Piece {
     pub text: Range<usize>,
     /// Positions in [`Program::instructions`](crate::analysis::program::Program::instructions).
     pub instructions: Vec<usize>,
+    /// Whether it is spelled wherever it is used, so that some of the instructions may belong to other places.
+    pub(crate) is_shared: bool,
 }
 
 impl Decompiled {

@@ -37,6 +37,41 @@ pub fn identifier(wanted: &str) -> String {
     }
 }
 
+/// What only one compiler refuses as a name, or takes only in some places. A name from a file may stay one of these.
+const DOUBTFUL: &str = "BlendState BuiltInTriangleIntersectionAttributes CompileShader ComputeShader DepthStencilState \
+    DepthStencilView DomainShader GeometryShader HullShader PixelShader RasterizerState RaytracingAccelerationStructure \
+    RenderTargetView VertexShader alignas alignof asm_fragment compile_fragment constexpr decltype final fxgroup \
+    globallycoherent indices nullptr pass payload pixelfragment pixelshader precise primitives reordercoherent sample \
+    sampler1D sampler2D sampler3D samplerCUBE shared stateblock stateblock_state static_assert std technique10 \
+    technique11 texture typeid vertexfragment vertexshader vertices vk wchar_t int8_t4_packed uint8_t4_packed";
+
+/// Whether a word is the name of one of HLSL's kinds of resource, such as `RWTexture2DArray`.
+fn is_resource_type(name: &str) -> bool {
+    let name =
+        ["RW", "RasterizerOrdered", "Feedback"].iter().find_map(|start| name.strip_prefix(start)).unwrap_or(name);
+    let shapes = ["texture1D", "texture2D", "texture2DMS", "texture3D", "textureCube"];
+    shapes.iter().any(|shape| shape.eq_ignore_ascii_case(name.strip_suffix("Array").unwrap_or(name)))
+        || ["Buffer", "ByteAddressBuffer", "StructuredBuffer"].contains(&name)
+}
+
+/// An identifier as like what a person has typed as can be, which both compilers take and `is_taken` does not.
+pub fn typed(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let plain = identifier(wanted);
+    // An underscore before a capital starts the names of Clang's extensions.
+    let plain = plain.strip_prefix('_').filter(|rest| rest.starts_with(char::is_uppercase)).unwrap_or(&plain);
+    let is_unsafe = |name: &str| {
+        let is_effect_word = ["asm", "decl", "pass", "technique"].iter().any(|word| word.eq_ignore_ascii_case(name));
+        is_reserved(name) || is_effect_word || is_resource_type(name) || DOUBTFUL.split(' ').any(|word| word == name)
+    };
+    let is_macro =
+        ["RAY_FLAG_", "DXLENS_", "COMMITTED_", "CANDIDATE_", "HIT_KIND_"].iter().any(|start| plain.starts_with(start));
+    let stem =
+        if is_macro { plain.to_ascii_lowercase() } else { [plain, if is_unsafe(plain) { "_" } else { "" }].concat() };
+    let gap = if stem.ends_with(|c: char| c.is_ascii_digit()) { "_" } else { "" };
+    let numbered = (2u32..).map(|number| format!("{stem}{gap}{number}"));
+    std::iter::once(stem.clone()).chain(numbered).find(|name| !is_unsafe(name) && !is_taken(name)).unwrap_or_default()
+}
+
 /// A string literal.
 pub fn quoted(text: &str) -> String {
     let escaped = text.bytes().map(|byte| match byte {

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     base::Result,
-    model::ir::{Hint, Op},
+    model::ir::{Data, Hint, Op},
 };
 
 fn attribute(hint: Hint) -> &'static str {
@@ -63,10 +63,12 @@ impl Writer<'_> {
     pub fn name_local(&mut self, id: usize) -> String {
         let declared = &self.module.variables[id].declared;
         self.variable_names[id] = self.locals.claim(&declared.name, Some(&self.globals));
+        self.add_symbol(&Data::Variable(id), self.local_home());
         self.declaration(declared, &self.variable_names[id])
     }
 
     fn statement(&mut self, statement: &Statement) -> Result<()> {
+        self.begin_statement(statement);
         match statement {
             Statement::If(test, then, otherwise, hint) => {
                 self.out.text.extend([attribute(*hint), "if ("]);
@@ -109,6 +111,7 @@ impl Writer<'_> {
                 self.put(";\n");
             }
         }
+        self.end_statement();
         Ok(())
     }
 
@@ -143,15 +146,19 @@ impl Writer<'_> {
 
     /// Without its semicolon.
     fn simple(&mut self, statement: &Statement) {
+        let start = self.out.text.len();
         match statement {
             Statement::Declare(id) => {
                 let declaration = self.name_local(*id);
                 self.put(&declaration);
+                self.declared(start, [Data::Variable(*id)]);
             }
             Statement::Define(target, value) => {
                 let declaration = self.name_local(target.as_variable().unwrap_or(0));
                 self.out.text.extend([&declaration, " = "]);
+                self.declared(start, [target.data.clone()]);
                 self.expression(value);
+                self.mark(start, target.node);
             }
             Statement::Assign(target, value) if value.has_outputs() => self.with_outputs(value, Some(target)),
             Statement::Assign(target, value) => self.assignment(target, value),
@@ -168,6 +175,7 @@ impl Writer<'_> {
     fn assignment(&mut self, target: &Expression, value: &Expression) {
         let start = self.out.text.len();
         self.expression(target);
+        self.assigned(start);
         let other = match &value.args[..] {
             [own, other] if own == target => Some(other),
             [other, own] if own == target && value.op.is_commutative() => Some(other),

@@ -2,12 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Decompiled, Piece, command, literal::scalar_name, names::Scope, tree::Statement};
+use super::{Decompiled, Piece, command, literal::scalar_name, names::Scope, outline::Home, tree::Statement};
 use crate::{
     base::{Result, limits::Budget},
     model::{
         Shader,
-        ir::{Arena, Data, Function, Member, Module, Numeric, Op, Role, Storage, Type},
+        ir::{Arena, Data, Effect, Function, Member, Module, Numeric, Op, Role, Storage, Type},
     },
 };
 
@@ -91,7 +91,9 @@ impl<'a> Writer<'a> {
             self.subobjects();
         }
         for (at, function, body) in functions() {
+            let start = self.out.text.len();
             self.define_function(at, function, body)?;
+            self.out.outline.functions.push((at, self.function_names[at].clone(), start..self.out.text.len()));
         }
         Ok(self.out)
     }
@@ -148,7 +150,8 @@ impl<'a> Writer<'a> {
             let mut instructions = Vec::from_iter(node.origins.iter().copied().take(256));
             instructions.sort_unstable();
             instructions.dedup();
-            self.out.pieces.push(Piece { text: start..self.out.text.len(), instructions });
+            let is_shared = node.effect == Effect::Fixed;
+            self.out.pieces.push(Piece { text: start..self.out.text.len(), instructions, is_shared });
         }
     }
 
@@ -215,7 +218,7 @@ impl<'a> Writer<'a> {
                 .map(|(member, name)| format!("    {};\n", self.declaration(member, name))),
         );
         self.budget.spend(body.len())?;
-        let key = (declared.name.clone(), body);
+        let (key, start) = ((declared.name.clone(), body), self.out.text.len());
         let name = match self.known_structs.get(&key) {
             _ if declared.is_built_in => declared.name.clone(),
             Some(name) => name.clone(),
@@ -226,7 +229,11 @@ impl<'a> Writer<'a> {
                 self.known_structs.entry(key).or_insert(name).clone()
             }
         };
-        self.struct_names[id] = (name, names);
+        self.struct_names[id] = (name.clone(), names);
+        let members = (0..declared.members.len()).filter(|_| !declared.is_built_in).map(|at| Data::Member(id, at));
+        members.clone().for_each(|member| self.add_symbol(&member, Home::Struct(name.clone())));
+        let brace = self.out.text.get(start..).and_then(|text| text.find('{'));
+        brace.into_iter().for_each(|brace| self.declared(start + brace, members.clone()));
         Ok(())
     }
 }

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use dxlens::{
-    ShaderFile, analysis,
+    analysis,
     view::{
-        compose,
-        shape::{Figure, Pane},
+        compose::{self, Scene},
+        shape::Figure,
+        subject::hlsl::{Hlsl, diff::Difference},
     },
 };
 
@@ -22,9 +23,12 @@ pub struct Arguments {
     /// Print the changes as JSON
     #[arg(long)]
     json: bool,
-    /// Print the lines of code that differ too
+    /// Print the lines of the listing that differ too
     #[arg(long, conflicts_with = "json")]
     code: bool,
+    /// Print the lines of reconstructed HLSL that differ too
+    #[arg(long, conflicts_with_all = ["json", "code"])]
+    hlsl: bool,
     /// Which shader of each file, from 0 [default: the first]
     #[arg(long)]
     index: Option<usize>,
@@ -36,10 +40,14 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let files = [before, after];
     let diff = analysis::diff_files(files.each_ref()).map_err(|error| error.to_string())?;
     let diff = diff.with_several([first_has_more, second_has_more]);
-    let mut figures = compose::changes(&diff);
-    if let (true, [Ok(before), Ok(after)]) = (arguments.code, files.each_ref().map(ShaderFile::code)) {
-        figures.push(Figure::Pane(Pane::CodeDiff([before, after])));
-    }
+    let difference = arguments.hlsl.then(|| Difference::of(files.each_ref().map(Hlsl::of).each_ref()));
+    let scene = Scene {
+        compared: (arguments.code || arguments.hlsl).then(|| files.each_ref()),
+        hlsl_diff: difference.as_ref().map(|found| found.as_ref().map(|found| &*found.text).map_err(String::as_str)),
+        compares_listings: arguments.code,
+        ..Scene::of_file(&files[1], 0)
+    };
+    let figures = [compose::changes(&diff), compose::code_changes(&scene)].concat();
     if arguments.json { io::print_json(&diff) } else { io::paint(&Figure::Stack(figures)) }?;
     Ok(if diff.changes_interface() { Outcome::Faults } else { Outcome::Fine })
 }

@@ -7,6 +7,7 @@
 mod arena;
 mod function;
 pub mod graph;
+mod items;
 mod operations;
 pub mod passes;
 mod types;

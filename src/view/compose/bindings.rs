@@ -29,6 +29,5 @@ fn details(scene: &Scene<'_>) -> Option<Details> {
     let binding = scene.shader.bindings.get(index)?;
     let buffer = scene.shader.buffers.iter().position(|buffer| buffer.binding == Some(index));
     let layout = buffer.and_then(|buffer| scene.link("Show its layout", View::Buffers, Target::Buffer(buffer)));
-    let links = scene.uses_link().into_iter().chain(layout).collect();
-    Some(Details { title: binding.label(), facts: bindings::facts(binding), links })
+    Some(scene.details(binding.label(), bindings::facts(binding), layout))
 }

@@ -4,7 +4,7 @@ use super::scene::Scene;
 use crate::{
     analysis::layout,
     view::{
-        shape::{Choice, Details, Figure, Pane, Split, Target},
+        shape::{Choice, Figure, Pane, Split, Target},
         subject::buffers::Section,
     },
 };
@@ -46,8 +46,7 @@ pub fn card<'a>(scene: &Scene<'a>, section: &Section, more: Figure<'a>) -> Figur
     }
     let (title, note, mut diagram) = (grid.title.clone(), grid.note.clone(), vec![Figure::Grid(grid)]);
     if let Some(member) = section.selected(scene.selection) {
-        let links = Vec::from_iter(scene.uses_link());
-        diagram.push(Figure::Details(Details { title: member.path.clone(), facts: section.facts(member), links }));
+        diagram.push(Figure::Details(scene.details(member.path.clone(), section.facts(member), None)));
     }
     Figure::Card { title, note, body: vec![Figure::Columns(Split::Buffer, vec![Figure::Stack(diagram), more])] }
 }

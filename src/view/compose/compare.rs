@@ -31,10 +31,22 @@ pub fn view<'a>(scene: &Scene<'a>) -> Vec<Figure<'a>> {
     for sides in compare::diagrams(files.map(ShaderFile::shader), &diff) {
         figures.push(Figure::Columns(Split::Sides, sides.map(diagram).into()));
     }
-    if let [Ok(before), Ok(after)] = files.map(ShaderFile::code) {
-        figures.push(Figure::Pane(Pane::CodeDiff([before, after])));
-    }
+    figures.extend(code_changes(scene));
     figures
+}
+
+/// The lines of HLSL that differ, or else those of the listings.
+pub fn code_changes<'a>(scene: &Scene<'a>) -> Vec<Figure<'a>> {
+    let Some([Ok(before), Ok(after)]) = scene.compared.map(|files| files.map(ShaderFile::code)) else {
+        return Vec::new();
+    };
+    let listings = Figure::Pane(Pane::CodeDiff([before, after]));
+    match scene.hlsl_diff {
+        _ if scene.compares_listings => vec![listings],
+        None => vec![Figure::Pane(Pane::Waiting("Decompiling…"))],
+        Some(Ok(text)) => vec![Figure::Pane(Pane::HlslDiff(text))],
+        Some(Err(reason)) => vec![Figure::Note(format!("The listings are compared, since {reason}.")), listings],
+    }
 }
 
 /// The verdict of a comparison, and its changes.

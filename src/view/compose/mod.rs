@@ -5,6 +5,7 @@ mod buffers;
 mod code;
 mod compare;
 mod container;
+mod hlsl;
 mod messages;
 mod overview;
 mod pipeline;
@@ -14,7 +15,7 @@ mod scene;
 mod signatures;
 mod source;
 
-pub use compare::changes;
+pub use compare::{changes, code_changes};
 pub use messages::{diagnostic_text, faults};
 pub use pipeline::check_report;
 pub use report::report;
@@ -32,7 +33,7 @@ pub fn diagram<'a>(scene: &Scene<'a>, view: View) -> Option<Figure<'a>> {
         View::Buffers => buffers::view(scene),
         View::RootSignature => root_signature::view(scene),
         View::Pipeline => pipeline::view(scene),
-        View::Code | View::Source | View::Container | View::Compare => return None,
+        View::Code | View::Hlsl | View::Source | View::Container | View::Compare => return None,
     }))
 }
 
@@ -41,6 +42,7 @@ pub fn view<'a>(scene: &Scene<'a>, view: View) -> Figure<'a> {
     Figure::Stack(match view {
         View::RootSignature => root_signature::view_or_generated(scene),
         View::Code => code::view(scene),
+        View::Hlsl => hlsl::view(scene),
         View::Source => source::view(scene),
         View::Container => container::view(scene),
         View::Compare => compare::view(scene),

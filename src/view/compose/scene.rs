@@ -5,8 +5,8 @@ use crate::{
     file::ShaderFile,
     model::{Entry, Shader},
     view::{
-        shape::{Figure, Link, Target, View},
-        subject::describe::Verdict,
+        shape::{Details, Facts, Figure, Link, Target, View},
+        subject::{code, describe::Verdict, hlsl::Outcome},
     },
 };
 
@@ -33,6 +33,12 @@ pub struct Scene<'a> {
     pub names: Vec<&'a str>,
     /// What Compare compares: before and after.
     pub compared: Option<[&'a ShaderFile; 2]>,
+    /// The shader's HLSL. Decompiling takes time, so whoever wants it shown does that first.
+    pub hlsl: Option<&'a Outcome>,
+    /// Likewise, the lines of HLSL that differ between the two, or why their listings are compared instead.
+    pub hlsl_diff: Option<Result<&'a str, &'a str>>,
+    /// Whether the reader has asked for the listings to be compared.
+    pub compares_listings: bool,
     /// Whether the view is shown alone, so that nothing may link to another.
     pub alone: bool,
     /// Whether the reader can choose what to see, so that not all need be there at once.
@@ -54,6 +60,9 @@ impl<'a> Scene<'a> {
             pipeline: vec![shader],
             names: Vec::new(),
             compared: None,
+            hlsl: None,
+            hlsl_diff: None,
+            compares_listings: false,
             alone: false,
             is_live: false,
         }
@@ -79,8 +88,18 @@ impl<'a> Scene<'a> {
         (!self.alone).then(|| Link { label: label.into(), view, target, member: None })
     }
 
-    /// A link from the selection to its uses in the code.
-    pub(super) fn uses_link(&self) -> Option<Link> {
-        self.link("Show its uses", View::Code, self.selection?)
+    /// The facts of the selection, with what it feeds or depends on, and links to it in the code and to `other`.
+    pub(super) fn details(&self, title: String, mut facts: Facts, other: Option<Link>) -> Details {
+        let is_output = matches!(self.selection, Some(Target::Element(kind, _)) if self.entry().is_some_and(|entry| !entry.reads(kind)));
+        let in_hlsl = if is_output { "Show what feeds it" } else { "Show in HLSL" };
+        let to = |label, view| self.link(label, view, self.selection?);
+        let links = to("Show its uses", View::Code).into_iter().chain(to(in_hlsl, View::Hlsl)).chain(other).collect();
+        if !cfg!(dxlens_lean)
+            && let Some(Ok(hlsl)) = self.hlsl
+            && let Some(subject) = self.selection.and_then(|target| code::declared(target, self.entry))
+        {
+            facts.0.extend(hlsl.dependence(self.shader, self.entry, subject).0);
+        }
+        Details { title, facts, links }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::scene::Scene;
 use crate::view::{
-    shape::{Details, Figure, Split, Target, View},
+    shape::{Figure, Split, Target, View},
     subject::packing::{self, Section},
 };
 
@@ -42,8 +42,7 @@ pub fn cards<'a>(scene: &Scene<'a>, in_words: bool) -> Vec<Figure<'a>> {
             let bytes = element.part.as_ref().zip(element.offset).and_then(|(part, offset)| {
                 scene.link(&format!("bytes in {part}"), View::Container, Target::Bytes(offset, ROW_BYTES))
             });
-            let links = scene.uses_link().into_iter().chain(bytes).collect();
-            more.push(Figure::Details(Details { title: element.label(), facts: section.facts(element), links }));
+            more.push(Figure::Details(scene.details(element.label(), section.facts(element), bytes)));
         }
         Figure::grid_card(section.grid(), more)
     };

@@ -7,7 +7,7 @@ use percent_encoding::utf8_percent_encode;
 
 use super::{Desk, link::ESCAPED};
 use crate::{
-    base::{listing::printable, words::capitalized},
+    base::listing::printable,
     view::{
         shape::{Target, View},
         subject::served::Counting,
@@ -50,7 +50,13 @@ impl Desk {
             view,
             is_pair: self.compared().is_some(),
             entry: self.entry_name().filter(|_| is_of_one),
-            select: self.route.selection.filter(is_shown).and_then(|target| Some(self.names()?.write(target))),
+            select: self
+                .route
+                .feeds
+                .map(|feeds| feeds.0)
+                .or(self.route.selection)
+                .filter(is_shown)
+                .and_then(|target| Some(self.names()?.write(target))),
             structs: self.route.structs,
         })
     }
@@ -148,8 +154,7 @@ impl Embedding {
         url.extend(self.select.iter().map(|name| format!("&select={}", encoded(name))));
         url.extend(self.structs.then_some("&structs=1"));
         let name = self.files.first().map_or("", |file| file.1.name());
-        let attributes =
-            attribute("src", &url) + &attribute("title", &format!("{} of {name}", capitalized(self.view.name())));
+        let attributes = attribute("src", &url) + &attribute("title", &format!("{} of {name}", self.view.title()));
         format!(
             "<iframe{attributes} width=\"100%\" height=\"560\" loading=\"lazy\" allow=\"clipboard-write\"></iframe>"
         )

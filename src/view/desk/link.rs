@@ -45,7 +45,8 @@ impl Route {
     pub fn from_link(link: &str) -> Self {
         let view = values(link, "view").filter_map(|name| name.parse().ok()).last().unwrap_or_default();
         let (set, structs) = (value(link, "set").is_some(), value(link, "structs").is_some());
-        Self { view, set, structs, own_listing: value(link, "own").is_some(), ..Self::default() }
+        let (own_listing, listings) = (value(link, "own").is_some(), value(link, "listings").is_some());
+        Self { view, set, structs, own_listing, listings, ..Self::default() }
     }
 }
 
@@ -75,12 +76,23 @@ impl Desk {
             add(key, self.workspace.current(side.file).map_or("", |build| &build.path));
             side.build.into_iter().for_each(|build| add(build_key, &build.to_string()));
         }
-        let flags = [("set", self.route.set), ("structs", self.route.structs), ("own", self.route.own_listing)];
+        let flags = [
+            ("set", self.route.set),
+            ("structs", self.route.structs),
+            ("own", self.route.own_listing),
+            ("listings", self.route.listings),
+        ];
         for (key, _) in flags.into_iter().filter(|flag| flag.1) {
             add(key, "1");
         }
         if let Some((target, names)) = self.route.selection.and_then(|target| Some((target, self.names()?))) {
             add("select", &names.write(target));
+        }
+        if !cfg!(dxlens_lean)
+            && let Some(((output, lane), names)) = self.route.feeds.and_then(|feeds| Some((feeds, self.names()?)))
+        {
+            add("feeds", &names.write(output));
+            lane.into_iter().for_each(|lane| add("component", &lane.to_string()));
         }
         link
     }
@@ -196,6 +208,11 @@ impl Desk {
         self.route.entry = entry.flatten().unwrap_or(0);
         let text = value(link, "select").filter(|_| entry != Some(None));
         self.route.selection = text.and_then(|text| self.names()?.read(&text, self.route.view));
+        if !cfg!(dxlens_lean) {
+            let output = value(link, "feeds").and_then(|text| self.names()?.read(&text, self.route.view));
+            self.route.feeds =
+                output.map(|output| (output, number(link, "component").and_then(|lane| lane.try_into().ok())));
+        }
     }
 }
 

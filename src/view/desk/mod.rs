@@ -42,7 +42,7 @@ pub struct Gone {
 }
 
 /// What a click in a view does.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Step {
     Go(Route),
     /// Puts a file in the pipeline on screen, or takes it out.
@@ -50,6 +50,8 @@ pub enum Step {
     /// Starts a pipeline with the file on screen.
     NewPipeline,
     RemovePipeline,
+    /// Keeps a name, under its key, for the HLSL of the file on screen.
+    Rename(String, String),
 }
 
 impl Desk {
@@ -60,13 +62,20 @@ impl Desk {
     /// A route that names no file leads to the first.
     pub fn go(&mut self, route: Route) {
         let file = route.file.or_else(|| self.workspace.files().next().map(|file| file.current.id));
-        (self.route, self.gone) = (Route { file, ..route }, None);
+        let stays = (file, route.entry, route.view) == (self.route.file, self.route.entry, View::Hlsl);
+        (self.route, self.gone) = (Route { file, feeds: route.feeds.filter(|_| stays), ..route }, None);
     }
 
     pub fn step(&mut self, step: Step) {
         let on_screen = self.pipeline().map(|pipeline| pipeline.number);
         let pipeline = match step {
             Step::Go(route) => return self.go(route),
+            Step::Rename(key, name) => {
+                if let Some(file) = self.route.file.filter(|_| !cfg!(dxlens_lean)) {
+                    self.workspace.rename(file, key, name);
+                }
+                return;
+            }
             Step::Tick(file) => {
                 let is_member = self.members().iter().any(|member| member.id == file);
                 let number = on_screen.unwrap_or_else(|| self.workspace.add_pipeline(Vec::from_iter(self.route.file)));
@@ -161,6 +170,7 @@ impl Desk {
             names: self.members().into_iter().map(|build| self.workspace.label(build)).collect(),
             compared: self.compared().map(|pair| pair.map(|side| &*side.file)),
             own_listing: self.route.own_listing,
+            compares_listings: self.route.listings,
             is_live: true,
             ..Scene::of_file(current, self.route.entry)
         })

@@ -23,6 +23,10 @@ pub struct Route {
     pub structs: bool,
     /// Whether Code lists the shader's own code, although its PDB has that with source lines.
     pub own_listing: bool,
+    /// Whether Compare shows the listings' difference, and not that of the HLSL.
+    pub listings: bool,
+    /// The output, or its component, of which the HLSL view shows only what feeds it.
+    pub feeds: Option<(Target, Option<u8>)>,
 }
 
 /// One side of a comparison.
@@ -49,7 +53,9 @@ impl Route {
         match target {
             Target::Entry(entry) => Self { entry, selection: None, ..self },
             // These are places, and one is always somewhere.
-            Target::Bytes(..) | Target::SourceLine(..) | Target::Line(..) => Self { selection: Some(target), ..self },
+            Target::Bytes(..) | Target::SourceLine(..) | Target::Line(..) | Target::Hlsl(..) => {
+                Self { selection: Some(target), ..self }
+            }
             _ => Self { selection: Some(target).filter(|_| self.selection != Some(target)), ..self },
         }
     }

@@ -91,6 +91,10 @@ fn pane_blocks<'f>(pane: &'f Pane<'f>) -> Option<[Block<'f>; 2]> {
             let text = crate::view::subject::code_diff::text(codes.map(|code| &code.listing));
             ("Code", "diff", Some(text).filter(|text| !text.is_empty())?.into())
         }
+        Pane::Hlsl(text) => ("Reconstructed HLSL", "hlsl", Cow::from(*text)),
+        Pane::HlslDiff("") => return Some([Block::Heading("HLSL", ""), Block::Paragraph("No line differs.".into())]),
+        Pane::HlslDiff(text) => ("HLSL", "diff", Cow::from(*text)),
+        Pane::Waiting(what) => return Some([Block::Gap, Block::Paragraph(Cow::from(*what))]),
         Pane::Source(file, ..) => (file.name.as_str(), "hlsl", Cow::from(&file.text)),
         Pane::RootText(root) => ("As HLSL", "hlsl", root.to_string().into()),
         _ => return None,

@@ -74,7 +74,13 @@ pub enum Split {
 pub enum Pane<'a> {
     /// The listing, with its flow graph and its source.
     Listing(&'a Code),
-    /// The lines of code that differ.
+    /// The reconstructed HLSL, beside the listing.
+    Hlsl(&'a str),
+    /// The lines of HLSL that differ, as a diff.
+    HlslDiff(&'a str),
+    /// What is about to come.
+    Waiting(&'static str),
+    /// The lines of the listing that differ.
     CodeDiff([&'a Code; 2]),
     /// An embedded file with its position, and the line to mark, from 1.
     Source(&'a SourceFile, usize, usize),

@@ -3,12 +3,12 @@
 use std::str::FromStr;
 
 macro_rules! views {
-    ($($(#[$meta:meta])* $view:ident $name:literal,)*) => {
+    ($($(#[$meta:meta])* $view:ident $(= $number:literal)? $name:literal,)*) => {
         /// A view. Its name appears in links, attributes and flags, so it never changes.
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
         #[non_exhaustive]
         pub enum View {
-            $(#[doc = concat!("`", $name, "`")] $(#[$meta])* $view,)*
+            $(#[doc = concat!("`", $name, "`")] $(#[$meta])* $view $(= $number)?,)*
         }
 
         impl View {
@@ -33,10 +33,20 @@ views! {
     Buffers "buffers",
     RootSignature "root-signature",
     Code "code",
-    Source "source",
+    // The later views keep the numbers that they were released with.
+    Hlsl = 10 "hlsl",
+    Source = 6 "source",
     Container "container",
     Pipeline "pipeline",
     Compare "compare",
+}
+
+impl View {
+    /// The label of its tab.
+    #[doc(hidden)]
+    pub fn title(self) -> String {
+        if self == Self::Hlsl { "HLSL".into() } else { crate::base::words::capitalized(self.name()) }
+    }
 }
 
 impl FromStr for View {

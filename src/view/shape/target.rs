@@ -23,6 +23,8 @@ pub enum Target {
     SourceLine(usize, usize),
     /// A line of the listing from 1, and a span in it from 1, or 0 for none.
     Line(usize, usize),
+    /// A line of the reconstructed HLSL from 1, and a token in it from 1, or 0 for none.
+    Hlsl(usize, usize),
     /// A root parameter, by its position.
     Parameter(usize),
     /// A file by its position in the pipeline, and an element of its entry.
@@ -37,6 +39,7 @@ impl fmt::Display for Target {
             Self::Bytes(offset, length) => write!(f, "bytes.{offset}.{length}"),
             Self::SourceLine(file, line) => write!(f, "source.{file}.{line}"),
             Self::Line(line, span) => write!(f, "line.{line}.{span}"),
+            Self::Hlsl(line, token) => write!(f, "hlsl.{line}.{token}"),
             Self::Parameter(index) => write!(f, "parameter.{index}"),
             Self::StageElement(stage, kind, index) => write!(f, "stage.{stage}.{}.{index}", kind.name()),
             Self::Binding(index) => write!(f, "binding.{index}"),
@@ -58,6 +61,7 @@ impl FromStr for Target {
             "bytes" => Self::Bytes(number()?, number().unwrap_or(1)),
             "source" => Self::SourceLine(number()?, number().unwrap_or(0)),
             "line" => Self::Line(number()?, number().unwrap_or(0)),
+            "hlsl" => Self::Hlsl(number()?, number().unwrap_or(0)),
             "parameter" => Self::Parameter(number()?),
             "stage" => {
                 match (number()?, text.splitn(3, '.').nth(2).filter(|rest| !rest.contains("stage")).ok_or(())?.parse()?)

@@ -55,7 +55,13 @@ fn code_lines(listing: &Listing, numbers: bool) -> impl Iterator<Item = (usize, 
 }
 
 /// The positions of the lines that both sides have, and whether it took windows to find them.
-fn align(input: &InternedInput<Cow<'_, str>>) -> (Vec<[usize; 2]>, bool) {
+pub(super) fn align<'a>(
+    old: impl Iterator<Item = Cow<'a, str>>,
+    new: impl Iterator<Item = Cow<'a, str>>,
+) -> (Vec<[usize; 2]>, bool) {
+    let mut input = InternedInput::default();
+    input.update_before(old);
+    input.update_after(new);
     let (old, new) = (&input.before, &input.after);
     let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
     let tail = old.iter().skip(head).rev().zip(new.iter().skip(head).rev()).take_while(|(a, b)| a == b).count();
@@ -132,13 +138,15 @@ pub fn code(listings: [&Listing; 2], numbers: bool) -> Lines {
     let numbers = numbers || !listings.iter().any(|listing| listing.text().contains("\ntarget triple"));
     let [(before, old), (after, new)] =
         listings.map(|listing| code_lines(listing, numbers).unzip::<_, _, Vec<_>, Vec<_>>());
-    let mut input = InternedInput::default();
-    input.update_before(old.into_iter());
-    input.update_after(new.into_iter());
-    let (mut pairs, is_coarse) = align(&input);
+    let (mut pairs, is_coarse) = align(old.into_iter(), new.into_iter());
     if !numbers {
         drop_rewired(&mut pairs, listings, [&before, &after]);
     }
+    Lines { lines: with_context(pairs, [&before, &after]), is_coarse }
+}
+
+/// The lines that are in no pair, with some around them. A pair has positions in the lists of each side's lines.
+pub(super) fn with_context(pairs: Vec<[usize; 2]>, [before, after]: [&[usize]; 2]) -> Vec<DiffLine> {
     let (mut hunks, mut next) = (Vec::new(), [0, 0]);
     for pair @ [old, new] in pairs.into_iter().chain([[before.len(), after.len()]]) {
         let [from, to] = next;
@@ -157,7 +165,7 @@ pub fn code(listings: [&Listing; 2], numbers: bool) -> Lines {
         lines.extend((0..trailing).map(|on| same(removed.end + on, added.end + on)));
         done = removed.end + trailing;
     }
-    Lines { lines, is_coarse }
+    lines
 }
 
 /// A diff line's sign and text.

@@ -28,7 +28,7 @@ const MOST_EDGES: usize = 200;
 /// The blocks in a neighbourhood.
 const NEAR: usize = 40;
 const MARGIN: i32 = 12;
-const LOOP_HUE: u32 = 45;
+pub(super) const LOOP_HUE: u32 = 45;
 
 /// Whether a function is small enough to be drawn whole.
 pub fn fits(function: &Function) -> bool {
@@ -71,7 +71,12 @@ pub fn target(program: &Program, function: &Function, block: usize) -> Option<Ta
     Some(Target::Line(program.instructions.get(function.blocks.get(block)?.instructions.start)?.line, 0))
 }
 
-fn cell(program: &Program, function: &Function, position: usize, shown: &[usize]) -> Option<Cell> {
+pub(super) fn cell(
+    program: &Program,
+    function: &Function,
+    position: usize,
+    is_shown: &dyn Fn(&usize) -> bool,
+) -> Option<Cell> {
     let block = function.blocks.get(position)?;
     let line = program.instructions.get(block.instructions.start)?.line;
     let label: String = block.label.clone().unwrap_or(format!("line {line}")).chars().take(28).collect();
@@ -81,7 +86,7 @@ fn cell(program: &Program, function: &Function, position: usize, shown: &[usize]
         block.starts_loop.then(|| "↻ loop".into()),
         callee.map(|callee| format!("calls {:.20}", callee.name)),
         block.successors.is_empty().then(|| "ends".into()),
-        block.successors.iter().any(|next| shown.binary_search(next).is_err()).then(|| "goes on…".into()),
+        block.successors.iter().any(|next| !is_shown(next)).then(|| "goes on…".into()),
     ];
     Some(Cell {
         kind: if block.starts_loop { CellKind::SystemValue } else { CellKind::Value },
@@ -98,7 +103,10 @@ pub fn graph(program: &Program, function: &Function, centre: usize) -> Graph {
     let shown = if fits(function) { (0..function.blocks.len()).collect() } else { neighbourhood(function, centre) };
     let mut visual = VisualGraph::new(Orientation::TopToBottom);
     let mut nodes = BTreeMap::new();
-    for (position, cell) in shown.iter().filter_map(|&at| Some((at, cell(program, function, at, &shown)?))) {
+    for (position, cell) in shown
+        .iter()
+        .filter_map(|&at| Some((at, cell(program, function, at, &|next| shown.binary_search(next).is_ok())?)))
+    {
         let size = (cell.label.chars().count().max(cell.detail.chars().count()) as i32 * 15 / 2 + 24, 44);
         let element = Element::create(
             ShapeKind::new_box(""),
@@ -152,7 +160,7 @@ pub fn graph(program: &Program, function: &Function, centre: usize) -> Graph {
 }
 
 /// Moves everything to the top left corner, and measures it.
-fn framed(mut graph: Graph) -> Graph {
+pub(super) fn framed(mut graph: Graph) -> Graph {
     let corners =
         graph.nodes.iter().flat_map(|GraphNode { corner, size, .. }| [*corner, (corner.0 + size.0, corner.1 + size.1)]);
     let points = corners.chain(graph.edges.iter().flat_map(|edge| edge.points.iter().step_by(3).copied()));

@@ -11,7 +11,10 @@ pub mod describe;
 #[cfg(feature = "flow-graph")]
 pub mod flow;
 pub mod highlight;
+pub mod hlsl;
 pub mod library;
+#[cfg(feature = "flow-graph")]
+pub mod loops;
 pub mod packing;
 pub mod pipeline;
 pub mod root_signature;

@@ -5,7 +5,6 @@ use dxlens::view::{
     paint::{markdown, svg},
     shape::Figure,
     structs::{self, Language},
-    words::capitalized,
 };
 use wasm_bindgen::JsValue;
 use web_sys::HtmlInputElement;
@@ -78,7 +77,7 @@ fn Structs(scene: &Scene) -> Html {
 }
 
 pub fn panel(scene: &Scene) -> Html {
-    let view = capitalized(scene.route.view.name());
+    let view = scene.route.view.title();
     let diagram = |(position, (title, _)): (usize, (&str, &Figure))| {
         choice(scene, title, "This diagram, as SVG", SVG, move |scene| {
             svg::document(on_screen(scene).diagrams()[position].1)

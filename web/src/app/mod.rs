@@ -29,6 +29,7 @@ use self::{
     state::{Action, Store, act, now},
 };
 use crate::{
+    decompiler::use_decompiled,
     kept::Kept,
     reveal::{self, Reach},
     scene::Scene,
@@ -69,8 +70,13 @@ fn App() -> Html {
     let is_empty = store.desk.workspace.files().next().is_none();
     let shows_set = store.has_set && (store.desk.route.set || is_empty && store.desk.gone.is_none());
     let kept = use_memo((), |()| Kept::default());
-    let scene =
-        Scene::new(&store.desk, step).filter(|_| !shows_set).map(|scene| Scene { kept: (*kept).clone(), ..scene });
+    let decompiled =
+        use_decompiled(&store.desk, embedded && !tabs, Some(|bytes, pdb| host::host().decompile(bytes, pdb)));
+    let scene = Scene::new(&store.desk, step).filter(|_| !shows_set).map(|scene| Scene {
+        kept: (*kept).clone(),
+        decompiled,
+        ..scene
+    });
     let main = use_node_ref();
     // An iframe moves its host only for the reader's own click.
     let reach = if embedded && !store.is_step { Reach::OwnWindow } else { Reach::Everything };

@@ -3,7 +3,9 @@
 mod code;
 mod code_diff;
 mod container;
+mod hlsl;
 mod root_text;
+mod seeking;
 mod source;
 mod structs;
 
@@ -15,11 +17,10 @@ use crate::{scene::Scene, widgets::Selection};
 pub fn pane(scene: &Scene, selection: &Selection, pane: &Pane<'_>) -> Html {
     match *pane {
         Pane::Listing(_) => html! { <><code::CodePane key={format!("{:?}", scene.document.id)} ..scene.clone() /></> },
-        Pane::CodeDiff(_) => scene
-            .desk
-            .compared()
-            .map(|pair| html! { <code_diff::CodeDiff pair={pair.map(Clone::clone)} /> })
-            .unwrap_or_default(),
+        Pane::Hlsl(_) => html! { <><hlsl::HlslPane key={format!("{:?}", scene.document.id)} ..scene.clone() /></> },
+        Pane::HlslDiff(_) => code_diff::of_hlsl(scene),
+        Pane::CodeDiff(_) => html! { <code_diff::CodeDiff ..scene.clone() /> },
+        Pane::Waiting(what) => html! { <p class="card empty" role="status" aria-busy="true">{ what }</p> },
         Pane::Source(_, file, line) => {
             html! { <source::SourcePane scene={scene.clone()} {file} {line} select={selection.select.clone()} /> }
         }

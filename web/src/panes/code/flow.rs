@@ -2,7 +2,7 @@
 
 use dxlens::view::{
     shape::Target,
-    subject::{flow, highlight},
+    subject::{flow, highlight, loops::Loops},
 };
 use yew::prelude::*;
 
@@ -25,13 +25,28 @@ pub fn FlowPane(Props { listed, line, select }: &Props) -> Html {
     let (fits, wants_part) = (function.is_some_and(flow::fits), use_state_eq(|| false));
     let centre = if fits { Some(0) } else { wants_part.then_some(block) };
     let graph = use_memo((listed.clone(), position, centre), |_| Some(flow::graph(program, function?, centre?)));
+    let loops = use_memo((listed.clone(), position), |_| Loops::of(program, function.filter(|_| !fits)?));
     let Some(function) = function else { return widgets::empty("No function has a body, so there is no flow graph.") };
     let too_large = format!("Its {} blocks are too many to draw. ", function.blocks.len());
-    let Some(graph) = &*graph else {
-        let offer = html! { <button type="button" class="link" onclick={move |_| wants_part.set(true)}>{ "Show the neighbourhood of the current block" }</button> };
-        return card(&format!("Flow of {}", function.name), "", html! { <p>{ too_large }{ offer }</p> });
+    let offer = |label: &str, is_part: bool| {
+        let wants_part = wants_part.setter();
+        widgets::button("link", None, Callback::from(move |_| wants_part.set(is_part)), label.into())
     };
-    let current = flow::target(program, function, block);
+    let near = offer("Show the neighbourhood of the current block", true);
+    let (graph, current, more) = match (&*graph, &*loops) {
+        (Some(graph), loops) => {
+            let back = loops.as_ref().map(|_| offer("Show the loops", false));
+            (
+                graph,
+                flow::target(program, function, block),
+                html! { <>{ "These are the nearest. Click one to move there. " }{ back }</> },
+            )
+        }
+        (None, Some(loops)) => {
+            (&loops.graph, loops.target(block), html! { <>{ "Those between its loops are folded. " }{ near }</> })
+        }
+        (None, None) => return card(&format!("Flow of {}", function.name), "", html! { <p>{ too_large }{ near }</p> }),
+    };
     let focus = graph
         .nodes
         .iter()
@@ -39,7 +54,7 @@ pub fn FlowPane(Props { listed, line, select }: &Props) -> Html {
         .map(|node| (node.corner.0 + node.size.0 / 2, node.corner.1 + node.size.1 / 2));
     let body = html! {
         <>
-            if !fits { <p class="quiet">{ too_large }{ "These are the nearest. Click one to move there." }</p> }
+            if !fits { <p class="quiet">{ too_large }{ more }</p> }
             <PanZoom size={graph.size} focus={focus.unwrap_or_default()} label={graph.title.clone()}>
                 { widgets::graph(graph, &Selection { current, related: Vec::new(), select: select.clone() }) }
             </PanZoom>

@@ -1,10 +1,10 @@
 //! The listing, with its uses, its flow graph and its source beside it.
 
 mod flow;
-mod lines;
+pub(super) mod lines;
 
 use dxlens::{
-    analysis::program::{Code, Declared},
+    analysis::program::{Code, Declared, Use},
     view::{
         desk::Route,
         shape::{Link, Target, View},
@@ -12,23 +12,24 @@ use dxlens::{
             code,
             highlight::{self, Highlight},
         },
-        words::{capitalized, counted},
+        words::counted,
     },
     workspace::Build,
 };
-use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::source::SourcePane;
+use super::{
+    seeking::{Change, Seeking, use_seeking},
+    source::SourcePane,
+};
 use crate::{
     kept::{Beside, Settings},
-    reveal::{self, Reach},
     scene::Scene,
     widgets::{self, CopyButton, Text, card},
 };
 
 /// Of the things that one instruction uses, this many get a link.
-const MOST_LINKS: usize = 8;
+pub const MOST_LINKS: usize = 8;
 
 /// A build for which a listing was composed, and whose code that is.
 #[derive(Clone, PartialEq)]
@@ -38,36 +39,42 @@ pub struct Listed {
 }
 
 impl Listed {
-    fn code(&self) -> &Code {
+    pub fn new(build: &Build, wants_own: bool) -> Self {
+        Self { build: build.clone(), is_from_pdb: code::is_from_pdb(build, wants_own) }
+    }
+
+    pub fn code(&self) -> &Code {
         code::listed(&self.build, !self.is_from_pdb).expect("a listing is composed only for code that decodes")
     }
 }
 
-/// A change to the settings.
-type Change = Box<dyn FnOnce(&mut Settings)>;
+/// Leads to a binding, a field or an element in its own view.
+pub fn declared_link(scene: &Scene, name: &str, subject: Declared) -> Html {
+    let view = match subject {
+        Declared::Binding { .. } => View::Bindings,
+        Declared::Field { .. } => View::Buffers,
+        _ => View::Signatures,
+    };
+    let (target, entry) = code::target(subject);
+    let route = Route { view, selection: Some(target), entry: entry.unwrap_or(scene.route.entry), ..scene.route };
+    widgets::button("link", None, scene.go(route), widgets::shown(&format!("{name} in {}", view.title())))
+}
 
 #[component]
 pub fn CodePane(scene: &Scene) -> Html {
     let (shader, route, build) = (scene.shader(), scene.route, &scene.document);
-    let listed = Listed { build: build.clone(), is_from_pdb: code::is_from_pdb(build, route.own_listing) };
+    let listed = Listed::new(build, route.own_listing);
     let code = listed.code();
     let program = &code.program;
     let has_source = (0..program.files.len()).any(|file| highlight::embedded_file(shader, program, file).is_some());
-    let Settings { query, steps, has_names, beside, .. } = scene.kept.arrive(build.id, build.number, route.selection);
-    let change = {
-        let (kept, file, redraw) = (scene.kept.clone(), build.id, use_force_update());
-        Callback::from(move |change: Change| {
-            kept.change(file, change);
-            redraw.force_update();
-        })
-    };
-    let selection = route.selection.filter(|_| query.is_empty());
+    let seeking = use_seeking(scene);
+    let Seeking { settings: Settings { ref query, has_names, beside, .. }, selection, ref change, .. } = seeking;
     let lit = use_memo((listed.clone(), query.clone(), selection, route.entry), |_| match selection {
         Some(target) => highlight::selection(shader, code, route.entry, target),
         None if query.is_empty() => Highlight::default(),
-        None => highlight::search(code, &query),
+        None => highlight::search(code, query),
     });
-    let position = (lit.first as isize + steps).rem_euclid(lit.lines.len().max(1) as isize) as usize;
+    let position = seeking.position(&lit);
     let current = lit.lines.get(position).copied();
     let start = program
         .functions
@@ -76,38 +83,7 @@ pub fn CodePane(scene: &Scene) -> Html {
         .map_or(0, |function| function.instructions.start);
     let shown = current.or(program.instructions.get(start).map(|first| first.line - 1));
 
-    // The page follows the reader's own searching and stepping, and not a search that is only restored.
-    let (root, has_moved) = (use_node_ref(), use_mut_ref(|| false));
-    let seek = {
-        let has_moved = has_moved.clone();
-        change.reform(move |change: Change| {
-            has_moved.replace(true);
-            change
-        })
-    };
-    {
-        let root = root.clone();
-        use_effect(move || {
-            if let Some(root) = root.cast().filter(|_| has_moved.take()) {
-                reveal::answer(root, Reach::Everything);
-            }
-        });
-    }
-    let step =
-        seek.reform(|forward: bool| -> Change { Box::new(move |own| own.steps += if forward { 1 } else { -1 }) });
-    let select = {
-        let seek = seek.clone();
-        scene.navigate.reform(move |target| {
-            seek.emit(Box::new(|own| own.search(String::new())));
-            Route { selection: Some(target), ..route }
-        })
-    };
-    let oninput = seek.reform(|event: InputEvent| -> Change {
-        let query = event.target_unchecked_into::<HtmlInputElement>().value();
-        Box::new(|own| own.search(query))
-    });
-    let onkeydown = step.filter_reform(|event: KeyboardEvent| (event.key() == "Enter").then(|| !event.shift_key()));
-    let onkeydown = move |event| onkeydown.emit(event).unwrap_or_default();
+    let select = seeking.go.reform(move |target| Route { selection: Some(target), ..route });
     let onchange = change.reform(|_| -> Change { Box::new(|own| own.has_names ^= true) });
     let pane_chip = |which: Beside, label: &'static str| {
         let next = if beside == which { Beside::Nothing } else { which };
@@ -125,7 +101,7 @@ pub fn CodePane(scene: &Scene) -> Html {
     let body = html! {
         <>
             <p class="toolbar">
-                <input type="search" placeholder="Search" aria-label="Search the code" value={query} {oninput} {onkeydown} />
+                { seeking.search_box("Search the code") }
                 <label><input type="checkbox" role="switch" checked={has_names} {onchange} />{ " Real names" }</label>
                 { pane_chip(Beside::Flow, "Flow graph") }
                 if has_source { { pane_chip(Beside::Source, "Source") } }
@@ -133,12 +109,12 @@ pub fn CodePane(scene: &Scene) -> Html {
                 <button type="button" class="link" onclick={save}>{ "Save" }</button>
                 <CopyButton text={text.whole()} what="the listing" />
             </p>
-            { status(scene, &listed, selection, (&lit, position), &step) }
+            { status(scene, &listed, &seeking, &lit) }
             { lines::list(&listed, &text, marks, shown, &select) }
         </>
     };
     html! {
-        <div ref={root} class="columns panes">
+        <div ref={seeking.root.clone()} class="columns panes">
             { card("Listing", &(counted(text.rows(), "line") + from), body) }
             { match beside {
                 Beside::Flow => html! { <flow::FlowPane listed={listed.clone()} line={shown.unwrap_or(0)} select={select.clone()} /> },
@@ -158,44 +134,27 @@ fn own_listing_chip(scene: &Scene) -> Html {
 }
 
 /// What is lit, buttons that step through it, and links to what the current instruction uses.
-fn status(
-    scene: &Scene,
-    listed: &Listed,
-    selection: Option<Target>,
-    (lit, position): (&Highlight, usize),
-    step: &Callback<bool>,
-) -> Html {
+fn status(scene: &Scene, listed: &Listed, seeking: &Seeking, lit: &Highlight) -> Html {
     let program = &listed.code().program;
-    let line = lit.lines.get(position).copied();
+    let line = lit.lines.get(seeking.position(lit)).copied();
     let instruction = line
         .and_then(|line| Some((highlight::instruction_from(program, line), highlight::instruction_at(program, line)?)));
-    let selected = selection.and_then(|target| code::declared(target, scene.route.entry));
+    let selected = seeking.selection.and_then(|target| code::declared(target, scene.route.entry));
     let used = program.uses.iter().filter(|found| {
         Some(found.subject) == selected
             || instruction.is_some_and(|(at, _)| found.instructions.binary_search(&at).is_ok())
     });
-    let link = |found: &dxlens::analysis::program::Use| {
-        let view = match found.subject {
-            Declared::Binding { .. } => View::Bindings,
-            Declared::Field { .. } => View::Buffers,
-            _ => View::Signatures,
-        };
-        let (target, entry) = code::target(found.subject);
-        let onclick =
-            scene.go(Route { view, selection: Some(target), entry: entry.unwrap_or(scene.route.entry), ..scene.route });
-        html! { <button type="button" class="link" {onclick}>{ widgets::shown(&format!("{} in {}", found.name, capitalized(view.name()))) }</button> }
-    };
+    let link = |found: &Use| declared_link(scene, &found.name, found.subject);
+    // The HLSL comes from the PDB's code, where there is that.
+    let in_hlsl = seeking
+        .selection
+        .filter(|_| selected.is_some())
+        .or(line.filter(|_| instruction.is_some()).map(|line| Target::Line(line + 1, 0)));
+    let in_hlsl = in_hlsl.filter(|_| !scene.alone && listed.is_from_pdb == scene.document.debug_pdb().is_some());
     html! {
         <p class="toolbar lit" role="status">
-            if !lit.title.is_empty() { <strong>{ widgets::shown(&lit.title) }</strong> }
-            if !lit.note.is_empty() { <span>{ widgets::shown(&lit.note) }</span> }
-            if lit.lines.len() > 1 {
-                <span>
-                    <button type="button" class="chip" aria-label="Previous" onclick={step.reform(|_| false)}>{ "↑" }</button>
-                    { format!(" {} of {} ", position + 1, lit.lines.len()) }
-                    <button type="button" class="chip" aria-label="Next" onclick={step.reform(|_| true)}>{ "↓" }</button>
-                </span>
-            }
+            { seeking.summary(lit) }
+            if let Some(target) = in_hlsl { { scene.link(&Link { label: "Show in HLSL".into(), view: View::Hlsl, target, member: None }) } }
             if !scene.alone { { for used.take(MOST_LINKS).map(link) } }
             if let Some((_, found)) = instruction.filter(|_| !scene.alone && !listed.is_from_pdb) {
                 { scene.link(&Link { label: "Its bytes".into(), view: View::Container, target: Target::Bytes(found.offset, 1), member: None }) }

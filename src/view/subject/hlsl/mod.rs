@@ -1,0 +1,16 @@
+//! A shader as reconstructed HLSL: its names, what a selection marks, what feeds an output, and what differs.
+
+#[cfg(feature = "text-diff")]
+pub mod diff;
+mod feeds;
+mod marks;
+mod named;
+mod reconstruction;
+
+pub use feeds::Slice;
+pub use marks::Marks;
+pub use named::{Hlsl, Token};
+pub use reconstruction::Reconstruction;
+
+/// A shader's HLSL, or why it has none.
+pub type Outcome = Result<Hlsl, String>;
