@@ -16,7 +16,7 @@ use crate::{
     view::{
         compose::{self, Scene},
         paint,
-        shape::Figure,
+        shape::{self, Figure},
         subject::hlsl::Hlsl,
     },
 };
@@ -42,7 +42,7 @@ pub fn file_markdown(file: &ShaderFile, entry: usize, view: View) -> String {
 }
 
 fn of_file(file: &ShaderFile, entry: usize, view: View, paint: fn(&Figure<'_>) -> String) -> String {
-    let hlsl = (view == View::Hlsl).then(|| Hlsl::of(file));
+    let hlsl = (view == shape::View::Hlsl).then(|| Hlsl::of(file));
     paint(&compose::view(&Scene { hlsl: hlsl.as_ref(), ..Scene::of_file(file, entry) }, view))
 }
 

@@ -27,6 +27,7 @@ mod export;
 mod faults;
 mod floors;
 mod forms;
+mod hlsl_view;
 mod intake;
 mod libraries;
 mod listings;

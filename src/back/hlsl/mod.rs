@@ -10,7 +10,7 @@
 //! | [`tidy`], [`loops`] | Choose the form that a person would |
 //! | [`hints`], [`scopes`] | Name the variables, and declare them |
 //! | [`writer`] | Prints, with [`expression`], [`statement`], [`declarations`] and [`entry`] |
-//! | [`outline`] | Records where names and statements lie |
+//! | [`record`] | Notes where names and statements lie, as an [`outline`] |
 
 mod coalesce;
 mod command;
@@ -26,6 +26,7 @@ mod moves;
 pub(crate) mod names;
 pub(crate) mod outline;
 mod pieces;
+mod record;
 mod scopes;
 mod statement;
 mod structure;

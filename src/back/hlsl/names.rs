@@ -40,10 +40,13 @@ pub fn identifier(wanted: &str) -> String {
 /// What only one compiler refuses as a name, or takes only in some places. A name from a file may stay one of these.
 const DOUBTFUL: &str = "BlendState BuiltInTriangleIntersectionAttributes CompileShader ComputeShader DepthStencilState \
     DepthStencilView DomainShader GeometryShader HullShader PixelShader RasterizerState RaytracingAccelerationStructure \
-    RenderTargetView VertexShader alignas alignof asm_fragment compile_fragment constexpr decltype final fxgroup \
+    RenderTargetView SubpassInput SubpassInputMS VertexShader alignas alignof asm_fragment compile_fragment constexpr decltype final fxgroup \
     globallycoherent indices nullptr pass payload pixelfragment pixelshader precise primitives reordercoherent sample \
     sampler1D sampler2D sampler3D samplerCUBE shared stateblock stateblock_state static_assert std technique10 \
     technique11 texture typeid vertexfragment vertexshader vertices vk wchar_t int8_t4_packed uint8_t4_packed";
+
+/// What the names of DXC's own constants start with.
+const CONSTANTS: &str = "CANDIDATE_ COMMITTED_ DXLENS_ HIT_KIND_ RAY_FLAG RAYQUERY_FLAG RAYTRACING_PIPELINE_ SAMPLER_FEEDBACK_ STATE_OBJECT_";
 
 /// Whether a word is the name of one of HLSL's kinds of resource, such as `RWTexture2DArray`.
 fn is_resource_type(name: &str) -> bool {
@@ -60,13 +63,16 @@ pub fn typed(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
     // An underscore before a capital starts the names of Clang's extensions.
     let plain = plain.strip_prefix('_').filter(|rest| rest.starts_with(char::is_uppercase)).unwrap_or(&plain);
     let is_unsafe = |name: &str| {
-        let is_effect_word = ["asm", "decl", "pass", "technique"].iter().any(|word| word.eq_ignore_ascii_case(name));
+        let is_effect_word =
+            ["asm", "decl", "pass", "string", "technique"].iter().any(|word| word.eq_ignore_ascii_case(name));
         is_reserved(name) || is_effect_word || is_resource_type(name) || DOUBTFUL.split(' ').any(|word| word == name)
     };
-    let is_macro =
-        ["RAY_FLAG_", "DXLENS_", "COMMITTED_", "CANDIDATE_", "HIT_KIND_"].iter().any(|start| plain.starts_with(start));
-    let stem =
-        if is_macro { plain.to_ascii_lowercase() } else { [plain, if is_unsafe(plain) { "_" } else { "" }].concat() };
+    let is_constant = CONSTANTS.split(' ').any(|start| plain.starts_with(start));
+    let stem = if is_constant {
+        plain.to_ascii_lowercase()
+    } else {
+        [plain, if is_unsafe(plain) { "_" } else { "" }].concat()
+    };
     let gap = if stem.ends_with(|c: char| c.is_ascii_digit()) { "_" } else { "" };
     let numbered = (2u32..).map(|number| format!("{stem}{gap}{number}"));
     std::iter::once(stem.clone()).chain(numbered).find(|name| !is_unsafe(name) && !is_taken(name)).unwrap_or_default()

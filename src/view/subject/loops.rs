@@ -7,13 +7,14 @@ use crate::{
     base::{limits::Budget, words::counted},
     model::{
         ir::{Arena, graph},
-        program::{Function, Program},
+        program::{Block, Function, Program},
     },
     view::shape::{Cell, Graph, GraphEdge, GraphNode, Point, Target},
 };
 
 const MOST_BOXES: usize = 1000;
-const SIZE: Point = (210, 44);
+/// Boxes are indented by their loops, and end at one edge. This is the size of the narrowest.
+const SIZE: Point = (190, 44);
 const ROW: i32 = 68;
 const INDENT: i32 = 32;
 
@@ -49,7 +50,11 @@ fn runs(function: &Function) -> Option<Vec<Vec<usize>>> {
     (0..order.len()).any(is_header).then(|| runs.collect())
 }
 
-fn node(program: &Program, function: &Function, run: &[usize], row: usize) -> Option<GraphNode> {
+fn indent(block: &Block) -> i32 {
+    block.loop_depth.min(8) as i32 * INDENT
+}
+
+fn node(program: &Program, function: &Function, run: &[usize], row: usize, right: i32) -> Option<GraphNode> {
     let first = *run.first()?;
     let mut cell = flow::cell(program, function, first, &|_| true)?;
     if run.len() > 1 {
@@ -61,21 +66,21 @@ fn node(program: &Program, function: &Function, run: &[usize], row: usize) -> Op
             ..cell
         };
     }
-    let corner = (function.blocks.get(first)?.loop_depth.min(8) as i32 * INDENT, row as i32 * ROW);
-    Some(GraphNode { corner, size: SIZE, cell })
+    let corner = (indent(function.blocks.get(first)?), row as i32 * ROW);
+    Some(GraphNode { corner, size: (right - corner.0, SIZE.1), cell })
 }
 
 /// An edge to the next box goes straight down. One that skips some goes round on the right, and one back on the left.
-fn edge([from, to]: [Point; 2]) -> GraphEdge {
+fn edge([from, to]: [Point; 2], right: i32) -> GraphEdge {
     let (rows, is_back) = ((to.1 - from.1).abs() / ROW, to.1 <= from.1);
     if rows == 1 && !is_back {
-        let x = (from.0 + to.0 + SIZE.0) / 2;
+        let x = right - SIZE.0 / 2;
         let (start, end) = ((x, from.1 + SIZE.1), (x, to.1));
         return GraphEdge { points: vec![start, start, end, end], ..GraphEdge::default() };
     }
-    let (side, bulge) = (if is_back { 0 } else { SIZE.0 }, 18 + 5 * rows.min(24));
-    let x = if is_back { from.0.min(to.0) - bulge } else { from.0.max(to.0) + SIZE.0 + bulge };
-    let (start, end) = ((from.0 + side, from.1 + SIZE.1 * 3 / 4), (to.0 + side, to.1 + SIZE.1 / 4));
+    let (side, bulge) = (|corner: Point| if is_back { corner.0 } else { right }, 18 + 5 * rows.min(24));
+    let x = if is_back { from.0.min(to.0) - bulge } else { right + bulge };
+    let (start, end) = ((side(from), from.1 + SIZE.1 * 3 / 4), (side(to), to.1 + SIZE.1 / 4));
     let middle = (x, (start.1 + end.1) / 2);
     let points = vec![start, (x, start.1), (x, start.1), middle, (x, end.1), (x, end.1), end];
     GraphEdge { points, dashed: is_back, hue: is_back.then_some(LOOP_HUE), ..GraphEdge::default() }
@@ -84,10 +89,10 @@ fn edge([from, to]: [Point; 2]) -> GraphEdge {
 impl Loops {
     /// `None` if the function has no loop, or one with several entrances.
     pub fn of(program: &Program, function: &Function) -> Option<Self> {
-        let runs = runs(function)?;
+        let (runs, right) = (runs(function)?, function.blocks.iter().map(indent).max()? + SIZE.0);
         let (mut boxes, mut nodes) = (Arena::<Option<usize>>::filled(function.blocks.len()), Vec::new());
         for run in runs.iter().take(MOST_BOXES) {
-            let Some(node) = node(program, function, run, nodes.len()) else { continue };
+            let Some(node) = node(program, function, run, nodes.len(), right) else { continue };
             run.iter().for_each(|&block| boxes[block] = Some(nodes.len()));
             nodes.push(node);
         }
@@ -97,7 +102,7 @@ impl Loops {
             pairs.extend(leaving.filter_map(|&to| Some([boxes[from]?, boxes[to]?])));
         }
         let corners = |[from, to]: [usize; 2]| Some([nodes.get(from)?.corner, nodes.get(to)?.corner]);
-        let edges = pairs.into_iter().take(4 * MOST_BOXES).filter_map(corners).map(edge).collect();
+        let edges = pairs.into_iter().take(4 * MOST_BOXES).filter_map(corners).map(|ends| edge(ends, right)).collect();
         let count = function.blocks.iter().filter(|block| block.starts_loop).count();
         let cut = if runs.len() > MOST_BOXES { ", of which the first are drawn" } else { "" };
         let note = format!(

@@ -10,6 +10,7 @@ use dxlens::view::{
     desk::Route,
     subject::{
         code,
+        highlight::Highlight,
         hlsl::{Hlsl, Marks},
     },
     words::counted,
@@ -90,7 +91,11 @@ fn Sides(Props { scene, hlsl }: &Props) -> Html {
 
     let text = use_memo((listed.clone(), is_beside), |_| is_beside.then(|| Text::new(code.listing.text())));
     let beside = text.as_ref().as_ref().map(|text| {
-        let lit = Rc::new(hlsl.in_listing(code, &marks, current));
+        // A new title brings the same line back on screen.
+        let lit = Rc::new(Highlight {
+            title: format!("{selection:?} {current:?}"),
+            ..hlsl.in_listing(code, &marks, current)
+        });
         let current = lit.lines.get(lit.first).copied();
         let own = code.program.functions.iter().find(|function| function.entry == Some(entry));
         let start =

@@ -1,0 +1,391 @@
+//! The HLSL view: what feeds an output, renames and differences. Expected values are read from the fixtures' source.
+
+use std::{collections::BTreeSet, fs, rc::Rc, sync::Arc};
+
+use dxlens::{
+    ShaderFile,
+    analysis::program::Declared,
+    d3d::SignatureKind,
+    export::{self, View},
+    view::{
+        shape::Target,
+        subject::{
+            hlsl::{Hlsl, Reconstruction, diff::Difference},
+            loops::Loops,
+        },
+    },
+    workspace::Renames,
+};
+
+use crate::support::{Comparison, bytes, files_under, path};
+
+/// The builds of `hlsl/feeds.hlsl`.
+const FEEDS: [&str; 2] = ["hlsl/feeds_ps60", "hlsl/feeds_ps50"];
+/// Those of `flow/loops.hlsl`, with the instruction that samples.
+const LOOPS: [(&str, &str); 3] =
+    [("flow/loops_ps60", "sampleLevel"), ("flow/loops_ps50", "sample_l"), ("flow/loops_ps30", "texldl")];
+
+fn open(name: &str) -> ShaderFile {
+    ShaderFile::pick(&bytes(&format!("{name}.cso")).as_slice(), None).unwrap()
+}
+
+fn named(file: &ShaderFile, renames: &Renames) -> Hlsl {
+    Hlsl::new(Reconstruction::of(file).unwrap().into(), renames)
+}
+
+/// Each fixture whose HLSL is whole, but for the very long one.
+fn all() -> impl Iterator<Item = (String, ShaderFile, Rc<Reconstruction>)> {
+    let is_wanted = |name: &String| name.ends_with(".cso") && !name.contains("uber");
+    files_under(&path("")).into_iter().map(|file| file.display().to_string()).filter(is_wanted).filter_map(|name| {
+        let file = ShaderFile::pick(&fs::read(&name).unwrap().as_slice(), None).ok()?;
+        let made = Rc::new(Reconstruction::of(&file).ok()?);
+        Hlsl::new(made.clone(), &Renames::default()).gaps().is_empty().then_some((name, file, made))
+    })
+}
+
+fn output(element: usize) -> Declared {
+    Declared::Element { entry: 0, signature: SignatureKind::Output, element }
+}
+
+fn words(text: &str) -> BTreeSet<String> {
+    text.split_whitespace().map(String::from).collect()
+}
+
+fn sources(file: &ShaderFile, hlsl: &Hlsl, output: Declared, lane: Option<u8>) -> BTreeSet<String> {
+    let slice = hlsl.slice(file.shader(), output, lane).unwrap();
+    slice.sources.into_iter().flat_map(|kind| kind.1).map(|source| source.0).collect()
+}
+
+fn sliced(file: &ShaderFile, hlsl: &Hlsl, output: Declared, lane: Option<u8>) -> String {
+    let lines = Vec::from_iter(hlsl.text().split_inclusive('\n'));
+    hlsl.slice(file.shader(), output, lane).unwrap().lines.into_iter().map(|line| lines[line]).collect()
+}
+
+/// The place of the first token with this text in the first line that holds `line`, and its symbol.
+fn find(hlsl: &Hlsl, line: &str, word: &str) -> (Target, Option<usize>) {
+    let at = hlsl.text().lines().position(|own| own.contains(line)).unwrap_or_else(|| panic!("{line} in {hlsl:?}"));
+    let tokens = hlsl.tokens(at);
+    let token = tokens.iter().position(|token| token.text == word).expect(word);
+    (Target::Hlsl(at + 1, token + 1), tokens[token].symbol)
+}
+
+/// The first variable or member in the first line that holds `line`.
+fn assigned(hlsl: &Hlsl, line: &str) -> usize {
+    let at = hlsl.text().lines().position(|own| own.contains(line)).unwrap_or_else(|| panic!("{line} in {hlsl:?}"));
+    hlsl.tokens(at).iter().find_map(|token| token.symbol).unwrap()
+}
+
+#[test]
+fn a_component_depends_on_what_the_source_computes_it_from() {
+    // `clip` decides about every output.
+    const CLIP: &str = "TEXCOORD0 albedo Linear alphaCutoff";
+    for name in FEEDS {
+        let file = open(name);
+        let hlsl = Hlsl::of(&file).unwrap();
+        for (element, lane, more) in [
+            (0, 0, "tint LIGHT0"),
+            (0, 3, ""),
+            (1, 0, "DEPTH0 threshold mask"),
+            (1, 1, "steps stride"),
+            (1, 2, "near far slot"),
+            (1, 3, "phase"),
+        ] {
+            let found = sources(&file, &hlsl, output(element), Some(lane));
+            assert_eq!(found, words(&format!("{CLIP} {more}")), "{name}: output {element}, lane {lane}");
+        }
+        assert_eq!(hlsl.slice(file.shader(), output(0), Some(4)), None);
+    }
+}
+
+#[test]
+fn a_slice_keeps_its_lines_with_their_branches_and_declarations() {
+    for name in FEEDS {
+        let file = open(name);
+        let hlsl = Hlsl::of(&file).unwrap();
+        let marks = ["mask.SampleLevel(", "[loop]", "= 5.0;", "tan("];
+        for (lane, own) in (0..).zip(marks) {
+            let text = sliced(&file, &hlsl, output(1), Some(lane));
+            assert_eq!(Vec::from_iter(marks.into_iter().filter(|mark| text.contains(mark))), [own], "{name}:\n{text}");
+            assert!(
+                text.contains("float alphaCutoff;") && text.contains("return") && !text.contains("spare"),
+                "{text}"
+            );
+            assert_eq!(text.contains("< threshold)"), lane == 0, "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_uav_depends_on_what_reaches_it_through_shared_memory_and_calls() {
+    let file = open("hlsl/shared_lib63");
+    let hlsl = Hlsl::of(&file).unwrap();
+    let [sums, marks] = hlsl.outputs(0)[..] else { panic!("it writes two UAVs") };
+    assert_eq!(sources(&file, &hlsl, sums, None), words("groupIndex Source gain bias limit"));
+    assert_eq!(sources(&file, &hlsl, marks, None), words("other"));
+    assert!(sliced(&file, &hlsl, sums, None).contains("GroupMemoryBarrierWithGroupSync"));
+    assert!(!sliced(&file, &hlsl, marks, None).contains("adjust"));
+}
+
+#[test]
+fn the_answer_in_words_groups_components_and_goes_both_ways() {
+    let file = open(FEEDS[0]);
+    let hlsl = Hlsl::of(&file).unwrap();
+    let said = |subject| {
+        let facts = hlsl.dependence(file.shader(), 0, subject).0;
+        Vec::from_iter(facts.into_iter().map(|fact| format!("{} {}", fact.label, fact.value)))
+    };
+    assert_eq!(
+        said(output(0)),
+        [
+            "SV_Target0.rgb depends on TEXCOORD0, LIGHT0, Linear, albedo, tint and alphaCutoff",
+            "SV_Target0.a depends on TEXCOORD0, Linear, albedo and alphaCutoff"
+        ]
+    );
+    for (field, fed) in [(0, "SV_Target0.rgb"), (1, "SV_Target0 and SV_Target1"), (3, "SV_Target1.g"), (9, "none")] {
+        assert_eq!(said(Declared::Field { buffer: 0, field }), [format!("Outputs that depend on it {fed}")]);
+    }
+}
+
+#[test]
+fn no_dependence_in_the_compilers_tables_is_missed() {
+    let mut compare = Comparison::default();
+    for (name, file, made) in all() {
+        let (hlsl, shader) = (Hlsl::new(made, &Renames::default()), file.shader());
+        let Some((entry, all)) = shader.entries.first().and_then(|own| Some((own, own.dependencies.as_ref()?))) else {
+            continue;
+        };
+        for table in &all.tables {
+            let holder = |signature: SignatureKind, component: u32, stream: u32| {
+                let mut elements = entry.signature(signature).iter().enumerate();
+                let (element, own) = elements.find(|own| own.1.holds(component) && own.1.stream == stream)?;
+                Some((Declared::Element { entry: 0, signature, element }, (component % 4 - own.column?) as u8))
+            };
+            for (from, to) in table.feeds.iter().flat_map(|row| row.1.iter().map(|&to| (row.0, to))) {
+                let Some(((input, _), (output, lane))) =
+                    holder(table.from, from, 0).zip(holder(table.to, to, table.stream))
+                else {
+                    continue;
+                };
+                let slice = hlsl.slice(shader, output, Some(lane));
+                let is_found = slice.iter().flat_map(|own| &own.sources[0].1).any(|source| source.1 == Some(input));
+                compare.equal(format!("{name}: {input:?} feeds {output:?}, lane {lane}"), is_found, true);
+            }
+        }
+    }
+    compare.finish(1000);
+}
+
+#[test]
+fn every_slice_of_every_fixture_has_balanced_braces() {
+    let mut compare = Comparison::default();
+    for (name, file, made) in all() {
+        let hlsl = Hlsl::new(made, &Renames::default());
+        assert_eq!(hlsl.why_no_slices(), None, "{name}");
+        for output in hlsl.outputs(0) {
+            let text = sliced(&file, &hlsl, output, Some(0));
+            compare.equal(format!("{name}:\n{text}"), text.matches('{').count(), text.matches('}').count());
+        }
+    }
+    compare.finish(300);
+}
+
+#[test]
+fn a_texture_and_its_instruction_mark_each_other() {
+    for (name, instruction) in LOOPS {
+        let file = open(name);
+        let (hlsl, shader, code) = (Hlsl::of(&file).unwrap(), file.shader(), file.code().unwrap());
+        let binding = shader.bindings.iter().position(|own| own.name.as_deref() == Some("Detail")).unwrap();
+        let marks = hlsl.marks(shader, code, 0, Target::Binding(binding));
+        let line = marks.lit.lines[marks.lit.first];
+        assert_eq!((marks.lit.lines.len(), &*marks.lit.note), (2, "1 use"), "{name}");
+        let listing = hlsl.in_listing(code, &marks, Some(line));
+        let listed = listing.lines[listing.first];
+        assert!(code.listing.line(listed).contains(instruction), "{name}");
+        let back = hlsl.marks(shader, code, 0, Target::Line(listed + 1, 0));
+        assert!(back.lit.lines == [line] && back.subjects.contains(&Declared::Binding { binding }), "{name}: {back:?}");
+    }
+}
+
+#[test]
+fn a_field_and_a_semantic_lead_to_their_declarations() {
+    for name in FEEDS {
+        let file = open(name);
+        let hlsl = Hlsl::of(&file).unwrap();
+        let subjects =
+            |line, word| hlsl.marks(file.shader(), file.code().unwrap(), 0, find(&hlsl, line, word).0).subjects;
+        assert_eq!(subjects("< threshold", "threshold"), [Declared::Field { buffer: 0, field: 2 }]);
+        assert_eq!(
+            subjects(": DEPTH", "DEPTH"),
+            [Declared::Element { entry: 0, signature: SignatureKind::Input, element: 2 }]
+        );
+        assert_eq!(subjects(": SV_Target1", "SV_Target1"), [output(1)]);
+    }
+}
+
+#[test]
+fn a_typed_name_ends_as_a_safe_and_distinct_identifier() {
+    let file = open(FEEDS[0]);
+    let hlsl = Hlsl::of(&file).unwrap();
+    let texel = assigned(&hlsl, "albedo.Sample(");
+    for (typed, expected) in [
+        ("texel", "texel"),
+        (" base colour! ", "base_colour"),
+        ("x; } /* <b>", "x_b"),
+        ("2nd", "_2nd"),
+        ("__FILE__", "FILE__"),
+        ("float3", "float3_"),
+        ("texture", "texture_"),
+        ("RWTexture2D", "RWTexture2D_"),
+        ("RAY_FLAG_NONE", "ray_flag_none"),
+        // A constant, a parameter, a function that is called, and a struct.
+        ("tint", "tint2"),
+        ("input", "input2"),
+        ("tan", "tan2"),
+        ("PSOutput", "PSOutput2"),
+        // A member hides nothing.
+        ("light", "light"),
+        ("  ", ""),
+    ] {
+        assert_eq!(hlsl.rename(texel, typed).unwrap().1, expected, "{typed:?}");
+    }
+    // A program finds these by their names.
+    for word in ["albedo", "Linear"] {
+        assert_eq!(hlsl.rename(find(&hlsl, "albedo.Sample(", word).1.unwrap(), "other"), None);
+    }
+    assert_eq!(hlsl.rename(find(&hlsl, "< threshold", "threshold").1.unwrap(), "other"), None);
+}
+
+#[test]
+fn a_stripped_resource_and_field_take_names() {
+    let (file, mut renames) = (open("hlsl/feeds_ps60_stripped"), Renames::default());
+    for (line, typed) in [("register(t1)", "mask"), ("float3 field0;", "tint"), ("register(s0)", "mask")] {
+        let hlsl = named(&file, &renames);
+        let (key, name) = hlsl.rename(assigned(&hlsl, line), typed).unwrap();
+        renames.set(key, name);
+    }
+    let hlsl = named(&file, &renames);
+    for expected in ["mask : register(t1)", "mask.SampleLevel(mask2, ", "float3 tint;", ".tint, "] {
+        assert!(hlsl.text().contains(expected), "{expected} in {hlsl:?}");
+    }
+    assert!(sources(&file, &hlsl, output(1), Some(0)).contains("mask"));
+}
+
+#[test]
+fn a_local_keeps_its_name_when_lines_are_added_before_it() {
+    let (hlsl, mut renames) = (Hlsl::of(&open(FEEDS[0])).unwrap(), Renames::default());
+    let ripple = assigned(&hlsl, ") + f");
+    let (key, name) = hlsl.rename(ripple, "ripple").unwrap();
+    renames.set(key.clone(), name);
+    let file = open("hlsl/feeds_ps60_inserted");
+    let rebuilt = named(&file, &renames);
+    assert!(rebuilt.text().contains("log2(ripple)") && rebuilt.text().matches("ripple").count() == 4, "{rebuilt:?}");
+    assert_ne!(rebuilt.former_name(assigned(&rebuilt, "float ripple")), Some(hlsl.name(ripple)));
+    renames.set(key, String::new());
+    assert_eq!(renames, Renames::default());
+}
+
+#[test]
+fn a_rename_leaves_no_old_name_behind_in_any_fixture() {
+    let mut compare = Comparison::default();
+    for (name, _, made) in all() {
+        let (hlsl, mut renames) = (Hlsl::new(made.clone(), &Renames::default()), Renames::default());
+        let tokens = Vec::from_iter((0..hlsl.line_count()).flat_map(|line| hlsl.tokens(line)));
+        let symbols =
+            BTreeSet::from_iter(tokens.iter().filter_map(|token| token.symbol).filter(|&own| hlsl.can_rename(own)));
+        for &symbol in symbols.iter().take(40) {
+            let (key, name) = hlsl.rename(symbol, &format!("given{symbol}")).unwrap();
+            renames.set(key, name);
+        }
+        let old = BTreeSet::from_iter(symbols.iter().take(40).map(|&symbol| hlsl.name(symbol)));
+        // A swizzle, a register, a type, a modifier, an attribute or an intrinsic may be spelled like a name.
+        let is_missed = |near: &&[dxlens::view::subject::hlsl::Token]| {
+            let is_other = near[0].text.ends_with('.') && near[1].text.len() <= 4 || near[2].text == " ";
+            near[1].symbol.is_none()
+                && near[1].class.is_empty()
+                && old.contains(near[1].text)
+                && !is_other
+                && !near[0].text.ends_with(" [")
+        };
+        compare.equal(&name, Vec::from_iter(tokens.windows(3).filter(is_missed).map(|near| near[1].text)), vec![]);
+        let renamed = Hlsl::new(made, &renames);
+        let drawn = (0..renamed.line_count())
+            .map(|line| String::from_iter(renamed.tokens(line).iter().map(|token| token.text)) + "\n");
+        compare.equal(&name, &*String::from_iter(drawn), renamed.text());
+    }
+    compare.finish(400);
+}
+
+/// The lines that are removed and those that are added, without their indentation.
+fn changed(before: &str, after: &str) -> [Vec<String>; 2] {
+    let text = Difference::of([before, after].map(|name| Hlsl::of(&open(name))).each_ref()).unwrap().text;
+    ['-', '+'].map(|sign| text.lines().filter_map(|line| Some(line.strip_prefix(sign)?.trim().into())).collect())
+}
+
+#[test]
+fn a_changed_comparison_is_one_line() {
+    for name in FEEDS {
+        let [removed, added] = changed(name, &format!("{name}_compared"));
+        assert!(matches!(&removed[..], [line] if line.contains("input.depth < threshold")), "{name}: {removed:?}");
+        assert_eq!(added, [removed[0].replace('<', "<=")]);
+        assert_eq!(changed(name, name), [[""; 0]; 2]);
+    }
+}
+
+#[test]
+fn an_inserted_line_leaves_the_later_ones_alone() {
+    let texts = [FEEDS[0], "hlsl/feeds_ps60_inserted"].map(|name| Hlsl::of(&open(name)).unwrap().text().to_owned());
+    let [before, after] = texts.each_ref().map(|text| text.lines().find(|line| line.contains("log2(")));
+    assert_ne!(before, after, "the later names do shift");
+    let [removed, added] = changed(FEEDS[0], "hlsl/feeds_ps60_inserted");
+    assert!(matches!(&removed[..], [line] if line.ends_with("= tan(phase);")), "{removed:?}");
+    assert!(
+        matches!(&added[..], [first, second] if first.ends_with("= tan(phase);") && second.contains("exp2(")),
+        "{added:?}"
+    );
+}
+
+#[test]
+fn a_line_that_reads_another_local_differs() {
+    let [removed, added] = changed(FEEDS[0], "hlsl/feeds_ps60_rewired");
+    assert!(
+        removed != added && [removed, added].iter().all(|side| matches!(&side[..], [line] if line.contains("log2(")))
+    );
+}
+
+#[test]
+#[cfg(feature = "cli")]
+fn the_command_line_prints_the_difference_and_exports_the_view() {
+    let run = |arguments: &[&str]| {
+        let output = crate::cli::run(arguments, b"");
+        assert_eq!(output.status.code(), Some(0), "{output:?}");
+        String::from_utf8(output.stdout).unwrap()
+    };
+    let text = run(&["diff", "--hlsl", "hlsl/feeds_ps60.cso", "hlsl/feeds_ps60_compared.cso"]);
+    assert!(text.lines().any(|line| line.starts_with("  +") && line.ends_with("(input.depth <= threshold)")), "{text}");
+    let exported = run(&["export", "hlsl/feeds_ps60.cso", "--as", "markdown", "--view", "hlsl"]);
+    assert!(exported.contains(&format!("```hlsl\n{}```", run(&["decompile", "hlsl/feeds_ps60.cso"]))), "{exported}");
+}
+
+#[test]
+fn what_is_not_expressed_and_real_source_are_said_first() {
+    let top = |file: &ShaderFile| export::file_markdown(file, 0, View::Hlsl).split("```").next().unwrap().to_owned();
+    assert!(top(&open("calls/former")).starts_with("Not whole."));
+    let bare = open("dxil/ps_debug_separate");
+    let pdb = ShaderFile::pick(&bytes("dxil/ps_debug_separate.pdb").as_slice(), None).unwrap();
+    assert!(top(&bare.with_pdb(Arc::new(pdb)).unwrap()).contains("real source is at hand"));
+    assert!(!top(&bare).contains("real source"));
+    let sides = ["calls/former", FEEDS[0]].map(|name| Hlsl::of(&open(name)));
+    assert!(Difference::of(sides.each_ref()).err().unwrap().contains("Before is not whole"));
+}
+
+#[test]
+fn the_loops_of_a_large_function_nest_as_in_its_source() {
+    let file = open("flow/many_ps60");
+    let program = file.program().unwrap();
+    assert!(program.functions[0].blocks.len() > 100);
+    let graph = Loops::of(program, &program.functions[0]).unwrap().graph;
+    let heads =
+        Vec::from_iter(graph.nodes.iter().filter(|node| node.cell.detail.contains('↻')).map(|node| node.corner.0));
+    assert!(matches!(heads[..], [outer, inner, last] if outer < inner && last == outer), "{heads:?}");
+    assert_eq!((graph.edges.iter().filter(|edge| edge.dashed).count(), graph.nodes.len() < 20), (3, true));
+}
