@@ -17,9 +17,15 @@ use crate::support::{Comparison, bytes, dump::tables, files_under, path, program
 
 const MARK: &str = "DXLENS_CANNOT_EXPRESS";
 
-/// These were built without validation, and hold what no valid shader up to Shader Model 6.9 does.
-const INVALID: [&str; 4] =
-    ["calls/former.cso", "forms/debug_types.cso", "forms/exports.cso", "forms/groupshared_high_level.cso"];
+/// These hold what no shader that can run up to Shader Model 6.9 does. The last is for the linker, and the rest were
+/// built without validation.
+const INVALID: [&str; 5] = [
+    "calls/former.cso",
+    "forms/debug_types.cso",
+    "forms/exports.cso",
+    "forms/groupshared_high_level.cso",
+    "flow/choices_lib6x.cso",
+];
 
 fn open(bytes: &[u8]) -> ShaderFile {
     ShaderFile::pick(&bytes, None).unwrap()
@@ -226,6 +232,19 @@ fn intrinsics_and_statements_appear_as_often_as_in_the_source() {
     {
         assert!(text.contains(call), "{call}:\n{text}");
     }
+}
+
+#[test]
+fn counters_step_as_the_listing_says() {
+    let mut compare = Comparison::default();
+    for program in programs().into_iter().filter(|program| program.listing.contains("; BufferUpdateCounter(")) {
+        let text = &case(&format!("dxil/{}", program.name)).hlsl.text;
+        for (step, call) in [("1", ".IncrementCounter("), ("-1", ".DecrementCounter(")] {
+            let stored = program.listing.matches(&format!("i8 {step})  ; BufferUpdateCounter(")).count();
+            compare.equal(format!("{}: {call}", program.name), text.matches(call).count(), stored);
+        }
+    }
+    compare.finish(4);
 }
 
 /// The bits of a half, for a number in its normal or subnormal range.

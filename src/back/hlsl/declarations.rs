@@ -16,7 +16,7 @@ use crate::{
         root_signature::RootSignature,
     },
     model::{
-        Binding,
+        Binding, Format,
         ir::{Data, Member, Storage, Type, cbuffer_offset},
     },
 };
@@ -61,7 +61,14 @@ impl<'a> Writer<'a> {
                     (0..self.struct_names[*owner].1.len())
                         .for_each(|at| self.add_symbol(&Data::Member(*owner, at), Home::Global));
                 }
-                (Storage::Resource(_) | Storage::GroupShared | Storage::Static | Storage::Constant, _) => {
+                (
+                    Storage::Resource(_)
+                    | Storage::Uniform
+                    | Storage::GroupShared
+                    | Storage::Static
+                    | Storage::Constant,
+                    _,
+                ) => {
                     self.variable_names[id] = self.globals.claim(&variable.declared.name, None);
                 }
                 _ => continue,
@@ -97,7 +104,7 @@ impl<'a> Writer<'a> {
                 }
                 (_, Some(binding)) => self.declaration(&variable.declared, &name) + &register(binding),
                 (Storage::GroupShared, _) => format!("groupshared {}", self.declaration(&variable.declared, &name)),
-                (Storage::Static | Storage::Constant, _) => {
+                (Storage::Static | Storage::Constant | Storage::Uniform, _) => {
                     let values =
                         Vec::from_iter(variable.initial.iter().map(
                             |&(ty, bits)| match variable.declared.ty.innermost() {
@@ -116,12 +123,12 @@ impl<'a> Writer<'a> {
                             String::from_iter(values.chunks(8).map(|row| format!("    {},\n", row.join(", "))))
                         ),
                     };
-                    let is_constant = variable.storage == Storage::Constant && !values.is_empty();
-                    format!(
-                        "static {}{}{initial}",
-                        if is_constant { "const " } else { "" },
-                        self.declaration(&variable.declared, &name)
-                    )
+                    let start = match variable.storage {
+                        Storage::Uniform => "",
+                        Storage::Constant if !values.is_empty() => "static const ",
+                        _ => "static ",
+                    };
+                    format!("{start}{}{initial}", self.declaration(&variable.declared, &name))
                 }
                 _ => continue,
             };
@@ -160,7 +167,9 @@ impl<'a> Writer<'a> {
         let is_first_free = binding
             .register
             .is_none_or(|register| binding.space == Some(0) && register < 64 && (0..register).all(is_taken));
-        let is_implicit = binding.name.as_deref() == Some("$Globals") && is_natural && is_first_free;
+        // FXC lets a global choose its row.
+        let has_rows = self.shader.format == Format::Dxbc && members.iter().all(|member| member.offset % 16 == 0);
+        let is_implicit = binding.name.as_deref() == Some("$Globals") && is_first_free && (is_natural || has_rows);
         self.gap();
         if !is_implicit {
             let keyword = if binding.resource.kind == ResourceKind::TBUFFER { "tbuffer" } else { "cbuffer" };
@@ -174,8 +183,9 @@ impl<'a> Writer<'a> {
         lines.sort_by_key(|line| line.0);
         for (_, (at, (member, name))) in lines {
             let component = ["", ".y", ".z", ".w"].get((member.offset % 16 / 4) as usize).unwrap_or(&"");
+            let keyword = if is_implicit { "register" } else { "packoffset" };
             let place =
-                if is_natural { String::new() } else { format!(" : packoffset(c{}{component})", member.offset / 16) };
+                if is_natural { String::new() } else { format!(" : {keyword}(c{}{component})", member.offset / 16) };
             let start = self.out.text.len();
             self.line(&format!("{}{place};", self.declaration(member, &name)));
             self.declared(start, [Data::Member(owner, at)]);

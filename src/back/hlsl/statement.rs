@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     base::Result,
-    model::ir::{Data, Hint, Op},
+    model::ir::{Data, Dialect, Hint, Op},
 };
 
 fn attribute(hint: Hint) -> &'static str {
@@ -138,7 +138,8 @@ impl Writer<'_> {
             self.expression(test);
             self.put(");\n");
         }
-        if let [Statement::Define(counter, _)] = &made.start[..] {
+        // In FXC a loop's counter lives on after it.
+        if let ([Statement::Define(counter, _)], Dialect::Dxc) = (&made.start[..], self.dialect()) {
             counter.as_variable().into_iter().for_each(|id| self.locals.release(&self.variable_names[id]));
         }
         Ok(())

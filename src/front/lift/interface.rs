@@ -5,12 +5,12 @@ use std::collections::HashMap;
 use super::{Lifter, offsets::Sum, operations::Call, places::Leaf};
 use crate::{
     base::d3d::{
-        ComponentType, InputPrimitive, Interpolation, MeshTopology, ShaderKind, SignatureKind, SystemValue,
-        TessellatorDomain, Topology,
+        ComponentType, InputPrimitive, Interpolation, MeshTopology, MinPrecision, ShaderKind, SignatureKind,
+        SystemValue, TessellatorDomain, Topology,
     },
     model::{
         Element, Entry,
-        ir::{Effect, Member, Node, Numeric, Op, Ref, Scalar, Storage, Struct, Type},
+        ir::{Access, Effect, Member, Node, Numeric, Op, Ref, Scalar, Storage, Struct, Subject, Type},
     },
 };
 
@@ -87,7 +87,10 @@ fn member(element: &Element, length: u32, has_twin: bool) -> Member {
     };
     let modifiers = modifiers + element.component_type.split_norm().1;
     let name = if element.system_value == SystemValue::TARGET { "color".into() } else { plain_name(&element.semantic) };
-    let ty = if length > 1 { Type::Numeric(numeric).array(length, 16) } else { Type::Numeric(numeric) };
+    // The model has one minimum precision for floats, and a signature has two.
+    let is_tiny = element.min_precision == MinPrecision::FLOAT_2_8;
+    let one = if is_tiny { Type::named(format!("min10float{}", numeric.columns)) } else { Type::Numeric(numeric) };
+    let ty = if length > 1 { one.array(length, 16) } else { one };
     Member { modifiers, semantic: format!("{}{number}", element.semantic), ..Member::new(name + &number, ty, 0) }
 }
 
@@ -326,6 +329,10 @@ impl Lifter<'_> {
 
     /// A value that the system gives, from the input that has it or else from a parameter of its own.
     pub(super) fn system_value(&mut self, value: SystemValue, lane: u32) -> Ref {
+        let entry = self.interface.entry.and_then(|entry| self.shader.entries.get(entry)).filter(|_| self.is_survey);
+        if let Some(element) = entry.and_then(|entry| entry.inputs.iter().find(|found| found.system_value == value)) {
+            self.touch_element(SignatureKind::Input, element.id, None, 1 << (lane & 3), Access::Read);
+        }
         let slot = self.interface.by_value.get(&value).copied().unwrap_or_else(|| {
             let domain = self.interface.entry.and_then(|entry| self.shader.entries.get(entry)?.state.domain.as_ref());
             let numeric = match value {
@@ -374,11 +381,31 @@ impl Lifter<'_> {
         if slot.length > 1 { self.index(object, row) } else { object }
     }
 
+    pub(super) fn touch_element(
+        &mut self,
+        signature: SignatureKind,
+        id: u32,
+        row: Option<u32>,
+        mask: u8,
+        access: Access,
+    ) {
+        if let Some(entry) = self.interface.entry {
+            self.f.touch(Subject::Element { entry, signature, id, row, mask }, access);
+        }
+    }
+
     /// The component that an operation's first three operands name.
     fn element(&mut self, call: &Call, kind: SignatureKind, vertex: usize) -> Option<Leaf> {
-        let slot = *self.interface.slots.get(&(kind, self.f.integer(call.at(0))? as u32))?;
-        let lane = Some(self.f.integer(call.at(2))? as u32).filter(|&lane| lane < slot.numeric.columns)?;
-        Some(Leaf { object: self.slot_object(slot, call.at(1), call.at(vertex)), numeric: slot.numeric, lane, byte: 0 })
+        let [id, row, column] = [0, 1, 2].map(|at| self.f.integer(call.at(at)).map(|number| number as u32));
+        let access = if call.name.starts_with("Store") { Access::Write } else { Access::Read };
+        self.touch_element(kind, id?, row, column.map_or(15, |column| 1 << (column & 3)), access);
+        self.component(kind, id?, call.at(1), column?, call.at(vertex))
+    }
+
+    /// A component of an element. `vertex` counts only where there is one for each.
+    pub(super) fn component(&mut self, kind: SignatureKind, id: u32, row: Ref, lane: u32, vertex: Ref) -> Option<Leaf> {
+        let slot = *self.interface.slots.get(&(kind, id)).filter(|slot| lane < slot.numeric.columns)?;
+        Some(Leaf { object: self.slot_object(slot, row, vertex), numeric: slot.numeric, lane, byte: 0 })
     }
 
     pub(super) fn stage_operation(&mut self, call: &Call) -> Option<Ref> {

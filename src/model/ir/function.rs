@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, mem::take};
 
-use super::{Arena, Effect, Member, Op, Scalar, Type};
+use super::{Arena, Effect, Member, Op, Scalar, Subject, Touch, Type};
 
 /// One lane of a node, or the whole of an object or a matrix. The default is an undefined value.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -138,6 +138,18 @@ pub enum Role {
     Declared,
 }
 
+/// The HLSL that a function is written in.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Dialect {
+    /// DXC's 2021.
+    #[default]
+    Dxc,
+    /// What FXC and DXC both take. They disagree on `?:`, `&&` and `||` for vectors, and on skipping their operands.
+    Fxc,
+    /// FXC's for Direct3D 9, which has no unsigned integers.
+    Direct3D9,
+}
+
 /// What makes two nodes the same.
 type Identity = (Op, Data, Vec<Vec<Ref>>, (Scalar, u32, u32, Option<bool>, bool), Option<Type>, [usize; 2]);
 
@@ -146,6 +158,7 @@ pub struct Function {
     /// Its name, and what it returns.
     pub declared: Member,
     pub role: Role,
+    pub dialect: Dialect,
     pub parameters: Vec<usize>,
     /// The first is the undefined value.
     pub nodes: Arena<Node>,
@@ -155,6 +168,10 @@ pub struct Function {
     pub cursor: usize,
     /// The instruction that they come from.
     pub origin: Option<usize>,
+    /// In the order in which they were noted.
+    pub touches: Vec<Touch>,
+    /// The component that a value was read from.
+    pub(super) sources: HashMap<Ref, Subject>,
     writes: usize,
     known: HashMap<Identity, usize>,
 }
@@ -166,6 +183,7 @@ impl Function {
 
     /// Adds a node to the end of the current block, unless an equal one can stand for it.
     pub fn add(&mut self, mut node: Node) -> Ref {
+        self.touch_operands(&node);
         let scope = match node.effect {
             Effect::Write => None,
             _ if node.op == Op::Phi => None,
