@@ -223,6 +223,20 @@ fn a_field_and_a_semantic_lead_to_their_declarations() {
 }
 
 #[test]
+fn whatever_the_code_uses_is_found_in_the_hlsl() {
+    let mut compare = Comparison::default();
+    for (name, file, made) in all() {
+        let (hlsl, code) = (Hlsl::new(made, &Renames::default()), file.code().unwrap());
+        for used in code.program.uses.iter().filter(|used| !used.instructions.is_empty()) {
+            let (target, entry) = dxlens::view::subject::code::target(used.subject);
+            let marks = hlsl.marks(file.shader(), code, entry.unwrap_or(0), target);
+            compare.equal(format!("{name}: {}", used.name), marks.lit.lines.is_empty(), false);
+        }
+    }
+    compare.finish(3000);
+}
+
+#[test]
 fn a_typed_name_ends_as_a_safe_and_distinct_identifier() {
     let file = open(FEEDS[0]);
     let hlsl = Hlsl::of(&file).unwrap();

@@ -12,7 +12,7 @@ use crate::{
     },
     model::{
         Shader,
-        ir::{Arena, Data, Function, Module, Op, Storage, Type},
+        ir::{Arena, Data, Function, Module, Op, Scalar, Storage, Type},
         program::Declared,
     },
 };
@@ -27,7 +27,7 @@ pub const HEAP: usize = 0;
 pub struct Place {
     /// Its variable or member. [`HEAP`] has neither.
     pub item: Data,
-    pub subject: Option<Declared>,
+    pub subjects: Vec<Declared>,
     pub parent: Option<usize>,
     pub children: Vec<usize>,
     /// That of its variable.
@@ -75,7 +75,7 @@ impl Memory {
                 Storage::Resource(at) => {
                     shader.bindings.get(at).is_some_and(|own| own.resource.class != ResourceClass::Uav)
                 }
-                storage => matches!(storage, Storage::Block(_) | Storage::Constant),
+                storage => matches!(storage, Storage::Block(_) | Storage::Constant | Storage::Uniform),
             };
             let place = Place { item: Data::Variable(id), storage: variable.storage, is_read_only, ..Place::default() };
             let root =
@@ -106,7 +106,7 @@ impl Memory {
             0
         };
         place.contents = edges.vertices(2 + place.lanes as usize);
-        place.subject = module.subject(&place.item);
+        place.subjects = module.subjects_of(&place.item).into();
         edges.link(place.all(), place.contents);
         for lane in 0..place.lanes {
             edges.link(place.all(), place.lane(lane));
@@ -143,7 +143,7 @@ impl Memory {
     /// Where each node of a function may lie. A number lies nowhere.
     pub fn paths(&self, f: &Function, budget: &Budget) -> Result<Arena<Path>> {
         let mut paths: Arena<Path> = Arena::filled(f.nodes.len());
-        let objects = Vec::from_iter(f.nodes.ids().filter(|&id| f.nodes[id].ty == crate::model::ir::Scalar::Object));
+        let objects = Vec::from_iter(f.nodes.ids().filter(|&id| f.nodes[id].ty == Scalar::Object));
         // A phi may come before its operands.
         loop {
             let mut has_changed = false;

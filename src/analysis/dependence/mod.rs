@@ -15,7 +15,7 @@ use self::{
 };
 pub use self::{graph::Graph, memory::Place};
 use crate::{
-    base::{Result, limits::Budget},
+    base::{Result, d3d::SignatureKind, limits::Budget},
     model::{
         Shader,
         ir::{Arena, Data, Effect, Function, Module, Node, Op, Ref, Role, Scalar, Storage},
@@ -110,6 +110,13 @@ impl Builder<'_> {
         self.outputs.entry(subject).or_insert_with(|| (0..lanes).map(|_| self.edges.vertices(1)).collect()).clone()
     }
 
+    /// Where an element starts in a value of so many lanes. In Direct3D 9 that has those before it in its register too.
+    fn first_lane(&self, subject: Declared, lanes: u32) -> u32 {
+        let Declared::Element { entry, signature, element } = subject else { return 0 };
+        let own = self.shader.entries.get(entry).and_then(|own| own.signature(signature).get(element));
+        own.filter(|own| lanes > own.columns).and_then(|own| own.column).unwrap_or(0)
+    }
+
     /// Joins the outputs to the places that hold them.
     fn interface(&mut self) {
         let functions = || self.module.functions.iter();
@@ -129,10 +136,10 @@ impl Builder<'_> {
             if place.storage == Storage::GroupShared {
                 self.edges.link(place.contents, self.barriers);
             }
-            let Some(Declared::Element { entry, signature, .. }) = place.subject else { continue };
-            for (lane, output) in (0..).zip(self.output(place.subject)) {
+            let Some(&subject @ Declared::Element { entry, signature, .. }) = place.subjects.first() else { continue };
+            for (lane, output) in (self.first_lane(subject, place.lanes)..).zip(self.output(Some(subject))) {
                 let own = if lane < place.lanes { place.lane(lane) } else { place.all() };
-                let is_read = is_given[id] && signature == crate::base::d3d::SignatureKind::Output;
+                let is_read = is_given[id] && signature == SignatureKind::Output;
                 if is_read {
                     self.edges.link(own, output)
                 } else {
@@ -184,7 +191,7 @@ impl Builder<'_> {
         let root =
             std::iter::successors(Some(own), |inner| Some(&self.memory.places[inner.parent?])).last().unwrap_or(own);
         if matches!(root.storage, Storage::Resource(_)) {
-            for output in self.output(root.subject) {
+            for output in self.output(root.subjects.first().copied()) {
                 self.edges.link(output, to);
                 self.edges.link(output, body.first + FATE);
             }
@@ -261,16 +268,18 @@ impl Builder<'_> {
         self.read(body, whole, values);
         self.edges.link(body.first + RESULT, whole);
         // A variable that is returned is an output by itself.
-        let outputs = self.output(self.module.subject(&Data::Function(function)));
-        for (lane, &output) in
-            outputs.iter().enumerate().filter(|_| values.iter().all(|&value| body.f.ty(value) != Scalar::Object))
-        {
+        let is_value = values.iter().all(|&value| body.f.ty(value) != Scalar::Object);
+        let Some(&subject) = self.module.subjects_of(&Data::Function(function)).first().filter(|_| is_value) else {
+            return;
+        };
+        let lanes = body.f.nodes[id].lanes;
+        for (lane, output) in (self.first_lane(subject, lanes) as usize..).zip(self.output(Some(subject))) {
             self.edges.link(output, body.runs[id]);
             self.edges.link(output, body.first + FATE);
             self.read(
                 body,
                 output,
-                values.iter().enumerate().filter(|own| own.0 == lane || values.len() != outputs.len()).map(|own| own.1),
+                values.get(lane..=lane).filter(|_| values.len() == lanes as usize).unwrap_or(values),
             );
         }
     }
@@ -286,7 +295,7 @@ impl Builder<'_> {
             {
                 return self.call(body, id, callee);
             }
-            (Op::Discard | Op::SetMeshOutputCounts | Op::IgnoreHit | Op::AcceptHitAndEndSearch, _) => {
+            (Op::Discard | Op::Clip | Op::SetMeshOutputCounts | Op::IgnoreHit | Op::AcceptHitAndEndSearch, _) => {
                 self.edges.link(body.first + FATE, whole);
             }
             (Op::Fence | Op::BarrierByMemoryType | Op::BarrierByMemoryHandle | Op::BarrierByNodeRecordHandle, _) => {

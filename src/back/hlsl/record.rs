@@ -36,19 +36,19 @@ impl Writer<'_> {
     }
 
     fn add_mention(&mut self, text: Range<usize>, item: Data, usage: Usage) {
-        let subject = self.module.subject(&item);
+        let subject = self.module.subjects_of(&item).first().copied();
         self.out.outline.mentions.push(Mention { text, item, usage, subject });
     }
 
     /// Gives a variable or a member its symbol, once it has its name.
     pub fn add_symbol(&mut self, item: &Data, home: Home) {
-        let subject = self.module.subject(item);
+        let subjects = self.module.subjects_of(item);
         let storage = if let Data::Variable(id) = *item { Some(self.module.variables[id].storage) } else { None };
-        let is_free = match subject {
+        let is_free = match subjects.first().copied() {
             Some(Declared::Binding { binding }) => {
                 self.shader.bindings.get(binding).is_some_and(|own| own.name.is_none())
             }
-            Some(Declared::Field { .. }) => !self.shader.reflection,
+            Some(Declared::Field { .. }) => false,
             // A node's output is known by its parameter's name.
             _ => !matches!(storage, Some(Storage::Port(_))) && !matches!(item, Data::Function(_)),
         };
@@ -67,7 +67,7 @@ impl Writer<'_> {
         outline.items.insert(item.clone(), at);
         if let Some(symbol) = outline.symbols.get_mut(at) {
             symbol.is_free &= is_free;
-            symbol.subjects.extend(subject);
+            symbol.subjects.extend(subjects);
         }
     }
 

@@ -10,7 +10,8 @@ use crate::{
     },
     model::{
         Element, Entry,
-        ir::{Access, Effect, Member, Node, Numeric, Op, Ref, Scalar, Storage, Struct, Subject, Type},
+        ir::{Access, Data, Effect, Member, Node, Numeric, Op, Ref, Scalar, Storage, Struct, Subject, Type},
+        program::Declared,
     },
 };
 
@@ -157,6 +158,13 @@ impl Lifter<'_> {
 
     fn add_slot(&mut self, kind: SignatureKind, element: &Element, slot: Slot) {
         self.interface.slots.insert((kind, element.id), slot);
+        let item = slot.inner.or(slot.member).map_or(Data::Variable(slot.variable), |(id, at)| Data::Member(id, at));
+        let subject = self.interface.entry.filter(|_| !self.is_survey).and_then(|entry| {
+            let element =
+                self.shader.entries.get(entry)?.signature(kind).iter().position(|own| own.id == element.id)?;
+            Some(Declared::Element { entry, signature: kind, element })
+        });
+        self.out.subjects.extend(subject.map(|subject| (item, vec![subject])));
         if kind == SignatureKind::Input && !slot.is_per_vertex {
             self.interface.by_value.insert(element.system_value, slot);
         }

@@ -16,6 +16,7 @@ mod operations;
 mod places;
 mod registers;
 mod resources;
+mod subjects;
 mod textures;
 mod tokens;
 
@@ -47,11 +48,13 @@ struct Lifter<'m> {
 
 /// Reads the code of the container that `shader` was read from, or of its PDB.
 pub(crate) fn lift(bytes: &[u8], shader: &Shader, budget: &Budget) -> Result<Module> {
-    match shader.format {
+    let mut module = match shader.format {
         Format::D3d9 => d3d9::lift(&crate::format::d3d9::Program::parse(bytes)?, shader, budget),
         Format::Dxbc => tokens::lift(&directory(bytes)?, shader, budget),
         _ => dxil::lift(&directory(bytes)?, shader, budget),
-    }
+    }?;
+    subjects::note(shader, &mut module);
+    Ok(module)
 }
 
 /// Reads code until all its memory has a type that fits.

@@ -1,6 +1,6 @@
 //! The things that code has names for: variables, the members of structs, and what functions return.
 
-use super::{Data, Member, Module, Storage};
+use super::{Data, Member, Module};
 use crate::model::program::Declared;
 
 impl Module {
@@ -14,10 +14,8 @@ impl Module {
         }
     }
 
-    /// The binding, field or element that it is.
-    pub fn subject(&self, item: &Data) -> Option<Declared> {
-        let Data::Variable(id) = *item else { return None };
-        let (Storage::Resource(binding) | Storage::Block(binding)) = self.variables[id].storage else { return None };
-        Some(Declared::Binding { binding })
+    /// The bindings, fields and elements that it is, the foremost first.
+    pub fn subjects_of(&self, item: &Data) -> &[Declared] {
+        self.subjects.get(item).map_or(&[], Vec::as_slice)
     }
 }

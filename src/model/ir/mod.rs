@@ -28,6 +28,8 @@ pub struct Module {
     pub functions: Vec<Function>,
     /// Whether 16-bit types are exact. If not, they are minimum precisions, and take four bytes.
     pub native_16_bit: bool,
+    /// What the shader declares each variable, member and result as.
+    pub subjects: std::collections::HashMap<Data, Vec<super::program::Declared>>,
     /// Where the code indexes a descriptor heap.
     pub heap_accesses: Vec<super::program::HeapAccess>,
     /// Whether some code may do more than the functions' touches say.

@@ -2,7 +2,7 @@
 
 use super::{
     named::Hlsl,
-    reconstruction::{Flow, Place, Source},
+    reconstruction::{Flow, Place, Source, Subject},
 };
 use crate::{
     back::hlsl::outline::{Kind, Usage},
@@ -105,7 +105,7 @@ impl Hlsl {
             let mut names =
                 Vec::from_iter(outward.filter(|own| !own.is_block).filter_map(|own| Some(self.name(own.symbol?))));
             names.reverse();
-            let declared = place.subject.and_then(|own| element(shader, own.0)).map(Element::label);
+            let declared = place.subjects.first().and_then(|own| element(shader, own.0)).map(Element::label);
             declared.unwrap_or_else(|| {
                 if place.parent.is_none() && place.symbol.is_none() {
                     "the descriptor heaps".into()
@@ -121,7 +121,7 @@ impl Hlsl {
                 place.source == Some(source)
                     && is_reached[place.vertex]
                     && is_whole
-                    && place.subject.is_none_or(|own| own.0 != output)
+                    && !place.subjects.contains(&Subject(output))
             };
             let mut seen = std::collections::HashSet::new();
             let named = flow
@@ -129,7 +129,7 @@ impl Hlsl {
                 .iter()
                 .enumerate()
                 .filter(is_named)
-                .map(|(_, place)| (name(place), place.subject.map(|own| own.0)));
+                .map(|(_, place)| (name(place), place.subjects.first().map(|own| own.0)));
             (heading, named.filter(|own| !own.0.is_empty() && seen.insert(own.0.clone())).collect())
         })
     }
@@ -247,10 +247,7 @@ impl Hlsl {
             facts.add(&format!("{} depends on", self.output_name(shader, subject, lanes)), names);
         }
         let roots = Vec::from_iter(
-            flow.places
-                .iter()
-                .filter(|place| place.subject.is_some_and(|own| own.0 == subject))
-                .map(|place| place.vertex),
+            flow.places.iter().filter(|place| place.subjects.contains(&Subject(subject))).map(|place| place.vertex),
         );
         let outputs = self.outputs(entry);
         if !is_output && !roots.is_empty() && !outputs.is_empty() {

@@ -7,10 +7,10 @@ use super::{
     reconstruction::{Mention, Piece},
 };
 use crate::{
-    back::hlsl::outline::Usage,
+    back::hlsl::outline::{Home, Usage},
     base::words::counted,
     front::Code,
-    model::{Shader, program::Declared},
+    model::{BufferKind, Shader, program::Declared},
     view::{
         shape::Target,
         subject::{
@@ -135,12 +135,16 @@ impl Hlsl {
             (Declared::Field { buffer, .. }, Declared::Binding { binding }) => shader
                 .buffers
                 .get(buffer)
-                .is_some_and(|own| own.binding == Some(binding) && own.kind != crate::model::BufferKind::Structured),
+                .is_some_and(|own| own.binding == Some(binding) && own.kind != BufferKind::Structured),
             _ => inner == subject,
         };
         let is_it = |mention: &Mention| match mention.usage {
             Usage::Declaration | Usage::Semantic => has(mention.symbol),
-            _ => mention.subject.is_some_and(|own| lies_in(own.0)),
+            _ if mention.subject.is_some_and(|own| lies_in(own.0)) => true,
+            // A member of a struct may stand for fields of several buffers, and this use is of another.
+            _ => {
+                has(mention.symbol) && self.own.symbols.get(mention.symbol).is_some_and(|own| own.home == Home::Global)
+            }
         };
         let mut marks = self.at_mentions(shader, code, &is_it, Some(subject));
         let is_use = |line: &usize| marks.lit.definitions.first() != Some(line);

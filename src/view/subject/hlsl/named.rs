@@ -13,6 +13,7 @@ use crate::{
         names,
         outline::{Home, Usage},
     },
+    file::ShaderFile,
     view::subject::source,
     workspace::Renames,
 };
@@ -109,7 +110,7 @@ impl Hlsl {
     }
 
     /// Decompiles a file, and gives it no names.
-    pub fn of(file: &crate::file::ShaderFile) -> super::Outcome {
+    pub fn of(file: &ShaderFile) -> super::Outcome {
         Ok(Self::new(Reconstruction::of(file)?.into(), &Renames::default()))
     }
 
@@ -158,6 +159,7 @@ impl Hlsl {
         Some((own.key.clone()?, if is_restored { String::new() } else { free() }))
     }
 
+    #[cfg(feature = "text-diff")]
     pub(super) fn line(&self, line: usize) -> String {
         self.own.spelled(self.own.extent(line), |symbol| self.given.get(&symbol))
     }

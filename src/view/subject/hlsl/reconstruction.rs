@@ -15,11 +15,16 @@ use crate::{
         Decompiled,
         outline::{Home, Kind, Outline, Usage},
     },
-    base::{Severity, d3d::SignatureKind, limits::Budget},
+    base::{
+        Severity,
+        d3d::{ResourceClass, SignatureKind},
+        fnv::Fnv,
+        limits::Budget,
+    },
     decompile,
     file::ShaderFile,
     model::{
-        ir::{Arena, Role, Storage, passes},
+        ir::{Arena, Data, Role, Storage, passes},
         program::Declared,
     },
 };
@@ -103,7 +108,8 @@ pub(super) enum Source {
 pub(super) struct Place {
     pub parent: Option<usize>,
     pub symbol: Option<usize>,
-    pub subject: Option<Subject>,
+    /// The foremost first.
+    pub subjects: Vec<Subject>,
     pub source: Option<Source>,
     /// Whether it is a `cbuffer`, whose name is no part of those of its members.
     pub is_block: bool,
@@ -248,7 +254,7 @@ impl Reconstruction {
             };
             let own = match first[at].filter(|_| symbol.is_local) {
                 Some(line) => {
-                    let hash = || crate::base::fnv::Fnv::of(self.shape(line, |_| "$").trim().as_bytes()).0[0];
+                    let hash = || Fnv::of(self.shape(line, |_| "$").trim().as_bytes()).0[0];
                     format!("{home}={:x}", shapes.entry(line).or_insert_with(hash))
                 }
                 None => format!("{home}.{}", symbol.name),
@@ -321,18 +327,18 @@ fn flow(
             (Some(parent), ..) => parent.source,
             (_, Storage::Block(at) | Storage::Resource(at), _) => {
                 let class = file.shader().bindings.get(at).map(|binding| binding.resource.class);
-                let is_constant =
-                    class == Some(crate::base::d3d::ResourceClass::Cbv) || place.storage == Storage::Block(at);
+                let is_constant = class == Some(ResourceClass::Cbv) || place.storage == Storage::Block(at);
                 Some(if is_constant { Source::Constant } else { Source::Resource })
             }
+            (_, Storage::Uniform, _) => Some(Source::Constant),
             (_, Storage::Heap, _) => Some(Source::Resource),
-            (_, _, &crate::model::ir::Data::Variable(id)) => is_input[id].then_some(Source::Input),
+            (_, _, &Data::Variable(id)) => is_input[id].then_some(Source::Input),
             _ => None,
         };
         made.push(Place {
             parent: place.parent,
             symbol: outline.items.get(&place.item).copied(),
-            subject: place.subject.map(Subject),
+            subjects: place.subjects.iter().copied().map(Subject).collect(),
             source,
             is_block: place.parent.is_none() && matches!(place.storage, Storage::Block(_)),
             vertex: place.contents,
