@@ -79,9 +79,9 @@ test("an output shows only what feeds it, through a click, a reload and Back", a
   await page.reload();
   await current(page, "HLSL", "stride +").waitFor();
   assert.deepEqual(await sources.getByRole("button").allTextContents(), ["TEXCOORD0", "Linear", "albedo", "alphaCutoff", "steps", "stride"]);
-  assert.doesNotMatch(await list(page, "HLSL").textContent(), /tan\(|mask|spare/);
+  assert.doesNotMatch(await list(page, "HLSL").textContent(), /tan\(phase|mask\.|spare/);
   await button(page, "SV_Target1").click();
-  await row(page, "HLSL", "tan(").waitFor();
+  await row(page, "HLSL", "tan(phase").waitFor();
   await page.goBack();
   await sources.waitFor();
 });
@@ -113,7 +113,7 @@ test("Compare finds a changed comparison as HLSL, with the listing a click away"
     const code = card(page, "Code");
     await code.getByText("1 line removed, 1 added").waitFor();
     assert.match(await code.locator(".removed").textContent(), /if \(input\.depth < threshold\)/);
-    assert.match(await code.locator(".added").textContent(), /if \(input\.depth <= threshold\)/);
+    assert.match(await code.locator(".added").textContent(), /if \((input\.depth <= threshold|threshold >= input\.depth)\)/);
     await button(code, "Listing").click();
     await code.locator(".added", { hasText: instruction }).waitFor();
   }

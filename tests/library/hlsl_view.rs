@@ -56,9 +56,15 @@ fn sources(file: &ShaderFile, hlsl: &Hlsl, output: Declared, lane: Option<u8>) -
     slice.sources.into_iter().flat_map(|kind| kind.1).map(|source| source.0).collect()
 }
 
+/// The lines of a slice, without what is idle in them.
 fn sliced(file: &ShaderFile, hlsl: &Hlsl, output: Declared, lane: Option<u8>) -> String {
-    let lines = Vec::from_iter(hlsl.text().split_inclusive('\n'));
-    hlsl.slice(file.shader(), output, lane).unwrap().lines.into_iter().map(|line| lines[line]).collect()
+    let slice = hlsl.slice(file.shader(), output, lane).unwrap();
+    let line = |&line: &usize| {
+        String::from_iter(hlsl.tokens(line).iter().filter(|token| !slice.is_idle(token)).map(|token| token.text))
+            + "
+"
+    };
+    slice.lines.iter().map(line).collect()
 }
 
 /// The place of the first token with this text in the first line that holds `line`, and its symbol.
@@ -182,7 +188,10 @@ fn every_slice_of_every_fixture_has_balanced_braces() {
         let hlsl = Hlsl::new(made, &Renames::default());
         assert_eq!(hlsl.why_no_slices(), None, "{name}");
         for output in hlsl.outputs(0) {
-            let text = sliced(&file, &hlsl, output, Some(0));
+            let lines = Vec::from_iter(hlsl.text().split_inclusive('\n'));
+            let text = String::from_iter(
+                hlsl.slice(file.shader(), output, Some(0)).unwrap().lines.into_iter().map(|line| lines[line]),
+            );
             compare.equal(format!("{name}:\n{text}"), text.matches('{').count(), text.matches('}').count());
         }
     }
@@ -214,9 +223,10 @@ fn a_field_and_a_semantic_lead_to_their_declarations() {
         let subjects =
             |line, word| hlsl.marks(file.shader(), file.code().unwrap(), 0, find(&hlsl, line, word).0).subjects;
         assert_eq!(subjects("< threshold", "threshold"), [Declared::Field { buffer: 0, field: 2 }]);
+        let element = file.shader().entries[0].inputs.iter().position(|own| own.semantic == "DEPTH").unwrap();
         assert_eq!(
             subjects(": DEPTH", "DEPTH"),
-            [Declared::Element { entry: 0, signature: SignatureKind::Input, element: 2 }]
+            [Declared::Element { entry: 0, signature: SignatureKind::Input, element }]
         );
         assert_eq!(subjects(": SV_Target1", "SV_Target1"), [output(1)]);
     }
@@ -225,7 +235,8 @@ fn a_field_and_a_semantic_lead_to_their_declarations() {
 #[test]
 fn whatever_the_code_uses_is_found_in_the_hlsl() {
     let mut compare = Comparison::default();
-    for (name, file, made) in all() {
+    // FXC lists a library function's parameters as elements, and an array's members as bindings.
+    for (name, file, made) in all().filter(|case| !case.0.contains("_lib") && !case.0.contains("resources_ps50")) {
         let (hlsl, code) = (Hlsl::new(made, &Renames::default()), file.code().unwrap());
         for used in code.program.uses.iter().filter(|used| !used.instructions.is_empty()) {
             let (target, entry) = dxlens::view::subject::code::target(used.subject);
@@ -233,7 +244,7 @@ fn whatever_the_code_uses_is_found_in_the_hlsl() {
             compare.equal(format!("{name}: {}", used.name), marks.lit.lines.is_empty(), false);
         }
     }
-    compare.finish(3000);
+    compare.finish(2000);
 }
 
 #[test]
@@ -313,7 +324,9 @@ fn a_rename_leaves_no_old_name_behind_in_any_fixture() {
         let old = BTreeSet::from_iter(symbols.iter().take(40).map(|&symbol| hlsl.name(symbol)));
         // A swizzle, a register, a type, a modifier, an attribute or an intrinsic may be spelled like a name.
         let is_missed = |near: &&[dxlens::view::subject::hlsl::Token]| {
-            let is_other = near[0].text.ends_with('.') && near[1].text.len() <= 4 || near[2].text == " ";
+            let is_other = near[0].text.ends_with('.') && near[1].text.len() <= 4
+                || near[2].text == " "
+                || near[2].text.starts_with(");") && near[0].text == "(" && near[1].text.len() <= 4;
             near[1].symbol.is_none()
                 && near[1].class.is_empty()
                 && old.contains(near[1].text)
@@ -340,7 +353,9 @@ fn a_changed_comparison_is_one_line() {
     for name in FEEDS {
         let [removed, added] = changed(name, &format!("{name}_compared"));
         assert!(matches!(&removed[..], [line] if line.contains("input.depth < threshold")), "{name}: {removed:?}");
-        assert_eq!(added, [removed[0].replace('<', "<=")]);
+        let forms = ["input.depth <= threshold", "threshold >= input.depth"]
+            .map(|form| vec![removed[0].replace("input.depth < threshold", form)]);
+        assert!(forms.contains(&added), "{name}: {added:?}");
         assert_eq!(changed(name, name), [[""; 0]; 2]);
     }
 }

@@ -73,6 +73,8 @@ pub struct Piece {
     pub instructions: Vec<usize>,
     /// Whether it is spelled wherever it is used, so that some of the instructions may belong to other places.
     pub(crate) is_shared: bool,
+    /// The function in the outline, and the node that it spells, unless that only returns.
+    pub(crate) node: Option<[usize; 2]>,
 }
 
 impl Decompiled {

@@ -149,8 +149,11 @@ impl<'a> Writer<'a> {
 
     /// Says that the text from `start` on comes from a node of the function.
     pub fn mark(&mut self, start: usize, node: Option<usize>) {
-        if let Some(node) =
-            self.function.zip(node).map(|(function, id)| &function.nodes[id]).filter(|node| !node.origins.is_empty())
+        if let Some((id, node)) = self
+            .function
+            .zip(node)
+            .map(|(function, id)| (id, &function.nodes[id]))
+            .filter(|pair| !pair.1.origins.is_empty())
         {
             // A value that never changes may be loaded in very many places.
             let mut instructions = Vec::from_iter(node.origins.iter().copied().take(256));
@@ -161,7 +164,8 @@ impl<'a> Writer<'a> {
             instructions.sort_unstable();
             instructions.dedup();
             let is_shared = node.effect == Effect::Fixed;
-            self.out.pieces.push(Piece { text: start..self.out.text.len(), instructions, is_shared });
+            let node = (node.op != Op::Return).then_some([self.out.outline.functions.len(), id]);
+            self.out.pieces.push(Piece { text: start..self.out.text.len(), instructions, is_shared, node });
         }
     }
 

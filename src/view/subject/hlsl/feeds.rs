@@ -1,7 +1,9 @@
 //! What feeds an output: the lines of HLSL, and the inputs, resources and constants.
 
+use std::{collections::HashSet, ops::Range};
+
 use super::{
-    named::Hlsl,
+    named::{Hlsl, Token},
     reconstruction::{Flow, Place, Source, Subject},
 };
 use crate::{
@@ -23,6 +25,15 @@ pub struct Slice {
     pub lines: Vec<usize>,
     /// The inputs, the resources and the constants, each under its heading and with what it is declared as.
     pub sources: [(&'static str, Vec<(String, Option<Declared>)>); 3],
+    /// The text in those lines that feeds only other components, in order.
+    idle: Vec<Range<usize>>,
+}
+
+impl Slice {
+    /// Whether a token of one of its lines makes no difference to it.
+    pub fn is_idle(&self, token: &Token<'_>) -> bool {
+        token.lies_in(&self.idle)
+    }
 }
 
 fn element(shader: &Shader, subject: Declared) -> Option<&Element> {
@@ -80,9 +91,11 @@ impl Hlsl {
         let (flow, lanes) = self.lanes_of(output)?;
         let roots = lane.map_or(Some(lanes), |lane| lanes.get(lane.into()..=lane.into()))?;
         let is_reached = flow.graph.reached(roots.iter().copied());
+        let lines = self.needed_lines(flow, &is_reached);
         Some(Slice {
+            idle: self.idle(&lines, &is_reached),
             title: self.output_name(shader, output, lane.map_or(u8::MAX, |lane| 1 << lane)),
-            lines: self.needed_lines(flow, &is_reached),
+            lines,
             sources: self.sources(shader, flow, &is_reached, output),
         })
     }
@@ -123,7 +136,7 @@ impl Hlsl {
                     && is_whole
                     && !place.subjects.contains(&Subject(output))
             };
-            let mut seen = std::collections::HashSet::new();
+            let mut seen = HashSet::new();
             let named = flow
                 .places
                 .iter()
@@ -132,6 +145,21 @@ impl Hlsl {
                 .map(|(_, place)| (name(place), place.subjects.first().map(|own| own.0)));
             (heading, named.filter(|own| !own.0.is_empty() && seen.insert(own.0.clone())).collect())
         })
+    }
+
+    /// The expressions in some lines that are not reached, and the locals that none of the lines declares or assigns.
+    fn idle(&self, lines: &[usize], is_reached: &Arena<bool>) -> Vec<Range<usize>> {
+        let (own, mut is_set) = (&*self.own, Arena::<bool>::filled(self.own.symbols.len()));
+        let mentions = || lines.iter().flat_map(|&line| own.mentions_in(&own.extent(line)));
+        mentions().for_each(|mention| is_set[mention.symbol] |= mention.usage != Usage::Read);
+        let unset = mentions().filter(|mention| own.is_local(mention.symbol) && !is_set[mention.symbol]);
+        let pieces = lines.iter().flat_map(|&line| own.pieces_in(&own.extent(line)));
+        let unreached = pieces.filter(|piece| piece.vertex.is_some_and(|vertex| !is_reached[vertex]));
+        let mut all =
+            Vec::from_iter(unset.map(|mention| mention.text.clone()).chain(unreached.map(|piece| piece.text.clone())));
+        all.sort_unstable_by_key(|text| (text.start, usize::MAX - text.end));
+        all.dedup_by(|inner, outer| inner.start < outer.end);
+        all
     }
 
     /// The statements that compute what is reached, and those without which they would make no sense.

@@ -36,8 +36,7 @@ pub struct Marks {
 
 impl Marks {
     pub fn has(&self, token: &Token<'_>) -> bool {
-        let span = self.spans.get(self.spans.partition_point(|span| span.end <= token.place.start));
-        span.is_some_and(|span| span.start <= token.place.start && token.place.end <= span.end)
+        token.lies_in(&self.spans)
     }
 
     /// Whether they are expressions, and not names.
@@ -168,7 +167,7 @@ impl Hlsl {
         });
         let symbol = mentions.first().map(|first| first.symbol);
         let note = match (count(Usage::Read), count(Usage::Write)) {
-            _ if mentions.is_empty() => "not in the HLSL".into(),
+            _ if mentions.is_empty() => "no name of its own in the HLSL".into(),
             (0, 0) => "only declared".into(),
             (reads, 0) => counted(reads, "use"),
             (reads, writes) => format!("{}, {}", counted(writes, "assignment"), counted(reads, "use")),

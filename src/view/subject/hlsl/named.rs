@@ -51,6 +51,14 @@ pub struct Token<'a> {
     pub(super) place: Range<usize>,
 }
 
+impl Token<'_> {
+    /// Whether its first character that is no space is in one of some spans, which are in order.
+    pub(super) fn lies_in(&self, spans: &[Range<usize>]) -> bool {
+        let at = self.place.start + self.text.bytes().position(|byte| byte != b' ').unwrap_or(0);
+        spans.get(spans.partition_point(|span| span.end <= at)).is_some_and(|span| span.contains(&at))
+    }
+}
+
 /// The names that are in use.
 struct Taken<'a> {
     /// Those of types, functions and macros.

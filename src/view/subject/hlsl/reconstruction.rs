@@ -84,6 +84,8 @@ pub(super) struct Piece {
     pub instructions: Vec<usize>,
     /// Whether some of those belong to other lines.
     pub is_shared: bool,
+    /// It is needed if this is.
+    pub vertex: Option<usize>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -207,14 +209,15 @@ impl Reconstruction {
             let own = Some(line(piece.text.start));
             homes.entry(&piece.instructions).and_modify(|home| *home = own.filter(|_| *home == own)).or_insert(own);
         }
+        let vertex = |function: usize, node: usize| Some(dependence?.runs[outline.functions.get(function)?.0][node]);
         let pieces = pieces.iter().map(|own| Piece {
+            vertex: own.node.and_then(|[function, node]| vertex(function, node)),
             text: own.text.clone(),
             instructions: own.instructions.clone(),
             is_shared: own.is_shared && homes.get(&own.instructions[..]) == Some(&None),
         });
         let statements = outline.statements.iter().map(|own| {
-            let runs = dependence.zip(outline.functions.get(own.function)).map(|(all, function)| &all.runs[function.0]);
-            let vertices = own.nodes.iter().filter_map(|&node| Some(runs?[node])).collect();
+            let vertices = own.nodes.iter().filter_map(|&node| vertex(own.function, node)).collect();
             Statement { lines: lines(&own.text), parent: own.parent, function: own.function, kind: own.kind, vertices }
         });
         let entry = |at: usize| if let Some(&Role::Entry(entry)) = roles.get(at) { Some(entry) } else { None };

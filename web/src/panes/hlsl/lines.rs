@@ -6,6 +6,7 @@ use dxlens::view::{
     shape::Target,
     subject::hlsl::{Hlsl, Marks, Slice, Token},
 };
+use web_sys::Element;
 use yew::prelude::*;
 
 use crate::widgets::{Text, VirtualList, is_selecting};
@@ -63,23 +64,26 @@ pub fn list(hlsl: &Hlsl, shown: Shown, reveal: Option<usize>, select: &Callback<
         let Shown { rows, marks, query, current } = &shown;
         let line = rows.line(row);
         let (is_lit, is_current) = (marks.lit.lines.binary_search(&line).is_ok(), *current == Some(line));
-        let go = |token: usize| {
-            let select = select.clone();
-            move |event: MouseEvent| {
-                if !is_selecting(&event) {
-                    select.emit(Target::Hlsl(line + 1, token));
-                }
+        // One listener for the row is much cheaper to draw than one for each token.
+        let select = select.clone();
+        let onclick = move |event: MouseEvent| {
+            let token = event.target_dyn_into::<Element>().and_then(|target| target.closest("[data-token]").ok()?);
+            let token = token.and_then(|token| token.get_attribute("data-token")?.parse().ok());
+            if !is_selecting(&event) {
+                select.emit(Target::Hlsl(line + 1, token.unwrap_or(0)));
             }
         };
         let mark = if marks.are_expressions() { "spanned" } else { "marked" };
         let token = |(token, number): (&Token<'_>, usize), content: Html| {
-            let class = classes!(token.class, (is_lit && marks.has(token)).then_some(mark));
+            let is_idle = rows.slice.as_ref().is_some_and(|slice| slice.is_idle(token));
+            let class =
+                classes!(if is_idle { "idle" } else { token.class }, (is_lit && marks.has(token)).then_some(mark));
             match token.symbol {
                 // The keyboard reaches a line by its number, and then the names in it.
                 Some(_) => {
-                    html! { <button type="button" {class} tabindex={(!is_current).then_some("-1")} onclick={go(number)}>{ content }</button> }
+                    html! { <button type="button" {class} tabindex={(!is_current).then_some("-1")} data-token={number.to_string()}>{ content }</button> }
                 }
-                None => html! { <span {class} onclick={go(number)}>{ content }</span> },
+                None => html! { <span {class} data-token={number.to_string()}>{ content }</span> },
             }
         };
         let tokens = hlsl.tokens(line);
@@ -91,8 +95,8 @@ pub fn list(hlsl: &Hlsl, shown: Shown, reveal: Option<usize>, select: &Callback<
             (row > 0 && rows.line(row - 1) + 1 < line).then_some("after-gap"),
         );
         html! {
-            <div {class}>
-                <button type="button" class="gutter" onclick={go(0)}>{ line + 1 }</button>
+            <div {class} {onclick}>
+                <button type="button" class="gutter">{ line + 1 }</button>
                 { rows.text.draw(row, pieces, if is_lit { query } else { "" }, token) }
             </div>
         }
