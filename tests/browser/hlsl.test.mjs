@@ -54,7 +54,7 @@ test("a field and a semantic lead to their views, and a variable to its uses", a
   await page.getByText("3 uses").waitFor();
   await button(page, "Next").click();
   await current(page, "HLSL", "alphaCutoff <").waitFor();
-  await current(page, "Listing", "fsub").waitFor();
+  await row(page, "Listing", "fsub", ".lit").waitFor();
   await button(current(page, "HLSL", ""), "alphaCutoff").click();
   await button(page, "Material.alphaCutoff in Buffers").click();
   await page.locator(".cell[aria-pressed=true]", { hasText: "alphaCutoff" }).waitFor();
@@ -80,7 +80,7 @@ test("an output shows only what feeds it, through a click, a reload and Back", a
   await current(page, "HLSL", "stride +").waitFor();
   assert.deepEqual(await sources.getByRole("button").allTextContents(), ["TEXCOORD0", "Linear", "albedo", "alphaCutoff", "steps", "stride"]);
   assert.doesNotMatch(await list(page, "HLSL").textContent(), /tan\(phase|mask\.|spare/);
-  await button(page, "SV_Target1").click();
+  await button(list(page, "Only what feeds an output"), "SV_Target1").click();
   await row(page, "HLSL", "tan(phase").waitFor();
   await page.goBack();
   await sources.waitFor();
@@ -107,7 +107,7 @@ test("names are kept, and are in copies, saved files and exports", async (t) => 
 });
 
 test("Compare finds a changed comparison as HLSL, with the listing a click away", async (t) => {
-  for (const [build, instruction] of [["ps60", /fcmp fast ole/], ["ps50", /\bge r/]]) {
+  for (const [build, instruction] of [["ps60", /fcmp fast ugt/], ["ps50", /\bge r/]]) {
     const page = await opened(t, "Compare", `hlsl/feeds_${build}.cso`);
     await drop(page, { name: `feeds_${build}.cso`, bytes: await readFile(fixture(`hlsl/feeds_${build}_compared.cso`)) });
     const code = card(page, "Code");
