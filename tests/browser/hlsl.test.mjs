@@ -86,6 +86,13 @@ test("an output shows only what feeds it, through a click, a reload and Back", a
   await sources.waitFor();
 });
 
+test("Signatures lights up the inputs of a 5.0 output, for which the file has no table", async (t) => {
+  const page = await opened(t, "Signatures", "hlsl/feeds_ps50.cso");
+  await page.locator(".cell", { hasText: "SV_Target0" }).click();
+  await page.getByText("SV_Target0.a depends on").waitFor();
+  assert.deepEqual(await card(page, "Inputs").locator(".cell.related b").allTextContents(), ["TEXCOORD0", "LIGHT0"]);
+});
+
 test("names are kept, and are in copies, saved files and exports", async (t) => {
   const page = await opened(t, "HLSL", "hlsl/feeds_ps60_stripped.cso");
   await rename(page, "register(t0)", "albedo map!");

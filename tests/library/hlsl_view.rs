@@ -108,7 +108,7 @@ fn a_slice_keeps_its_lines_with_their_branches_and_declarations() {
     for name in FEEDS {
         let file = open(name);
         let hlsl = Hlsl::of(&file).unwrap();
-        let marks = ["mask.SampleLevel(", "[loop]", "= 5.0;", "tan("];
+        let marks = ["mask.SampleLevel(", "[loop]", "values[", "log2("];
         for (lane, own) in (0..).zip(marks) {
             let text = sliced(&file, &hlsl, output(1), Some(lane));
             assert_eq!(Vec::from_iter(marks.into_iter().filter(|mark| text.contains(mark))), [own], "{name}:\n{text}");
@@ -176,6 +176,20 @@ fn no_dependence_in_the_compilers_tables_is_missed() {
                 let is_found = slice.iter().flat_map(|own| &own.sources[0].1).any(|source| source.1 == Some(input));
                 compare.equal(format!("{name}: {input:?} feeds {output:?}, lane {lane}"), is_found, true);
             }
+        }
+    }
+    compare.finish(1000);
+}
+
+/// A compiler drops what makes no difference, so this finds a missed dependence in the generations without its tables.
+#[test]
+fn whatever_optimised_code_reads_feeds_some_output() {
+    let mut compare = Comparison::default();
+    for (name, file, made) in all().filter(|case| case.1.shader().entries.len() == 1) {
+        let (hlsl, program) = (Hlsl::new(made, &Renames::default()), file.program().unwrap());
+        for used in program.uses.iter().filter(|used| used.read && !used.written && !used.atomic) {
+            let fed = hlsl.fed_by(0, used.subject);
+            fed.into_iter().for_each(|fed| compare.equal(format!("{name}: {}", used.name), fed.is_empty(), false));
         }
     }
     compare.finish(1000);

@@ -136,17 +136,21 @@ impl Builder<'_> {
             if place.storage == Storage::GroupShared {
                 self.edges.link(place.contents, self.barriers);
             }
-            let Some(&subject @ Declared::Element { entry, signature, .. }) = place.subjects.first() else { continue };
-            for (lane, output) in (self.first_lane(subject, place.lanes)..).zip(self.output(Some(subject))) {
-                let own = if lane < place.lanes { place.lane(lane) } else { place.all() };
-                let is_read = is_given[id] && signature == SignatureKind::Output;
-                if is_read {
-                    self.edges.link(own, output)
-                } else {
-                    self.edges.link(output, own)
-                }
-                fates[entry].into_iter().for_each(|fate| self.edges.link(output, fate));
+            place.subjects.iter().for_each(|&subject| self.join(&place, subject, is_given[id], &fates));
+        }
+    }
+
+    fn join(&mut self, place: &Place, subject: Declared, is_given: bool, fates: &Arena<Option<usize>>) {
+        let Declared::Element { entry, signature, .. } = subject else { return };
+        for (lane, output) in (self.first_lane(subject, place.lanes)..).zip(self.output(Some(subject))) {
+            let own = if lane < place.lanes { place.lane(lane) } else { place.all() };
+            let is_read = is_given && signature == SignatureKind::Output;
+            if is_read {
+                self.edges.link(own, output)
+            } else {
+                self.edges.link(output, own)
             }
+            fates[entry].into_iter().for_each(|fate| self.edges.link(output, fate));
         }
     }
 

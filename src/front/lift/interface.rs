@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Lifter, offsets::Sum, operations::Call, places::Leaf};
+use super::{Lifter, offsets::Sum, operations::Call, places::Leaf, subjects};
 use crate::{
     base::d3d::{
         ComponentType, InputPrimitive, Interpolation, MeshTopology, MinPrecision, ShaderKind, SignatureKind,
@@ -11,7 +11,6 @@ use crate::{
     model::{
         Element, Entry,
         ir::{Access, Data, Effect, Member, Node, Numeric, Op, Ref, Scalar, Storage, Struct, Subject, Type},
-        program::Declared,
     },
 };
 
@@ -159,12 +158,9 @@ impl Lifter<'_> {
     fn add_slot(&mut self, kind: SignatureKind, element: &Element, slot: Slot) {
         self.interface.slots.insert((kind, element.id), slot);
         let item = slot.inner.or(slot.member).map_or(Data::Variable(slot.variable), |(id, at)| Data::Member(id, at));
-        let subject = self.interface.entry.filter(|_| !self.is_survey).and_then(|entry| {
-            let element =
-                self.shader.entries.get(entry)?.signature(kind).iter().position(|own| own.id == element.id)?;
-            Some(Declared::Element { entry, signature: kind, element })
-        });
-        self.out.subjects.extend(subject.map(|subject| (item, vec![subject])));
+        if let Some(entry) = self.interface.entry.filter(|_| !self.is_survey) {
+            self.out.subjects.insert(item, subjects::of_element(self.shader, entry, kind, element));
+        }
         if kind == SignatureKind::Input && !slot.is_per_vertex {
             self.interface.by_value.insert(element.system_value, slot);
         }

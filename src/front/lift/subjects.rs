@@ -1,11 +1,11 @@
-//! Says which binding or field each variable and member is. An element is noted where it gets its slot.
+//! Says which binding, field or element each variable and member is.
 
 use std::collections::HashMap;
 
 use crate::{
     base::d3d::SignatureKind,
     model::{
-        Field, Shader,
+        Element, Field, Shader,
         ir::{Data, Module, Role, Storage, Type},
         program::Declared,
     },
@@ -47,6 +47,18 @@ fn note_members<'f>(module: &mut Module, item: &Data, buffer: usize, fields: imp
     }
 }
 
+/// The stored elements that one is declared for. An array may join the rows that follow its first.
+pub(super) fn of_element(shader: &Shader, entry: usize, signature: SignatureKind, declared: &Element) -> Vec<Declared> {
+    let stored = shader.entries.get(entry).map_or(&[][..], |own| own.signature(signature));
+    let is_joined = |own: &Element| {
+        let first = own.register.zip(own.column).map(|(row, column)| row.saturating_mul(4).saturating_add(column));
+        declared.rows > own.rows && own.stream == declared.stream && first.is_some_and(|first| declared.holds(first))
+    };
+    let found = stored.iter().enumerate().filter(|(_, own)| own.id == declared.id || is_joined(own));
+    found.map(|(element, _)| Declared::Element { entry, signature, element }).collect()
+}
+
+/// Notes all but the elements, which are noted where they get their slots.
 pub(super) fn note(shader: &Shader, module: &mut Module) {
     let (mut bound, mut uniforms) = (HashMap::new(), HashMap::<String, Vec<usize>>::new());
     for (id, variable) in module.variables.iter().enumerate() {

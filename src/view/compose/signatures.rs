@@ -3,7 +3,10 @@
 use super::scene::Scene;
 use crate::view::{
     shape::{Figure, Split, Target, View},
-    subject::packing::{self, Section},
+    subject::{
+        code,
+        packing::{self, Section},
+    },
 };
 
 /// The least that a row of a signature part takes.
@@ -30,7 +33,14 @@ pub fn view<'a>(scene: &Scene<'a>) -> Vec<Figure<'a>> {
 
 /// Lights up the elements that the selected one depends on, or feeds.
 pub fn lit<'a>(scene: &Scene<'a>, figure: Figure<'a>) -> Figure<'a> {
-    let related = scene.entry().map(|entry| packing::related(entry, scene.selection)).unwrap_or_default();
+    let mut related = scene.entry().map(|entry| packing::related(entry, scene.selection)).unwrap_or_default();
+    // Only DXC stores a table of that.
+    if !cfg!(dxlens_lean)
+        && let Some(Ok(hlsl)) = scene.hlsl.filter(|_| scene.entry().is_some_and(|entry| entry.dependencies.is_none()))
+        && let Some(subject) = scene.selection.and_then(|target| code::declared(target, scene.entry))
+    {
+        related.extend(hlsl.related(scene.shader, scene.entry, subject).into_iter().map(|other| code::target(other).0));
+    }
     Figure::Lit { current: scene.selection, related, body: vec![figure] }
 }
 

@@ -7,7 +7,6 @@ use super::{
     reconstruction::{Flow, Place, Source, Subject},
 };
 use crate::{
-    back::hlsl::outline::{Kind, Usage},
     base::d3d::SystemValue,
     model::{Element, Shader, ir::Arena, program::Declared},
     view::shape::Facts,
@@ -16,6 +15,9 @@ use crate::{
 /// A longer list of names is cut.
 const MOST_NAMES: usize = 40;
 
+/// The inputs, the resources and the constants, each under its heading and with what it is declared as.
+type Sources = [(&'static str, Vec<(String, Option<Declared>)>); 3];
+
 /// All that one output, or one of its components, depends on.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Slice {
@@ -23,8 +25,7 @@ pub struct Slice {
     pub title: String,
     /// In order.
     pub lines: Vec<usize>,
-    /// The inputs, the resources and the constants, each under its heading and with what it is declared as.
-    pub sources: [(&'static str, Vec<(String, Option<Declared>)>); 3],
+    pub sources: Sources,
     /// The text in those lines that feeds only other components, in order.
     idle: Vec<Range<usize>>,
 }
@@ -42,12 +43,12 @@ fn element(shader: &Shader, subject: Declared) -> Option<&Element> {
 }
 
 /// Such as `a, b and c`.
-fn in_words(mut names: Vec<String>) -> String {
+fn in_words(mut names: Vec<String>, none: &str) -> String {
     if names.len() > MOST_NAMES {
         let more = names.split_off(MOST_NAMES - 1).len();
         names.push(format!("{more} more"));
     }
-    let last = names.pop().unwrap_or_default();
+    let last = names.pop().unwrap_or_else(|| none.into());
     if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
 }
 
@@ -73,17 +74,23 @@ impl Hlsl {
 
     /// An output's name, with the components whose bits `lanes` has unless that is all of them.
     pub fn output_name(&self, shader: &Shader, output: Declared, lanes: u8) -> String {
-        let symbol = || self.own.symbols.iter().position(|own| own.subjects.iter().any(|own| own.0 == output));
-        let name = element(shader, output).map(Element::label).or_else(|| Some(self.name(symbol()?).into()));
+        let name = element(shader, output)
+            .map(Element::label)
+            .or_else(|| Some(self.name(self.binding_symbol(output)?).into()));
         let all = Self::components(shader, output);
         let letters =
             String::from_iter(all.chars().zip(0..).filter(|letter| lanes >> letter.1 & 1 != 0).map(|letter| letter.0));
         name.unwrap_or_default() + &if letters == all { String::new() } else { format!(".{letters}") }
     }
 
+    fn binding_symbol(&self, subject: Declared) -> Option<usize> {
+        let Declared::Binding { binding } = subject else { return None };
+        *self.own.flow.as_ref().ok()?.bindings.get(binding)?
+    }
+
     fn lanes_of(&self, output: Declared) -> Option<(&Flow, &[usize])> {
         let flow = self.own.flow.as_ref().ok()?;
-        flow.outputs.iter().find(|own| own.0.0 == output).map(|own| (flow, &own.1[..]))
+        Some((flow, &flow.outputs.get(flow.outputs.binary_search_by_key(&output, |own| own.0.0).ok()?)?.1))
     }
 
     /// `None` if it is no output, or has no such component.
@@ -91,22 +98,16 @@ impl Hlsl {
         let (flow, lanes) = self.lanes_of(output)?;
         let roots = lane.map_or(Some(lanes), |lane| lanes.get(lane.into()..=lane.into()))?;
         let is_reached = flow.graph.reached(roots.iter().copied());
-        let lines = self.needed_lines(flow, &is_reached);
+        let lines = self.own.needed_lines(flow, &is_reached);
         Some(Slice {
-            idle: self.idle(&lines, &is_reached),
+            idle: self.own.idle(&lines, &is_reached),
             title: self.output_name(shader, output, lane.map_or(u8::MAX, |lane| 1 << lane)),
             lines,
             sources: self.sources(shader, flow, &is_reached, output),
         })
     }
 
-    fn sources(
-        &self,
-        shader: &Shader,
-        flow: &Flow,
-        is_reached: &Arena<bool>,
-        output: Declared,
-    ) -> [(&'static str, Vec<(String, Option<Declared>)>); 3] {
+    fn sources(&self, shader: &Shader, flow: &Flow, is_reached: &Arena<bool>, output: Declared) -> Sources {
         let mut has_inner: Arena<bool> = Arena::filled(flow.places.len());
         flow.places
             .iter()
@@ -118,14 +119,12 @@ impl Hlsl {
             let mut names =
                 Vec::from_iter(outward.filter(|own| !own.is_block).filter_map(|own| Some(self.name(own.symbol?))));
             names.reverse();
-            let declared = place.subjects.first().and_then(|own| element(shader, own.0)).map(Element::label);
-            declared.unwrap_or_else(|| {
-                if place.parent.is_none() && place.symbol.is_none() {
-                    "the descriptor heaps".into()
-                } else {
-                    names.join(".")
-                }
-            })
+            let labelled = |own: &Subject| Some((element(shader, own.0)?.label(), Some(own.0)));
+            let mut all = Vec::from_iter(place.subjects.iter().filter_map(labelled));
+            let is_heap = place.source == Some(Source::Resource) && place.symbol.is_none();
+            let name = if is_heap { "the descriptor heaps".into() } else { names.join(".") };
+            all.extend(all.is_empty().then(|| (name, place.subjects.first().map(|own| own.0))));
+            all
         };
         let kinds = [("Inputs", Source::Input), ("Resources", Source::Resource), ("Constants", Source::Constant)];
         kinds.map(|(heading, source)| {
@@ -137,131 +136,54 @@ impl Hlsl {
                     && !place.subjects.contains(&Subject(output))
             };
             let mut seen = HashSet::new();
-            let named = flow
-                .places
-                .iter()
-                .enumerate()
-                .filter(is_named)
-                .map(|(_, place)| (name(place), place.subjects.first().map(|own| own.0)));
+            let named = flow.places.iter().enumerate().filter(is_named).flat_map(|(_, place)| name(place));
             (heading, named.filter(|own| !own.0.is_empty() && seen.insert(own.0.clone())).collect())
         })
     }
 
-    /// The expressions in some lines that are not reached, and the locals that none of the lines declares or assigns.
-    fn idle(&self, lines: &[usize], is_reached: &Arena<bool>) -> Vec<Range<usize>> {
-        let (own, mut is_set) = (&*self.own, Arena::<bool>::filled(self.own.symbols.len()));
-        let mentions = || lines.iter().flat_map(|&line| own.mentions_in(&own.extent(line)));
-        mentions().for_each(|mention| is_set[mention.symbol] |= mention.usage != Usage::Read);
-        let unset = mentions().filter(|mention| own.is_local(mention.symbol) && !is_set[mention.symbol]);
-        let pieces = lines.iter().flat_map(|&line| own.pieces_in(&own.extent(line)));
-        let unreached = pieces.filter(|piece| piece.vertex.is_some_and(|vertex| !is_reached[vertex]));
-        let mut all =
-            Vec::from_iter(unset.map(|mention| mention.text.clone()).chain(unreached.map(|piece| piece.text.clone())));
-        all.sort_unstable_by_key(|text| (text.start, usize::MAX - text.end));
-        all.dedup_by(|inner, outer| inner.start < outer.end);
-        all
+    /// The outputs of an entry that depend on a binding, a field or an input, each with a bit for each such component.
+    /// `None` if that is not known.
+    pub fn fed_by(&self, entry: usize, subject: Declared) -> Option<Vec<(Declared, u8)>> {
+        let (flow, outputs) = (self.own.flow.as_ref().ok()?, self.outputs(entry));
+        let places = flow.places.iter().filter(|place| place.subjects.contains(&Subject(subject)));
+        let roots = Some(Vec::from_iter(places.map(|place| place.vertex)))
+            .filter(|roots| !roots.is_empty() && !outputs.is_empty())?;
+        let is_fed = flow.graph.reversed().reached(roots);
+        let fed = outputs.into_iter().filter_map(|output| {
+            let lanes = (0..)
+                .zip(self.lanes_of(output)?.1)
+                .fold(0, |lanes, (lane, &root)| lanes | u8::from(is_fed[root]) << lane);
+            (lanes != 0).then_some((output, lanes))
+        });
+        Some(fed.collect())
     }
 
-    /// The statements that compute what is reached, and those without which they would make no sense.
-    fn needed_statements(&self, is_reached: &Arena<bool>, owners: &Arena<Option<usize>>) -> Arena<bool> {
-        let statements = &self.own.statements;
-        // What each statement, and after those each symbol, brings with it.
-        let mut brings: Arena<Vec<usize>> = Arena::filled(statements.len() + self.own.symbols.len());
-        let mut has_target: Arena<bool> = Arena::filled(statements.len());
-        for mention in &self.own.mentions {
-            let Some(at) = owners[self.own.line_at(mention.text.start)] else { continue };
-            brings[at].push(statements.len() + mention.symbol);
-            if statements.get(at).is_some_and(|own| own.kind == Kind::Bookkeeping)
-                && !std::mem::replace(&mut has_target[at], true)
-            {
-                brings[statements.len() + mention.symbol].push(at);
-            }
-        }
-        // An early return decides about all that comes after it, or in a loop around it.
-        let mut last_return: Option<usize> = None;
-        for (at, own) in statements.iter().enumerate() {
-            let mut around = std::iter::successors(own.parent, |&outer| statements.get(outer)?.parent);
-            let is = |at: &usize, kinds: &[Kind]| statements.get(*at).is_some_and(|own| kinds.contains(&own.kind));
-            let left = match own.kind {
-                Kind::Break => around.find(|outer| is(outer, &[Kind::Loop, Kind::Switch])),
-                Kind::Continue => around.find(|outer| is(outer, &[Kind::Loop])),
-                Kind::Return => around.find(|outer| is(outer, &[Kind::Loop])).or(own.parent),
-                _ => None,
-            };
-            left.into_iter().for_each(|left| brings[left].push(at));
-            last_return =
-                last_return.filter(|&last| statements.get(last).is_some_and(|last| last.function == own.function));
-            brings[at].extend(own.parent.into_iter().chain(last_return));
-            last_return = (own.kind == Kind::Return).then_some(at).or(last_return);
-        }
-        let is_computed =
-            |at: &usize| statements.get(*at).is_some_and(|own| own.vertices.iter().any(|&vertex| is_reached[vertex]));
-        let mut pending = Vec::from_iter((0..statements.len()).filter(is_computed));
-        let mut is_needed: Arena<bool> = Arena::filled(brings.len());
-        while let Some(at) = pending.pop() {
-            if !std::mem::replace(&mut is_needed[at], true) {
-                pending.extend(&brings[at]);
-            }
-        }
-        is_needed
-    }
-
-    fn needed_lines(&self, flow: &Flow, is_reached: &Arena<bool>) -> Vec<usize> {
-        let own = &*self.own;
-        let mut owners: Arena<Option<usize>> = Arena::filled(own.line_count());
-        for (at, statement) in own.statements.iter().enumerate() {
-            statement.lines.clone().for_each(|line| owners[line] = Some(at));
-        }
-        let is_needed = self.needed_statements(is_reached, &owners);
-        let mut is_run: Arena<bool> = Arena::filled(own.functions.len());
-        own.statements.iter().enumerate().for_each(|(at, statement)| is_run[statement.function] |= is_needed[at]);
-        let mut is_shown: Arena<bool> = owners.iter().map(|owner| owner.is_some_and(|at| is_needed[at])).collect();
-        for statement in own.statements.iter().filter(|own| own.kind == Kind::Return && own.parent.is_none()) {
-            is_shown[statement.lines.start] |= is_run[statement.function];
-        }
-        for (_, (lines, _)) in own.functions.iter().enumerate().filter(|function| is_run[function.0]) {
-            lines.clone().filter(|&line| owners[line].is_none()).for_each(|line| is_shown[line] = true);
-        }
-
-        // Before the functions: the declarations of what is reached, in their braces.
-        let mut is_declared: Arena<bool> = Arena::filled(own.symbols.len());
-        flow.places
-            .iter()
-            .filter(|place| is_reached[place.vertex])
-            .filter_map(|place| place.symbol)
-            .for_each(|symbol| is_declared[symbol] = true);
-        let end = own.functions.first().map_or(0, |first| first.0.start);
-        let text = |line: usize| own.text.get(own.extent(line)).unwrap_or_default();
-        let declares = |&line: &usize| {
-            own.mentions_in(&own.extent(line))
-                .iter()
-                .any(|own| own.usage == Usage::Declaration && is_declared[own.symbol])
+    /// The inputs that an output depends on, or the outputs that depend on an input.
+    pub fn related(&self, shader: &Shader, entry: usize, subject: Declared) -> Vec<Declared> {
+        let Some((flow, roots)) = self.lanes_of(subject) else {
+            return self.fed_by(entry, subject).into_iter().flatten().map(|fed| fed.0).collect();
         };
-        for paragraph in Vec::from_iter(0..end)
-            .chunk_by(|_, &next| !text(next).is_empty())
-            .filter(|lines| lines.iter().any(declares))
-        {
-            let is_frame = |&line: &usize| own.mentions_in(&own.extent(line)).is_empty();
-            let is_braced = paragraph.last().is_some_and(|&line| text(line) == "};")
-                && paragraph.iter().any(|&line| text(line) == "{");
-            paragraph
-                .iter()
-                .filter(|line| declares(line) || text(**line).is_empty() || is_braced && is_frame(line))
-                .for_each(|&line| is_shown[line] = true);
-        }
-        is_shown.ids().filter(|&line| is_shown[line]).skip_while(|&line| text(line).is_empty()).collect()
+        let [(_, inputs), ..] = self.sources(shader, flow, &flow.graph.reached(roots.iter().copied()), subject);
+        inputs.into_iter().filter_map(|input| input.1).collect()
     }
 
-    /// What an output depends on, with components that depend on the same put together, and which outputs depend on a
-    /// binding, a field or an input.
+    /// In words, what an output depends on or which outputs depend on something else. Components that depend on the same
+    /// are put together.
     pub fn dependence(&self, shader: &Shader, entry: usize, subject: Declared) -> Facts {
-        let (mut facts, Ok(flow)) = (Facts::default(), &self.own.flow) else {
-            let mut facts = Facts::default();
-            facts.maybe("Dependence not checked", self.why_no_slices());
+        let mut facts = Facts::default();
+        facts.maybe("Dependence not checked", self.why_no_slices());
+        facts.maybe(
+            "In the HLSL",
+            self.binding_symbol(subject).filter(|&own| self.can_rename(own)).map(|own| self.name(own)),
+        );
+        let Some((flow, roots)) = self.lanes_of(subject) else {
+            let name = |(output, lanes)| self.output_name(shader, output, lanes);
+            let fed = self.fed_by(entry, subject).map(|fed| in_words(fed.into_iter().map(name).collect(), "none"));
+            facts.maybe("Outputs that depend on it", fed);
             return facts;
         };
         let mut groups: Vec<(u8, Vec<String>)> = Vec::new();
-        for (lane, &root) in (0..).zip(self.lanes_of(subject).map_or(&[][..], |own| own.1)) {
+        for (lane, &root) in (0..).zip(roots) {
             let sources = self.sources(shader, flow, &flow.graph.reached([root]), subject);
             let names = Vec::from_iter(sources.into_iter().flat_map(|kind| kind.1).map(|source| source.0));
             match groups.iter_mut().find(|group| group.1 == names) {
@@ -269,25 +191,11 @@ impl Hlsl {
                 None => groups.push((1 << lane, names)),
             }
         }
-        let is_output = !groups.is_empty();
         for (lanes, names) in groups {
-            let names = if names.is_empty() { "no input, resource or constant".into() } else { in_words(names) };
-            facts.add(&format!("{} depends on", self.output_name(shader, subject, lanes)), names);
-        }
-        let roots = Vec::from_iter(
-            flow.places.iter().filter(|place| place.subjects.contains(&Subject(subject))).map(|place| place.vertex),
-        );
-        let outputs = self.outputs(entry);
-        if !is_output && !roots.is_empty() && !outputs.is_empty() {
-            let is_fed = flow.graph.reversed().reached(roots);
-            let fed = outputs.into_iter().filter_map(|output| {
-                let lanes = (0..)
-                    .zip(self.lanes_of(output)?.1)
-                    .fold(0, |lanes, (lane, &root)| lanes | u8::from(is_fed[root]) << lane);
-                (lanes != 0).then(|| self.output_name(shader, output, lanes))
-            });
-            let fed = Some(in_words(fed.collect())).filter(|names| !names.is_empty());
-            facts.add("Outputs that depend on it", fed.as_deref().unwrap_or("none"));
+            facts.add(
+                &format!("{} depends on", self.output_name(shader, subject, lanes)),
+                in_words(names, "no input, resource or constant"),
+            );
         }
         facts
     }

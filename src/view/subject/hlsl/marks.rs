@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     back::hlsl::outline::{Home, Usage},
-    base::words::counted,
+    base::{d3d::SignatureKind, words::counted},
     front::Code,
     model::{BufferKind, Shader, program::Declared},
     view::{
@@ -43,6 +43,11 @@ impl Marks {
     pub fn are_expressions(&self) -> bool {
         self.symbol.is_none() && self.lit.definitions.is_empty()
     }
+}
+
+/// The entry and the signature of an element.
+fn signature(subject: Option<Declared>) -> Option<(usize, SignatureKind)> {
+    if let Declared::Element { entry, signature, .. } = subject? { Some((entry, signature)) } else { None }
 }
 
 fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
@@ -140,9 +145,15 @@ impl Hlsl {
         let is_it = |mention: &Mention| match mention.usage {
             Usage::Declaration | Usage::Semantic => has(mention.symbol),
             _ if mention.subject.is_some_and(|own| lies_in(own.0)) => true,
+            // One array may hold several elements.
+            _ if signature(mention.subject.map(|own| own.0))
+                .is_some_and(|own| Some(own) == signature(Some(subject))) =>
+            {
+                has(mention.symbol)
+            }
             // A member of a struct may stand for fields of several buffers, and this use is of another.
             _ => {
-                has(mention.symbol) && self.own.symbols.get(mention.symbol).is_some_and(|own| own.home == Home::Global)
+                self.own.symbols.get(mention.symbol).is_some_and(|own| own.home == Home::Global) && has(mention.symbol)
             }
         };
         let mut marks = self.at_mentions(shader, code, &is_it, Some(subject));
@@ -170,6 +181,7 @@ impl Hlsl {
             _ if mentions.is_empty() => "no name of its own in the HLSL".into(),
             (0, 0) => "only declared".into(),
             (reads, 0) => counted(reads, "use"),
+            (0, writes) => counted(writes, "assignment"),
             (reads, writes) => format!("{}, {}", counted(writes, "assignment"), counted(reads, "use")),
         };
         let title = symbol.map(|symbol| self.name(symbol).into()).or(listing.as_ref().map(|own| own.title.clone()));

@@ -5,6 +5,7 @@ pub mod diff;
 mod feeds;
 mod marks;
 mod named;
+mod needed;
 mod reconstruction;
 
 pub use feeds::Slice;

@@ -123,7 +123,9 @@ pub(super) struct Flow {
     pub graph: Graph,
     /// Each comes before those in it.
     pub places: Vec<Place>,
-    /// Each with the vertices of its lanes.
+    /// The symbol of each binding, or `None` if it has none.
+    pub bindings: Vec<Option<usize>>,
+    /// In order, each with the vertices of its lanes.
     pub outputs: Vec<(Subject, Vec<usize>)>,
 }
 
@@ -347,9 +349,16 @@ fn flow(
             vertex: place.contents,
         });
     }
+    let mut bindings: Arena<Option<usize>> = Arena::filled(file.shader().bindings.len());
+    for place in &made {
+        if let Some(&Subject(Declared::Binding { binding })) = place.subjects.first() {
+            bindings[binding] = place.symbol;
+        }
+    }
     Flow {
         graph,
         places: made,
+        bindings: bindings.iter().copied().collect(),
         outputs: outputs.into_iter().map(|(subject, lanes)| (Subject(subject), lanes)).collect(),
     }
 }

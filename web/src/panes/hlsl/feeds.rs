@@ -18,8 +18,8 @@ use crate::{
     widgets::{button, element, group, shown},
 };
 
-/// Of each kind of source, this many are named.
-const MOST_SOURCES: usize = 60;
+/// Of the outputs, and of each kind of source, this many are named.
+const MOST_NAMED: usize = 60;
 
 /// The output that the route asks about, and its component. To select an element that is an output is to ask.
 pub fn chosen(scene: &Scene, hlsl: &Hlsl) -> Option<(Target, Option<u8>)> {
@@ -39,7 +39,8 @@ pub fn choices(scene: &Scene, hlsl: &Hlsl, route: Route, go: &Callback<Route>) -
         button("chip", Some(is_pressed), go.reform(move |_| Route { feeds, selection: None, ..route }), shown(label))
     };
     let mut chips = Vec::new();
-    for output in hlsl.outputs(route.entry) {
+    let outputs = hlsl.outputs(route.entry);
+    for &output in outputs.iter().take(MOST_NAMED) {
         let (target, name) = (code::target(output).0, hlsl.output_name(scene.shader(), output, u8::MAX));
         let is_chosen = route.feeds.is_some_and(|feeds| feeds.0 == target);
         chips.push(chip(&name, is_chosen, (!is_chosen).then_some((target, None))));
@@ -51,6 +52,7 @@ pub fn choices(scene: &Scene, hlsl: &Hlsl, route: Route, go: &Callback<Route>) -
     if chips.is_empty() {
         return Html::default();
     }
+    chips.extend((outputs.len() > MOST_NAMED).then(|| format!("and {} more", outputs.len() - MOST_NAMED).into()));
     chips.insert(0, element("span", "quiet", vec!["Only what feeds".into()]));
     group("p", "toolbar feeds", "Only what feeds an output", chips)
 }
@@ -65,8 +67,8 @@ pub fn sources(slice: &Slice, entry: usize, select: &Callback<Target>) -> Html {
         )
     };
     let kind = |(heading, names): &(&'static str, Vec<_>)| {
-        let mut all = Vec::from_iter(names.iter().take(MOST_SOURCES).map(source));
-        all.extend((names.len() > MOST_SOURCES).then(|| format!("and {} more", names.len() - MOST_SOURCES).into()));
+        let mut all = Vec::from_iter(names.iter().take(MOST_NAMED).map(source));
+        all.extend((names.len() > MOST_NAMED).then(|| format!("and {} more", names.len() - MOST_NAMED).into()));
         all.extend(names.is_empty().then(|| element("span", "quiet", vec!["none".into()])));
         element("div", "", vec![element("dt", "", vec![(*heading).into()]), element("dd", "", all)])
     };
