@@ -33,19 +33,31 @@ pub fn reconstruct(bytes: &[u8], pdb: Option<Vec<u8>>) -> Result<Vec<u8>, JsErro
     Ok(postcard::to_allocvec(&Reconstruction::of(&file))?)
 }
 
-async fn in_worker(file: &ShaderFile, remote: Remote) -> Result<Reconstruction, String> {
-    let sent = JsFuture::from(remote(file.bytes().into(), file.pdb().map(|pdb| pdb.bytes().into()))).await;
-    let bytes = sent.map_err(|cause| format!("the worker stopped ({})", cause.as_string().unwrap_or_default()))?;
+/// Waits for the page's next task.
+async fn turn() {
+    let mut set = |done, _| drop(web_sys::window().map(|window| window.set_timeout_with_callback(&done)));
+    let _ = JsFuture::from(Promise::new(&mut set)).await;
+}
+
+/// With `has_listing`, the page decodes that meanwhile.
+async fn in_worker(file: &ShaderFile, has_listing: bool, remote: Remote) -> Result<Reconstruction, String> {
+    let sent = JsFuture::from(remote(file.bytes().into(), file.pdb().map(|pdb| pdb.bytes().into())));
+    if has_listing {
+        turn().await;
+        let _ = file.debug_code();
+    }
+    let bytes =
+        sent.await.map_err(|cause| format!("the worker stopped ({})", cause.as_string().unwrap_or_default()))?;
     postcard::from_bytes(&Uint8Array::from(bytes).to_vec()).map_err(|error| error.to_string())?
 }
 
 /// Lets the page paint and answer between the steps.
-async fn in_page(file: &ShaderFile) -> Result<Reconstruction, String> {
-    let turn = async || {
-        let mut set = |done, _| drop(web_sys::window().map(|window| window.set_timeout_with_callback(&done)));
-        let _ = JsFuture::from(Promise::new(&mut set)).await;
-    };
+async fn in_page(file: &ShaderFile, has_listing: bool) -> Result<Reconstruction, String> {
     turn().await;
+    if has_listing {
+        let _ = file.debug_code();
+        turn().await;
+    }
     let since = std::cell::Cell::new(js_sys::Date::now());
     let pause = async || {
         if js_sys::Date::now() - since.get() > 16.0 {
@@ -55,6 +67,9 @@ async fn in_page(file: &ShaderFile) -> Result<Reconstruction, String> {
     };
     Reconstruction::in_steps(file, pause).await
 }
+
+/// The error says why the listings are compared instead.
+type Compared = Rc<Result<Difference, String>>;
 
 /// `None` until it is done.
 type Slot = Rc<RefCell<Option<Result<Rc<Reconstruction>, String>>>>;
@@ -69,10 +84,10 @@ struct Entry {
 struct Store {
     /// The one that was last asked for is the last.
     entries: Vec<Entry>,
-    compared: Option<([Rc<Outcome>; 2], Rc<Result<Difference, String>>)>,
+    compared: Option<([Rc<Outcome>; 2], Compared)>,
 }
 
-fn start(file: Arc<ShaderFile>, remote: Option<Remote>, redraw: UseForceUpdateHandle) -> Slot {
+fn start(file: Arc<ShaderFile>, has_listing: bool, remote: Option<Remote>, redraw: UseForceUpdateHandle) -> Slot {
     if file.debug_pdb().unwrap_or(&file).bytes().len() <= SMALL_BYTES {
         return Rc::new(Some(Reconstruction::of(&file).map(Rc::new)).into());
     }
@@ -80,8 +95,8 @@ fn start(file: Arc<ShaderFile>, remote: Option<Remote>, redraw: UseForceUpdateHa
     let own = slot.clone();
     spawn_local(async move {
         let made = match remote {
-            Some(remote) => in_worker(&file, remote).await,
-            None => in_page(&file).await,
+            Some(remote) => in_worker(&file, has_listing, remote).await,
+            None => in_page(&file, has_listing).await,
         };
         own.replace(Some(made.map(Rc::new)));
         redraw.force_update();
@@ -107,7 +122,7 @@ impl Store {
         Some(named.get_or_insert_with(|| (renames.clone(), made.map(|made| Hlsl::new(made, renames)).into())).1.clone())
     }
 
-    fn difference(&mut self, sides: [Rc<Outcome>; 2]) -> Rc<Result<Difference, String>> {
+    fn difference(&mut self, sides: [Rc<Outcome>; 2]) -> Compared {
         self.compared.take_if(|last| !last.0.iter().zip(&sides).all(|(a, b)| Rc::ptr_eq(a, b)));
         self.compared.get_or_insert_with(|| (sides.clone(), Difference::of([&sides[0], &sides[1]]).into())).1.clone()
     }
@@ -117,7 +132,7 @@ impl Store {
 #[derive(Clone, Default)]
 pub struct Decompiled {
     pub own: Option<Rc<Outcome>>,
-    pub difference: Option<Rc<Result<Difference, String>>>,
+    pub difference: Option<Compared>,
 }
 
 impl PartialEq for Decompiled {
@@ -131,7 +146,8 @@ impl PartialEq for Decompiled {
 #[hook]
 pub fn use_decompiled(desk: &Desk, alone: bool, remote: Option<Remote>) -> Decompiled {
     let (store, redraw) = (use_mut_ref(Store::default), use_force_update());
-    let (mut store, start) = (store.borrow_mut(), move |file| start(file, remote, redraw.clone()));
+    let (mut store, start) =
+        (store.borrow_mut(), move |file| start(file, desk.route.view == View::Hlsl, remote, redraw.clone()));
     let renames = |build: &Build| desk.workspace.file(build.id).map(|file| file.renames.clone()).unwrap_or_default();
     let is_wanted = match (desk.route.view, desk.route.selection) {
         _ if desk.route.set || desk.gone.is_some() => false,
