@@ -159,7 +159,8 @@ test("the element shows a slice from the full build, fits 360 px, and stores no 
   await rename(page, "input.previousclip.z", "drift");
   await row(page, "HLSL", "float2 drift =").waitFor();
   assert.deepEqual([await clipped(page), page.workers()], [[], []]);
-  await page.reload();
+  await page.locator("dx-lens").evaluate((old) => old.replaceWith(old.cloneNode()));
+  await events(page, 2);
   await button(list(page, "SV_Target1 depends on"), "PREVIOUSCLIP0").click();
   assert.doesNotMatch(await current(page, "HLSL", "input.previousclip.z").textContent(), /drift/);
 });
