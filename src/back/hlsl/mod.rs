@@ -10,6 +10,7 @@
 //! | [`tidy`], [`loops`] | Choose the form that a person would |
 //! | [`hints`], [`scopes`] | Name the variables, and declare them |
 //! | [`writer`] | Prints, with [`expression`], [`statement`], [`declarations`] and [`entry`] |
+//! | [`record`] | Notes where names and statements lie, as an [`outline`] |
 
 mod coalesce;
 mod command;
@@ -22,8 +23,10 @@ mod literal;
 mod loops;
 mod lower;
 mod moves;
-mod names;
+pub(crate) mod names;
+pub(crate) mod outline;
 mod pieces;
+mod record;
 mod scopes;
 mod statement;
 mod structure;
@@ -57,6 +60,8 @@ pub struct Decompiled {
     pub pieces: Vec<Piece>,
     /// An error for each thing that is marked in the text, which then does not compile, and warnings about the interface.
     pub diagnostics: Vec<Diagnostic>,
+    #[serde(skip)]
+    pub(crate) outline: outline::Outline,
 }
 
 /// Some text of a [`Decompiled`], and where it comes from.
@@ -67,6 +72,10 @@ pub struct Piece {
     pub text: Range<usize>,
     /// Positions in [`Program::instructions`](crate::analysis::program::Program::instructions).
     pub instructions: Vec<usize>,
+    /// Whether it is spelled wherever it is used, so that some of the instructions may belong to other places.
+    pub(crate) is_shared: bool,
+    /// The function in the outline, and the node that it spells, unless that only returns.
+    pub(crate) node: Option<[usize; 2]>,
 }
 
 impl Decompiled {

@@ -2,12 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Decompiled, Piece, command, literal::scalar_name, names::Scope, tree::Statement, warnings};
+use super::{Decompiled, Piece, command, literal::scalar_name, names::Scope, outline::Home, tree::Statement, warnings};
 use crate::{
     base::{Result, d3d::ShaderKind, limits::Budget},
     model::{
         Shader,
-        ir::{Arena, Data, Dialect, Function, Member, Module, Numeric, Op, Role, Storage, Type},
+        ir::{Arena, Data, Dialect, Effect, Function, Member, Module, Numeric, Op, Role, Storage, Type},
     },
 };
 
@@ -100,7 +100,9 @@ impl<'a> Writer<'a> {
             self.subobjects();
         }
         for (at, function, body) in functions() {
+            let start = self.out.text.len();
             self.define_function(at, function, body)?;
+            self.out.outline.functions.push((at, self.function_names[at].clone(), start..self.out.text.len()));
         }
         Ok(self.out)
     }
@@ -154,8 +156,11 @@ impl<'a> Writer<'a> {
 
     /// Says that the text from `start` on comes from a node of the function.
     pub fn mark(&mut self, start: usize, node: Option<usize>) {
-        if let Some(node) =
-            self.function.zip(node).map(|(function, id)| &function.nodes[id]).filter(|node| !node.origins.is_empty())
+        if let Some((id, node)) = self
+            .function
+            .zip(node)
+            .map(|(function, id)| (id, &function.nodes[id]))
+            .filter(|pair| !pair.1.origins.is_empty())
         {
             // A value that never changes may be loaded in very many places.
             let mut instructions = Vec::from_iter(node.origins.iter().copied().take(256));
@@ -165,7 +170,9 @@ impl<'a> Writer<'a> {
             }
             instructions.sort_unstable();
             instructions.dedup();
-            self.out.pieces.push(Piece { text: start..self.out.text.len(), instructions });
+            let is_shared = node.effect == Effect::Fixed;
+            let node = (node.op != Op::Return).then_some([self.out.outline.functions.len(), id]);
+            self.out.pieces.push(Piece { text: start..self.out.text.len(), instructions, is_shared, node });
         }
     }
 
@@ -232,7 +239,7 @@ impl<'a> Writer<'a> {
                 .map(|(member, name)| format!("    {};\n", self.declaration(member, name))),
         );
         self.budget.spend(body.len())?;
-        let key = (declared.name.clone(), body);
+        let (key, start) = ((declared.name.clone(), body), self.out.text.len());
         let name = match self.known_structs.get(&key) {
             _ if declared.is_built_in => declared.name.clone(),
             Some(name) => name.clone(),
@@ -245,7 +252,11 @@ impl<'a> Writer<'a> {
                 self.known_structs.entry(key).or_insert(name).clone()
             }
         };
-        self.struct_names[id] = (name, names);
+        self.struct_names[id] = (name.clone(), names);
+        let members = (0..declared.members.len()).filter(|_| !declared.is_built_in).map(|at| Data::Member(id, at));
+        members.clone().for_each(|member| self.add_symbol(&member, Home::Struct(name.clone())));
+        let brace = self.out.text.get(start..).and_then(|text| text.find('{'));
+        brace.into_iter().for_each(|brace| self.declared(start + brace, members.clone()));
         Ok(())
     }
 }

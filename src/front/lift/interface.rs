@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Lifter, offsets::Sum, operations::Call, places::Leaf};
+use super::{Lifter, offsets::Sum, operations::Call, places::Leaf, subjects};
 use crate::{
     base::d3d::{
         ComponentType, InputPrimitive, Interpolation, MeshTopology, MinPrecision, ShaderKind, SignatureKind,
@@ -10,7 +10,7 @@ use crate::{
     },
     model::{
         Element, Entry,
-        ir::{Access, Effect, Member, Node, Numeric, Op, Ref, Scalar, Storage, Struct, Subject, Type},
+        ir::{Access, Data, Effect, Member, Node, Numeric, Op, Ref, Scalar, Storage, Struct, Subject, Type},
     },
 };
 
@@ -157,6 +157,10 @@ impl Lifter<'_> {
 
     fn add_slot(&mut self, kind: SignatureKind, element: &Element, slot: Slot) {
         self.interface.slots.insert((kind, element.id), slot);
+        let item = slot.inner.or(slot.member).map_or(Data::Variable(slot.variable), |(id, at)| Data::Member(id, at));
+        if let Some(entry) = self.interface.entry.filter(|_| !self.is_survey) {
+            self.out.subjects.insert(item, subjects::of_element(self.shader, entry, kind, element));
+        }
         if kind == SignatureKind::Input && !slot.is_per_vertex {
             self.interface.by_value.insert(element.system_value, slot);
         }

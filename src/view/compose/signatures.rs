@@ -2,8 +2,11 @@
 
 use super::scene::Scene;
 use crate::view::{
-    shape::{Details, Figure, Split, Target, View},
-    subject::packing::{self, Section},
+    shape::{Figure, Split, Target, View},
+    subject::{
+        code,
+        packing::{self, Section},
+    },
 };
 
 /// The least that a row of a signature part takes.
@@ -30,7 +33,14 @@ pub fn view<'a>(scene: &Scene<'a>) -> Vec<Figure<'a>> {
 
 /// Lights up the elements that the selected one depends on, or feeds.
 pub fn lit<'a>(scene: &Scene<'a>, figure: Figure<'a>) -> Figure<'a> {
-    let related = scene.entry().map(|entry| packing::related(entry, scene.selection)).unwrap_or_default();
+    let mut related = scene.entry().map(|entry| packing::related(entry, scene.selection)).unwrap_or_default();
+    // Only DXC stores a table of that.
+    if !cfg!(dxlens_lean)
+        && let Some(Ok(hlsl)) = scene.hlsl.filter(|_| scene.entry().is_some_and(|entry| entry.dependencies.is_none()))
+        && let Some(subject) = scene.selection.and_then(|target| code::declared(target, scene.entry))
+    {
+        related.extend(hlsl.related(scene.shader, scene.entry, subject).into_iter().map(|other| code::target(other).0));
+    }
     Figure::Lit { current: scene.selection, related, body: vec![figure] }
 }
 
@@ -42,8 +52,7 @@ pub fn cards<'a>(scene: &Scene<'a>, in_words: bool) -> Vec<Figure<'a>> {
             let bytes = element.part.as_ref().zip(element.offset).and_then(|(part, offset)| {
                 scene.link(&format!("bytes in {part}"), View::Container, Target::Bytes(offset, ROW_BYTES))
             });
-            let links = scene.uses_link().into_iter().chain(bytes).collect();
-            more.push(Figure::Details(Details { title: element.label(), facts: section.facts(element), links }));
+            more.push(Figure::Details(scene.details(element.label(), section.facts(element), bytes)));
         }
         Figure::grid_card(section.grid(), more)
     };
