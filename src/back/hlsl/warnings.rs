@@ -1,5 +1,8 @@
 //! Where a shader that is built from the text will have another interface, and HLSL cannot prevent it.
+//!
+//! Each message is also a comment in the text, so it has names only as identifiers.
 
+use super::names::identifier;
 use crate::{
     base::{
         Diagnostic, DiagnosticKind,
@@ -37,7 +40,7 @@ pub fn of_signatures(shader: &Shader) -> Vec<Diagnostic> {
             .filter(|side| side.0 != entry.stage && side.1.len() <= 128)
     });
     let moved = packed.filter_map(|side| stray(side.1)).map(|element| {
-        let label = element.label();
+        let label = identifier(&element.label());
         warning(format!(
             "DXC will pack {label} into an earlier row, so rebuild the stages on both sides of this signature"
         ))
@@ -46,7 +49,7 @@ pub fn of_signatures(shader: &Shader) -> Vec<Diagnostic> {
 }
 
 pub fn of_unused(binding: &Binding) -> Diagnostic {
-    warning(format!("nothing uses {}, so the compiler may leave it out of the bindings", binding.label()))
+    warning(format!("nothing uses {}, so the compiler may leave it out of the bindings", identifier(&binding.label())))
 }
 
 #[cfg(test)]

@@ -86,6 +86,7 @@ impl<'a> Writer<'a> {
         let entry = functions().find(|function| matches!(function.1.role, Role::Entry(_)));
         let command = command::line(self.shader, module, entry.map(|entry| &*self.function_names[entry.0]), is_strict);
         self.line(&command);
+        self.out.text.extend(self.out.diagnostics.iter().flat_map(|found| ["// Warning: ", &found.message, ".\n"]));
         self.root_signature();
         let types = variables
             .iter()
