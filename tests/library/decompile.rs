@@ -520,3 +520,9 @@ fn no_signature_that_dxc_packed_is_warned_of() {
     let built = cases().iter().filter(|case| case.name.starts_with("dxil/") || case.name.starts_with("pipelines/"));
     assert_eq!(Vec::from_iter(built.filter(|case| is_warned(&case.hlsl)).map(|case| &case.name)), [""; 0]);
 }
+
+#[test]
+fn an_array_that_a_function_changes_is_passed_inout() {
+    let text = &case("hlsl/shared_lib63").hlsl.text;
+    assert!(text.contains("void adjust(inout float values[2], float by)"), "{text}");
+}

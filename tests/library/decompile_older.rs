@@ -137,3 +137,8 @@ fn direct3d_9_has_the_names_and_types_of_its_constant_table() {
     );
     assert_has("d3d9/water_ps20", &["clip(", "tex2Dproj(Refraction, ", "texCUBE(Sky, "]);
 }
+
+#[test]
+fn a_build_without_optimisation_reads_as_well() {
+    assert_has("generations/unoptimised_ps50", &["input.b * 2.0", "input.a.x % 9"]);
+}

@@ -43,7 +43,7 @@ use crate::{
     model::{
         Shader,
         ir::{
-            Arena, Data, Function, Module, Op, Role, Type,
+            Arena, Data, Dialect, Function, Module, Op, Role, Type,
             graph::{Graph, reverse_postorder},
         },
     },
@@ -140,6 +140,9 @@ fn body(module: &mut Module, function: &mut Function, is_strict: bool, budget: &
     tidy::run(&mut statements, &module.variables);
     loops::run(&mut statements);
     tidy::leave_early(&mut statements, (function.declared.ty == Type::Void).then_some(Statement::Return(None)));
+    if function.dialect != Dialect::Dxc && function.declared.ty != Type::Void {
+        tidy::end_with_return(&mut statements);
+    }
     hints::run(&statements, module);
     scopes::run(&mut statements, &module.variables);
     Ok(statements)

@@ -117,3 +117,29 @@ pub fn leave_early(statements: &mut Vec<Statement>, jump: Option<Statement>) {
         }
     }
 }
+
+/// FXC does not see that a `switch` returns on every way. So where one ends a function with a result, its default follows it.
+pub fn end_with_return(statements: &mut Vec<Statement>) {
+    while let Some(Statement::Switch(_, cases)) = statements.last_mut()
+        && let Some(default) = cases.iter().position(|case| case.0.contains(&None))
+    {
+        let (body, is_empty) = (cases.remove(default).1, cases.is_empty());
+        statements.pop_if(|_| is_empty);
+        statements.extend(body);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{super::tree::Expression, *};
+
+    #[test]
+    fn the_default_of_a_last_switch_follows_it() {
+        let give = |number| vec![Statement::Return(Some(Expression::constant(Scalar::UINT, number)))];
+        let switch = |cases| Statement::Switch(Expression::constant(Scalar::UINT, 9), cases);
+        let inner = switch(vec![(vec![None], give(3))]);
+        let mut statements = vec![switch(vec![(vec![Some(1)], give(2)), (vec![Some(4), None], vec![inner])])];
+        end_with_return(&mut statements);
+        assert!(statements == [vec![switch(vec![(vec![Some(1)], give(2))])], give(3)].concat());
+    }
+}

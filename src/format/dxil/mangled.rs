@@ -111,7 +111,9 @@ impl Parser<'_> {
             self.word().map(|_| plain)
         } else if self.eat("Y") {
             (0..self.number()?).try_for_each(|_| self.number().map(drop))?;
-            self.ty(depth)
+            // An array that is passed `out` or `inout` is no reference, and its elements have a qualifier instead.
+            let is_reference = depth == 1 && self.rest.starts_with("$$CA");
+            Some(Mangled { is_reference, ..self.ty(depth)? })
         } else {
             let digit = self.digit()?;
             self.parameters.get(digit).copied()
@@ -135,7 +137,8 @@ mod tests {
     }
 
     /// Symbols from the fixtures' listings, with the declarations in their source.
-    const SYMBOLS: [(&str, &str, &str); 14] = [
+    const SYMBOLS: [(&str, &str, &str); 15] = [
+        ("?adjust@@YAXY01$$CAMM@Z", "void adjust(inout float[2], float)", "_ _& _"),
         ("?Run@@YAMH@Z", "float Run(int)", "_ int"),
         ("?Pick@@YAMY02MI@Z", "float Pick(float[3], uint)", "_ _ _"),
         ("?Rotate@@YAXAIAV?$vector@M$01@@M@Z", "void Rotate(inout float2, float)", "_ _2& _"),

@@ -9,7 +9,10 @@ impl Machine<'_> {
     }
 
     /// Adds a node, or its value. Without optimisation, FXC converts and combines literals at run time.
-    pub fn fold(&mut self, node: Node) -> Ref {
+    pub fn fold(&mut self, mut node: Node) -> Ref {
+        if matches!(node.op, Op::Equal | Op::NotEqual) && self.to.f.bits(node.arg(0)).is_some() {
+            node.args.reverse();
+        }
         let (f, ty, [a, b]) = (&mut self.to.f, node.ty, [node.arg(0), node.arg(1)]);
         let whole = |value| {
             if node.signed == Some(true) {

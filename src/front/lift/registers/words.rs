@@ -163,6 +163,10 @@ impl Machine<'_> {
             _ => self.built([word; 2], kind.scalar().unwrap_or(ty)),
         };
         if kind != Kind::Mask || ty == Scalar::Bool {
+            // A minimum precision has no bits of its own.
+            let is_other_kind = ty.bits() == 16 && self.to.f.ty(own).is_float() != ty.is_float();
+            let wide = if ty.is_float() { Scalar::FLOAT } else { Scalar::UINT };
+            let own = if is_other_kind { self.to.reinterpret(own, wide) } else { own };
             return self.to.reinterpret(own, ty);
         }
         let wide = Scalar::Uint(ty.bits());

@@ -141,8 +141,7 @@ fn in_order(mut left: Vec<Element>, has_modes: bool) -> Vec<Element> {
             Vec::from_iter((0..ROWS).filter_map(|row| Some((row, room(&placed, row), held(&placed, row).next()?))));
         let goes_home = |element: &Element| {
             // What the system generates must be declared last.
-            let is_last = [SystemValue::IS_FRONT_FACE, SystemValue::PRIMITIVE_ID, SystemValue::SAMPLE_INDEX]
-                .contains(&element.system_value);
+            let is_last = [SystemValue::IS_FRONT_FACE, SystemValue::SAMPLE_INDEX].contains(&element.system_value);
             let best = rooms.iter().rev().filter(|it| !is_last && mode(it.2) == mode(element)).max_by_key(|it| it.1);
             best.is_some_and(|it| (element.register, element.column) == (Some(it.0), Some(4 - it.1)))
         };
