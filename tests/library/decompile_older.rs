@@ -127,7 +127,7 @@ fn direct3d_9_has_the_names_and_types_of_its_constant_table() {
         "float3 tint : register(c2) = { 1.0, 0.5, 0.25 };",
         "row_major float4x4 viewProjection : register(c4);",
     ];
-    for name in ["generations/lighting_vs11", "generations/lighting_vs30"] {
+    for name in ["generations/lighting_vs11", "generations/lighting_vs20", "generations/lighting_vs30"] {
         assert_has(name, &declarations);
         assert_has(name, &["mul(input.position, bones[", "1.0), viewProjection)"]);
     }

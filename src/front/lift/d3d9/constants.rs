@@ -232,6 +232,15 @@ impl Reader<'_> {
                 (_, Some((inner, by)), _) => pending.push((inner, scale * by)),
                 (.., Some([a, b])) if is_open && scale == 1 => pending.extend([(a, scale), (b, scale)]),
                 _ => {
+                    // The compiler may have folded the element's registers into a factor of the source.
+                    let folded = f.either(value, Op::Multiply).find_map(|(inner, by)| Some((inner, f.float(by)?)));
+                    let (value, scale) = match (folded, &range.ty) {
+                        (Some((inner, by)), &Type::Array(_, stride, _)) if is_scaled && scale == 1 => {
+                            let by = f.real(FLOAT, by / f64::from(stride / ROW));
+                            (f.apply(Op::Multiply, FLOAT, &[inner, by]), (stride / ROW).into())
+                        }
+                        _ => (value, scale),
+                    };
                     let rounded = rounding.map_or(value, |op| f.apply(op, FLOAT, &[value]));
                     sum.terms.push((f.apply(Op::Convert, Scalar::INT, &[rounded]), scale));
                 }
