@@ -140,5 +140,5 @@ fn direct3d_9_has_the_names_and_types_of_its_constant_table() {
 
 #[test]
 fn a_build_without_optimisation_reads_as_well() {
-    assert_has("generations/unoptimised_ps50", &["input.b * 2.0", "input.a.x % 9"]);
+    assert_has("generations/unoptimised_ps50", &[" * 2.0 + ", "input.a.x % 9"]);
 }

@@ -64,7 +64,9 @@ impl<'a> Writer<'a> {
 
         self.out.diagnostics.extend(warnings::of_signatures(self.shader));
         let is_library = self.shader.model.is_some_and(|model| model.kind == ShaderKind::LIBRARY);
-        for &id in variables.iter().filter(|id| !is_library && !used.contains(id)) {
+        // What is not expressed may use any binding.
+        let is_known = functions().flat_map(|function| function.1.nodes.iter()).all(|node| node.op != Op::Unexpressed);
+        for &id in variables.iter().filter(|id| is_known && !is_library && !used.contains(id)) {
             if let Storage::Resource(at) | Storage::Block(at) = module.variables[id].storage {
                 self.out.diagnostics.extend(self.shader.bindings.get(at).map(warnings::of_unused));
             }
