@@ -57,10 +57,11 @@ test("the API decompiles, and says what it cannot express", async (t) => {
     ["calls/former"],
     ["calls/former", { diagnostics: true }],
     ["flow/loops_ps50"],
+    ["dxbc/rootsig_11"],
     ["dxil/lib_raytracing", { entry: "Absent" }],
     ["decompile/idioms", { index: 1 }],
   ];
-  const [text, whole, named, first, marked, reported, ...refusals] = await page.evaluate(async (calls) => {
+  const [text, whole, named, first, marked, reported, older, ...refusals] = await page.evaluate(async (calls) => {
     const { decompile } = await import("./api.js");
     const call = async ([name, options]) => decompile(await (await fetch(`/fixtures/${name}.cso`)).arrayBuffer(), options);
     return Promise.all(calls.map((given) => call(given).catch((error) => ({ refusal: error.message }))));
@@ -71,5 +72,6 @@ test("the API decompiles, and says what it cannot express", async (t) => {
   assert.match(marked, /DXLENS_CANNOT_EXPRESS/);
   assert.equal(reported.text, marked);
   assert.deepEqual([reported.diagnostics[0].code, reported.diagnostics[0].severity], ["not-expressed", "error"]);
-  [/this is ps_5_0/, /no entry "Absent"/, /there is no shader 1/].forEach((cause, at) => assert.match(refusals[at].refusal, cause));
+  assert.match(older, /^\/\/ fxc -T ps_5_0 -E main\n/);
+  [/holds no program/, /no entry "Absent"/, /there is no shader 1/].forEach((cause, at) => assert.match(refusals[at].refusal, cause));
 });
