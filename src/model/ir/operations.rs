@@ -75,6 +75,20 @@ impl Op {
         self.row().operands.starts_with(['T', 'A'])
     }
 
+    /// Its result for two constants of 32 bits without a sign, if it is one by which addresses are computed.
+    pub fn on_words(self, a: u64, b: u64) -> Option<u64> {
+        Some(match self {
+            Self::Add => a.wrapping_add(b),
+            Self::Multiply => a.wrapping_mul(b),
+            Self::BitAnd => a & b,
+            Self::BitOr => a | b,
+            Self::BitXor => a ^ b,
+            Self::ShiftLeft => a << (b & 31),
+            Self::ShiftRight => a >> (b & 31),
+            _ => return None,
+        })
+    }
+
     pub fn is_commutative(self) -> bool {
         use Op::*;
         matches!(self, Add | Multiply | BitAnd | BitOr | BitXor | And | Or | Equal | NotEqual | Min | Max | Mad)

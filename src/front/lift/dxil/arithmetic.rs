@@ -33,11 +33,9 @@ impl Lifter<'_> {
         // Other producers of DXIL leave the offsets of constants to be computed.
         if let (&[a, b], Scalar::UINT) = (args, ty)
             && let Some((a, b)) = self.f.bits(a).zip(self.f.bits(b))
-            && let Some(bits) = [(0, a.wrapping_add(b)), (2, a.wrapping_mul(b)), (7, a << (b & 31)), (8, a >> (b & 31))]
-                .into_iter()
-                .find(|row| row.0 == code)
+            && let Some(bits) = op.on_words(a, b).filter(|_| code != 9)
         {
-            return Some(self.f.constant(ty, bits.1));
+            return Some(self.f.constant(ty, bits));
         }
         let node = Node::scalar(op, ty, args);
         Some(self.f.add(match code {

@@ -101,19 +101,12 @@ impl Machine<'_> {
     pub fn integer(&mut self, op: Op, a: Ref, b: Ref) -> Ref {
         let (f, ty) = (&mut self.to.f, Scalar::UINT);
         let [a, b] = if op.is_commutative() && f.bits(a).is_some() { [b, a] } else { [a, b] };
-        let bits = match (op, f.bits(a), f.bits(b)) {
-            (Op::Add, Some(a), Some(b)) => a.wrapping_add(b),
-            (Op::Multiply, Some(a), Some(b)) => a.wrapping_mul(b),
-            (Op::BitAnd, Some(a), Some(b)) => a & b,
-            (Op::BitOr, Some(a), Some(b)) => a | b,
-            (Op::BitXor, Some(a), Some(b)) => a ^ b,
-            (Op::ShiftLeft, Some(a), Some(b)) => a << (b & 31),
-            (Op::ShiftRight, Some(a), Some(b)) => a >> (b & 31),
-            (Op::Add | Op::BitOr | Op::BitXor | Op::ShiftLeft | Op::ShiftRight, _, Some(0)) => return a,
-            (Op::ShiftRight, ..) => return f.add(Node::scalar(op, ty, &[a, b]).signed(false)),
-            _ => return f.apply(op, ty, &[a, b]),
-        };
-        f.constant(ty, bits)
+        match (op, f.bits(a).zip(f.bits(b)).and_then(|(a, b)| op.on_words(a, b)), f.bits(b)) {
+            (_, Some(bits), _) => f.constant(ty, bits),
+            (Op::Add | Op::BitOr | Op::BitXor | Op::ShiftLeft | Op::ShiftRight, _, Some(0)) => a,
+            (Op::ShiftRight, ..) => f.add(Node::scalar(op, ty, &[a, b]).signed(false)),
+            _ => f.apply(op, ty, &[a, b]),
+        }
     }
 
     pub fn number(&mut self, bits: u32) -> Ref {
