@@ -168,6 +168,10 @@ pub enum Declared {
     Field { buffer: usize, field: usize },
     /// An element of an entry's signature.
     Element { entry: usize, signature: SignatureKind, element: usize },
+    /// A member of a ray tracing entry's payload or parameter. Only the HLSL view knows these, and no [`Use`] is of one.
+    #[serde(skip)]
+    #[doc(hidden)]
+    Payload { entry: usize, member: usize },
 }
 
 /// What the code does with something that the shader declares.

@@ -133,6 +133,20 @@ fn a_uav_depends_on_what_reaches_it_through_shared_memory_and_calls() {
 }
 
 #[test]
+fn a_payloads_member_depends_on_what_is_stored_in_it() {
+    let file = open("dxil/lib_raytracing");
+    let (shader, hlsl) = (file.shader(), Hlsl::of(&file).unwrap());
+    let entry = shader.entries.iter().position(|entry| entry.name.as_deref() == Some("ShadeTriangle")).unwrap();
+    let [color, depth, ..] = hlsl.outputs(entry)[..] else { panic!("the payload has two members") };
+    assert_eq!([color, depth].map(|output| hlsl.output_name(shader, output, u8::MAX)), ["color", "depth"]);
+    // Each also keeps what it came with, wherever it is not written.
+    assert_eq!(sources(&file, &hlsl, color, None), words("p.color hit Local.albedo"));
+    assert_eq!(sources(&file, &hlsl, depth, None), words("p.depth"));
+    assert!(sliced(&file, &hlsl, color, None).contains("InstanceID()"));
+    assert!(!sliced(&file, &hlsl, depth, None).contains("InstanceID()"));
+}
+
+#[test]
 fn the_answer_in_words_groups_components_and_goes_both_ways() {
     let file = open(FEEDS[0]);
     let hlsl = Hlsl::of(&file).unwrap();
@@ -249,8 +263,7 @@ fn a_field_and_a_semantic_lead_to_their_declarations() {
 #[test]
 fn whatever_the_code_uses_is_found_in_the_hlsl() {
     let mut compare = Comparison::default();
-    // FXC lists a library function's parameters as elements, and an array's members as bindings.
-    for (name, file, made) in all().filter(|case| !case.0.contains("_lib") && !case.0.contains("resources_ps50")) {
+    for (name, file, made) in all() {
         let (hlsl, code) = (Hlsl::new(made, &Renames::default()), file.code().unwrap());
         for used in code.program.uses.iter().filter(|used| !used.instructions.is_empty()) {
             let (target, entry) = dxlens::view::subject::code::target(used.subject);

@@ -15,7 +15,11 @@ use self::{
 };
 pub use self::{graph::Graph, memory::Place};
 use crate::{
-    base::{Result, d3d::SignatureKind, limits::Budget},
+    base::{
+        Result,
+        d3d::{ShaderKind, SignatureKind},
+        limits::Budget,
+    },
     model::{
         Shader,
         ir::{Arena, Data, Effect, Function, Module, Node, Op, Ref, Role, Scalar, Storage},
@@ -28,8 +32,11 @@ pub struct Dependence {
     /// For each function and node, the vertex that says that it has to run.
     pub runs: Arena<Arena<usize>>,
     pub places: Arena<Place>,
-    /// The vertex of each lane of each element that is an output, and the one vertex of each UAV that is written.
+    /// The vertex of each lane of each element that is an output, and the one vertex of each UAV that is written and of
+    /// each member of a payload.
     pub outputs: BTreeMap<Declared, Vec<usize>>,
+    /// The place of each member of a payload.
+    pub payloads: Vec<(Declared, usize)>,
 }
 
 /// A function's vertices, each as an offset from its first.
@@ -90,8 +97,10 @@ impl Dependence {
         let mut builder =
             Builder { shader, module, budget, edges, memory, functions, barriers, outputs: BTreeMap::new() };
         builder.interface();
+        let payloads = builder.payloads();
         let runs = module.functions.iter().enumerate().map(|(at, f)| builder.function(at, f)).collect::<Result<_>>()?;
-        Ok(Self { graph: builder.edges.finish(), runs, places: builder.memory.places, outputs: builder.outputs })
+        let (places, outputs) = (builder.memory.places, builder.outputs);
+        Ok(Self { graph: builder.edges.finish(), runs, places, outputs, payloads })
     }
 }
 
@@ -99,7 +108,7 @@ impl Builder<'_> {
     /// The vertices of an output's lanes. Nothing, if the subject is an input.
     fn output(&mut self, subject: Option<Declared>) -> Vec<usize> {
         let lanes = match subject {
-            Some(Declared::Binding { .. }) => Some(1),
+            Some(Declared::Binding { .. } | Declared::Payload { .. }) => Some(1),
             Some(Declared::Element { entry, signature, element }) => {
                 let own = self.shader.entries.get(entry).filter(|own| !own.reads(signature));
                 own.and_then(|own| own.signature(signature).get(element)).map(|own| own.columns.clamp(1, 4) as usize)
@@ -138,6 +147,28 @@ impl Builder<'_> {
             }
             place.subjects.iter().for_each(|&subject| self.join(&place, subject, is_given[id], &fates));
         }
+    }
+
+    /// Makes an output of each member of a payload, which is the first parameter of the stages that have one.
+    fn payloads(&mut self) -> Vec<(Declared, usize)> {
+        let mut found = Vec::new();
+        for (at, f) in self.module.functions.iter().enumerate() {
+            let (Role::Entry(entry), Some(&first)) = (f.role, f.parameters.first()) else { continue };
+            let stages = [ShaderKind::ANY_HIT, ShaderKind::CLOSEST_HIT, ShaderKind::MISS, ShaderKind::CALLABLE];
+            if !self.shader.entries.get(entry).is_some_and(|own| stages.contains(&own.stage)) {
+                continue;
+            }
+            for (member, place) in self.memory.places[self.memory.roots[first]].children.clone().into_iter().enumerate()
+            {
+                let subject = Declared::Payload { entry, member };
+                for output in self.output(Some(subject)) {
+                    self.edges.link(output, self.memory.places[place].all());
+                    self.edges.link(output, self.functions[at] + FATE);
+                }
+                found.push((subject, place));
+            }
+        }
+        found
     }
 
     fn join(&mut self, place: &Place, subject: Declared, is_given: bool, fates: &Arena<Option<usize>>) {

@@ -154,6 +154,10 @@ impl<'a> Writer<'a> {
         let (start, result) = (self.out.text.len() + head.find('(').unwrap_or(0), Data::Function(at));
         self.line(&(head + if function.role == Role::Declared { ";" } else { "" }));
         self.add_symbol(&result, self.local_home());
+        // A result that has no semantic goes by its function's name.
+        if function.declared.semantic.is_empty() && !self.module.subjects_of(&result).is_empty() {
+            self.add_mention(start.saturating_sub(name.len())..start, result.clone(), super::outline::Usage::Semantic);
+        }
         self.declared(start, function.parameters.iter().map(|&id| Data::Variable(id)).chain([result]));
         if function.role != Role::Declared {
             self.block(body)?;

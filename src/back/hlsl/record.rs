@@ -35,7 +35,7 @@ impl Writer<'_> {
         }
     }
 
-    fn add_mention(&mut self, text: Range<usize>, item: Data, usage: Usage) {
+    pub fn add_mention(&mut self, text: Range<usize>, item: Data, usage: Usage) {
         let subject = self.module.subjects_of(&item).first().copied();
         self.out.outline.mentions.push(Mention { text, item, usage, subject });
     }

@@ -292,6 +292,7 @@ impl<'s> Recorder<'s> {
     fn can_be_unused(&self, subject: Declared) -> bool {
         match subject {
             Declared::Binding { .. } => true,
+            Declared::Payload { .. } => false,
             Declared::Field { buffer, field } => {
                 self.shader.buffers.get(buffer).is_some_and(|found| found.kind != BufferKind::Structured)
                     && self
@@ -320,7 +321,7 @@ impl<'s> Recorder<'s> {
                     || is_flagged
                     || is_in(&self.shifted) && found.is_some_and(|it| it.is_indexable && it.field.size > 16)
             }
-            Declared::Element { .. } => false,
+            Declared::Element { .. } | Declared::Payload { .. } => false,
         }
     }
 

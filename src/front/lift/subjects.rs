@@ -58,12 +58,12 @@ pub(super) fn of_element(shader: &Shader, entry: usize, signature: SignatureKind
     found.map(|(element, _)| Declared::Element { entry, signature, element }).collect()
 }
 
-/// Notes all but the elements, which are noted where they get their slots.
+/// Notes all but the elements and the later bindings of a joined array, which are noted where they are declared.
 pub(super) fn note(shader: &Shader, module: &mut Module) {
     let (mut bound, mut uniforms) = (HashMap::new(), HashMap::<String, Vec<usize>>::new());
     for (id, variable) in module.variables.iter().enumerate() {
         if let Storage::Resource(binding) | Storage::Block(binding) = variable.storage {
-            module.subjects.insert(Data::Variable(id), vec![Declared::Binding { binding }]);
+            module.subjects.entry(Data::Variable(id)).or_default().insert(0, Declared::Binding { binding });
             bound.insert(binding, id);
         } else if variable.storage == Storage::Uniform {
             uniforms.entry(variable.declared.name.clone()).or_default().push(id);

@@ -11,6 +11,8 @@ pub enum Target {
     Entry(usize),
     /// An element of the current entry, by its position in its signature.
     Element(SignatureKind, usize),
+    /// A member of the current entry's payload, by its position.
+    Payload(usize),
     /// A binding, by its position.
     Binding(usize),
     /// A buffer, by its position.
@@ -42,6 +44,7 @@ impl fmt::Display for Target {
             Self::Hlsl(line, token) => write!(f, "hlsl.{line}.{token}"),
             Self::Parameter(index) => write!(f, "parameter.{index}"),
             Self::StageElement(stage, kind, index) => write!(f, "stage.{stage}.{}.{index}", kind.name()),
+            Self::Payload(index) => write!(f, "payload.{index}"),
             Self::Binding(index) => write!(f, "binding.{index}"),
             Self::Buffer(index) => write!(f, "buffer.{index}"),
             Self::Field(buffer, index) => write!(f, "field.{buffer}.{index}"),
@@ -70,6 +73,7 @@ impl FromStr for Target {
                     _ => return Err(()),
                 }
             }
+            "payload" => Self::Payload(number()?),
             "binding" => Self::Binding(number()?),
             "buffer" => Self::Buffer(number()?),
             "field" => Self::Field(number()?, number()?),

@@ -30,6 +30,7 @@ pub fn declared(target: Target, entry: usize) -> Option<Declared> {
         Target::Binding(binding) => Some(Declared::Binding { binding }),
         Target::Field(buffer, field) => Some(Declared::Field { buffer, field }),
         Target::Element(signature, element) => Some(Declared::Element { entry, signature, element }),
+        Target::Payload(member) => Some(Declared::Payload { entry, member }),
         _ => None,
     }
 }
@@ -40,6 +41,7 @@ pub fn target(subject: Declared) -> (Target, Option<usize>) {
         Declared::Binding { binding } => (Target::Binding(binding), None),
         Declared::Field { buffer, field } => (Target::Field(buffer, field), None),
         Declared::Element { entry, signature, element } => (Target::Element(signature, element), Some(entry)),
+        Declared::Payload { entry, member } => (Target::Payload(member), Some(entry)),
     }
 }
 

@@ -12,7 +12,8 @@ use crate::{
     front::lift::{layouts::Key, places::Address, resources::made_up_name},
     model::{
         Binding,
-        ir::{Arena, Effect, Member, Scalar, Storage, Type},
+        ir::{Arena, Data, Effect, Member, Scalar, Storage, Type},
+        program::Declared,
     },
 };
 
@@ -122,6 +123,7 @@ impl Reader<'_> {
             }
             for &(at, _) in group.iter().skip(1) {
                 out.variables[std::mem::replace(&mut variables[at], whole)].storage = Storage::Temporary;
+                out.subjects.entry(Data::Variable(whole)).or_default().push(Declared::Binding { binding: at });
             }
             let length = group.last().map_or(0, |last| place(last.1)).saturating_add(1);
             out.variables[whole].declared = Member::new(name, ty.array(length, 1), 0);

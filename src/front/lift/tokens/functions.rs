@@ -8,7 +8,10 @@ use crate::{
     },
     format::sm4::{LibraryParameter, Opcode as Code, Operand, OperandKind, VariableClass, VariableKind},
     front::lift::places::Address,
-    model::ir::{Dialect, Effect, Numeric, Role, Scalar, Storage, Type},
+    model::{
+        ir::{Data, Dialect, Effect, Numeric, Role, Scalar, Storage, Type},
+        program::Declared,
+    },
 };
 
 /// As many as Direct3D allows.
@@ -76,7 +79,7 @@ impl Reader<'_> {
         self.written = if is_patch { SignatureKind::PatchConstant } else { SignatureKind::Output };
         self.m.to.interface.entry = Some(entry);
         match &self.unit.parameters {
-            Some(parameters) => self.declare_parameters(parameters),
+            Some(parameters) => self.declare_parameters(parameters, entry),
             None => self.m.to.declare_interface(&self.entry, is_patch, true),
         }
         Ok(())
@@ -111,7 +114,8 @@ impl Reader<'_> {
     }
 
     /// The first is what the function returns.
-    fn declare_parameters(&mut self, parameters: &[LibraryParameter]) {
+    fn declare_parameters(&mut self, parameters: &[LibraryParameter], entry: usize) {
+        let mut counts = [0, 0];
         (self.m.to.f.role, self.arguments, self.results) = (Role::Exported, Default::default(), Vec::new());
         for (position, parameter) in parameters.iter().enumerate().filter(|pair| pair.1.kind != VariableKind::VOID) {
             let (ty, to) = (parameter_type(parameter), &mut self.m.to);
@@ -125,6 +129,15 @@ impl Reader<'_> {
                 (_, None, Some(_)) => to.add_parameter("out ", &parameter.name, ty.clone()),
                 _ => to.add_parameter("", &parameter.name, ty.clone()),
             };
+            // The entry lists each parameter among its inputs, its outputs or both.
+            let places = [(SignatureKind::Input, parameter.input), (SignatureKind::Output, parameter.output)];
+            for ((signature, _), count) in places.into_iter().zip(&mut counts).filter(|pair| pair.0.1.is_some()) {
+                let subject = Declared::Element { entry, signature, element: std::mem::replace(count, *count + 1) };
+                to.out.subjects.entry(Data::Variable(variable)).or_default().push(subject);
+                if position == 0 {
+                    to.out.subjects.insert(Data::Function(to.out.functions.len()), vec![subject]);
+                }
+            }
             if position > 0 {
                 let declared = &mut to.out.variables[variable].declared;
                 declared.semantic = parameter.semantic.clone();

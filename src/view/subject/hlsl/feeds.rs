@@ -58,10 +58,10 @@ impl Hlsl {
         self.own.flow.as_ref().err().map(String::as_str)
     }
 
-    /// An entry's elements that are outputs, and then the UAVs that the code writes.
+    /// An entry's elements that are outputs or the members of its payload, and then the UAVs that the code writes.
     pub fn outputs(&self, entry: usize) -> Vec<Declared> {
         let all = self.own.flow.iter().flat_map(|flow| &flow.outputs).map(|output| output.0.0);
-        let is_own = |subject: &Declared| matches!(*subject, Declared::Element { entry: own, .. } if own == entry);
+        let is_own = |subject: &Declared| matches!(*subject, Declared::Element { entry: own, .. } | Declared::Payload { entry: own, .. } if own == entry);
         all.clone().filter(is_own).chain(all.filter(|subject| matches!(subject, Declared::Binding { .. }))).collect()
     }
 
@@ -76,7 +76,7 @@ impl Hlsl {
     pub fn output_name(&self, shader: &Shader, output: Declared, lanes: u8) -> String {
         let name = element(shader, output)
             .map(Element::label)
-            .or_else(|| Some(self.name(self.binding_symbol(output)?).into()));
+            .or_else(|| Some(self.name(self.binding_symbol(output).or_else(|| self.payload_symbol(output))?).into()));
         let all = Self::components(shader, output);
         let letters =
             String::from_iter(all.chars().zip(0..).filter(|letter| lanes >> letter.1 & 1 != 0).map(|letter| letter.0));
@@ -86,6 +86,10 @@ impl Hlsl {
     fn binding_symbol(&self, subject: Declared) -> Option<usize> {
         let Declared::Binding { binding } = subject else { return None };
         *self.own.flow.as_ref().ok()?.bindings.get(binding)?
+    }
+
+    fn payload_symbol(&self, subject: Declared) -> Option<usize> {
+        self.own.flow.as_ref().ok()?.payloads.iter().find(|own| own.0 == Subject(subject))?.1
     }
 
     fn lanes_of(&self, output: Declared) -> Option<(&Flow, &[usize])> {

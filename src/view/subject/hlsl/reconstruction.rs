@@ -55,6 +55,10 @@ enum SentDeclared {
         signature: SignatureKind,
         element: usize,
     },
+    Payload {
+        entry: usize,
+        member: usize,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -125,6 +129,8 @@ pub(super) struct Flow {
     pub places: Vec<Place>,
     /// The symbol of each binding, or `None` if it has none.
     pub bindings: Vec<Option<usize>>,
+    /// The symbol of each member of a payload.
+    pub payloads: Vec<(Subject, Option<usize>)>,
     /// In order, each with the vertices of its lanes.
     pub outputs: Vec<(Subject, Vec<usize>)>,
 }
@@ -322,7 +328,7 @@ impl Reconstruction {
 
 fn flow(
     file: &ShaderFile,
-    Dependence { graph, places, outputs, .. }: Dependence,
+    Dependence { graph, places, outputs, payloads, .. }: Dependence,
     outline: &Outline,
     is_input: &Arena<bool>,
 ) -> Flow {
@@ -351,12 +357,18 @@ fn flow(
     }
     let mut bindings: Arena<Option<usize>> = Arena::filled(file.shader().bindings.len());
     for place in &made {
-        if let Some(&Subject(Declared::Binding { binding })) = place.subjects.first() {
-            bindings[binding] = place.symbol;
+        for subject in &place.subjects {
+            if let Declared::Binding { binding } = subject.0 {
+                bindings[binding] = place.symbol;
+            }
         }
     }
     Flow {
         graph,
+        payloads: payloads
+            .into_iter()
+            .map(|(own, place)| (Subject(own), made.get(place).and_then(|own| own.symbol)))
+            .collect(),
         places: made,
         bindings: bindings.iter().copied().collect(),
         outputs: outputs.into_iter().map(|(subject, lanes)| (Subject(subject), lanes)).collect(),
