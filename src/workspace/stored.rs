@@ -80,11 +80,14 @@ impl Workspace {
         let (stored, rest) = postcard::take_from_bytes::<Stored<'_>>(rest).map_err(damaged)?;
         let renames: Vec<Vec<(String, String)>> =
             if version > 1 { postcard::from_bytes(rest).map_err(damaged)? } else { Vec::new() };
-        let mut renames = renames.into_iter().map(|own| Renames(own.into()));
+        let mut renames = renames.into_iter();
         let mut workspace = Self::default();
         for (path, builds) in stored.files {
             let mut earlier = builds.iter().map(|build| build.open(path)).collect::<Result<Vec<_>>>()?;
-            let renames = renames.next().unwrap_or_default();
+            let renames = Renames::restored(
+                renames.next().unwrap_or_default(),
+                earlier.last().map_or(&[], |build| build.bytes()),
+            );
             workspace.files.extend(earlier.pop().map(|current| File { current, earlier, renames, is_closed: false }));
         }
         let pipeline = |(number, paths): (u32, Vec<&str>)| Pipeline {

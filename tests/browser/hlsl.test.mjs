@@ -113,6 +113,21 @@ test("names are kept, and are in copies, saved files and exports", async (t) => 
   await row(page, "HLSL", line).waitFor({ state: "detached" });
 });
 
+test("a name goes with the address and with Embed's tag", async (t) => {
+  const page = await opened(t, "HLSL", FEEDS);
+  await rename(page, "albedo.Sample(", "texel");
+  const line = "float4 texel = albedo.Sample(";
+  await row(page, "HLSL", line).waitFor();
+  const other = await openApp(t);
+  await other.evaluate((hash) => (location.hash = hash), new URL(page.url()).hash);
+  await drop(other, FEEDS);
+  await row(other, "HLSL", line).waitFor();
+  await button(page, "Embed").click();
+  await page.getByLabel("Put the shader in the tag").check();
+  const tag = (await page.getByRole("textbox", { name: "Element" }).inputValue()).split("\n")[1];
+  await row((await openHost(t, tag)).page, "HLSL", line).waitFor();
+});
+
 test("Compare finds a changed comparison as HLSL, with the listing a click away", async (t) => {
   for (const [build, instruction] of [["ps60", /fcmp fast ugt/], ["ps50", /\bge r/]]) {
     const page = await opened(t, "Compare", `hlsl/feeds_${build}.cso`);

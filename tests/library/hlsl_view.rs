@@ -14,7 +14,7 @@ use dxlens::{
             loops::Loops,
         },
     },
-    workspace::Renames,
+    workspace::{Arrival, FileId, Renames, Workspace},
 };
 
 use crate::support::{Comparison, bytes, files_under, path};
@@ -322,17 +322,37 @@ fn a_stripped_resource_and_field_take_names() {
     assert!(sources(&file, &hlsl, output(1), Some(0)).contains("mask"));
 }
 
+/// The declarations of the locals that still have a name in a build, once all of another's have been given one.
+fn followed(before: &str, after: &str) -> Vec<String> {
+    let (hlsl, mut renames) = (Hlsl::of(&open(before)).unwrap(), Renames::default());
+    let tokens = Vec::from_iter((0..hlsl.line_count()).flat_map(|line| hlsl.tokens(line)));
+    for symbol in tokens.iter().filter_map(|token| token.symbol).filter(|&own| hlsl.name(own).starts_with('f')) {
+        hlsl.rename(symbol, &format!("was_{}", hlsl.name(symbol)))
+            .into_iter()
+            .for_each(|own| renames.set(own.0, own.1));
+    }
+    let rebuilt = named(&open(after), &renames);
+    rebuilt.text().lines().filter_map(|line| line.trim().strip_prefix("float was_")).map(String::from).collect()
+}
+
 #[test]
-fn a_local_keeps_its_name_when_lines_are_added_before_it() {
+fn a_name_follows_its_value_or_is_dropped() {
+    let all = followed(FEEDS[0], FEEDS[0]);
+    assert_eq!(all[2..4], ["f3 = tan(phase);", "f4 = tan(was_f3) + was_f3;"]);
+    // A line of the same shape comes before these, for another value.
+    assert_eq!(followed(FEEDS[0], "hlsl/feeds_ps60_repeated"), all);
+    // Here the chain starts otherwise, so all its values have changed.
+    assert_eq!(followed(FEEDS[0], "hlsl/feeds_ps60_inserted"), ["f = 1.0;", "f2 = values[slot];", "f3 = tan(phase);"]);
+}
+
+#[test]
+fn a_local_that_is_like_no_other_keeps_its_name_after_a_change_further_up() {
     let (hlsl, mut renames) = (Hlsl::of(&open(FEEDS[0])).unwrap(), Renames::default());
-    let ripple = assigned(&hlsl, ") + f");
-    let (key, name) = hlsl.rename(ripple, "ripple").unwrap();
-    renames.set(key.clone(), name);
-    let file = open("hlsl/feeds_ps60_inserted");
-    let rebuilt = named(&file, &renames);
-    assert!(rebuilt.text().contains("log2(ripple)") && rebuilt.text().matches("ripple").count() == 4, "{rebuilt:?}");
-    assert_ne!(rebuilt.former_name(assigned(&rebuilt, "float ripple")), Some(hlsl.name(ripple)));
-    renames.set(key, String::new());
+    let (key, name) = hlsl.rename(assigned(&hlsl, "float maskSample"), "cover").unwrap();
+    renames.set(key, name);
+    let rebuilt = named(&open("hlsl/feeds_ps60_compared"), &renames);
+    let (key, name) = rebuilt.rename(assigned(&rebuilt, "float cover = 1.0"), "").unwrap();
+    renames.set(key, name);
     assert_eq!(renames, Renames::default());
 }
 
@@ -444,4 +464,19 @@ fn the_loops_of_a_large_function_nest_as_in_its_source() {
         Vec::from_iter(graph.nodes.iter().filter(|node| node.cell.detail.contains('↻')).map(|node| node.corner.0));
     assert!(matches!(heads[..], [outer, inner, last] if outer < inner && last == outer), "{heads:?}");
     assert_eq!((graph.edges.iter().filter(|edge| edge.dashed).count(), graph.nodes.len() < 20), (3, true));
+}
+
+#[test]
+fn a_name_that_was_stored_by_the_order_of_lines_holds_in_its_own_build() {
+    let build = |name: &str| Arrival::all("ps.cso", None, &bytes(&format!("{name}.cso")), None, 1).remove(0).unwrap();
+    let mut workspace = Workspace::default();
+    workspace.add(vec![build(FEEDS[0])], 0);
+    // The second line of this shape, by its FNV-1 hash.
+    let step = |hash: u64, byte: u8| hash.wrapping_mul(0x100_0000_01b3) ^ u64::from(byte);
+    let key = format!("main={:x}#1", "float $ = tan($) + $;".bytes().fold(0xcbf2_9ce4_8422_2325, step));
+    workspace.rename(FileId::of("ps.cso"), key, "swell".into());
+    let restored = Workspace::restore(&workspace.store()).unwrap();
+    let renames = &restored.files().next().unwrap().renames;
+    assert!(named(&open(FEEDS[0]), renames).text().contains("float swell = tan(f4) + f4;"));
+    assert!(!named(&open("hlsl/feeds_ps60_repeated"), renames).text().contains("swell"));
 }

@@ -280,6 +280,29 @@ fn renames_are_stored_with_their_file_and_outlive_a_rebuild() {
 }
 
 #[test]
+fn a_link_and_a_tag_carry_names_and_replace_none() {
+    let names = |desk: &Desk| {
+        Vec::from_iter(desk.workspace.files().flat_map(|file| file.renames.iter()).map(|own| own.1.to_owned()))
+    };
+    let [mut writer, mut reader] = [(); 2].map(|()| dropped(&[&[("ps.cso", PS)]]));
+    writer.go(Route { view: View::Hlsl, ..writer.route });
+    assert!(!writer.link().contains("name") && !writer.embedding().unwrap().tag(false).contains("names"));
+    writer.step(Step::Rename(".t0#0".into(), "albedo".into()));
+    writer.step(Step::Rename("1a~2b".into(), "glow".into()));
+    let (link, embedding) = (writer.link(), writer.embedding().unwrap());
+    assert!(embedding.tag(false).contains(r#" names=".t0#0:albedo 1a~2b:glow""#));
+    assert!(embedding.iframe().contains("&amp;name=.t0%230:albedo&amp;name=1a%7E2b:glow"));
+
+    reader.step(Step::Rename("1a~2b".into(), "mine".into()));
+    reader.follow(&link);
+    assert_eq!(names(&reader), ["albedo", "mine"]);
+    // Back leads to a link that still has the name.
+    writer.step(Step::Rename("1a~2b".into(), String::new()));
+    writer.follow(&link);
+    assert_eq!(names(&writer), ["albedo"]);
+}
+
+#[test]
 fn a_link_keeps_the_output_whose_slice_is_shown() {
     let mut desk = dropped(&[&[("ps.cso", "hlsl/feeds_ps60.cso")]]);
     let feeds = Some((Target::Element(dxlens::d3d::SignatureKind::Output, 1), Some(2)));

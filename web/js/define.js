@@ -60,7 +60,7 @@ export function define(load) {
   sheet.replaceSync(":host{display:block}:host([hidden]),[hidden]{display:none}");
 
   const SOURCES = ["src", "data"];
-  const ROUTE = ["view", "entry", "select", "show", "index"];
+  const ROUTE = ["view", "entry", "select", "names", "show", "index"];
   const ATTRIBUTES = [...SOURCES, ...ROUTE, "theme", "hatching", "loading"];
 
   class DxLens extends HTMLElement {

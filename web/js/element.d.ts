@@ -15,6 +15,8 @@ export interface DxLensElement extends HTMLElement {
   entry: string | null;
   /** What is selected at first: a name such as `FOG` or `output:FOG0`, or a position as in the app's links. */
   select: string | null;
+  /** Names for things in the HLSL, as the app's Embed writes them. */
+  names: string | null;
   /** The one signature to show. Without it, all are shown. */
   show: "inputs" | "outputs" | "patch-constants" | "primitives" | "all" | null;
   /** `off` leaves what is declared and never used unmarked. */

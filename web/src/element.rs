@@ -39,6 +39,8 @@ extern "C" {
     #[wasm_bindgen(method, getter)]
     fn select(this: &Settings) -> Option<String>;
     #[wasm_bindgen(method, getter)]
+    fn names(this: &Settings) -> Option<String>;
+    #[wasm_bindgen(method, getter)]
     fn show(this: &Settings) -> Option<String>;
     #[wasm_bindgen(method, getter)]
     fn index(this: &Settings) -> Option<String>;
@@ -109,7 +111,7 @@ impl Settings {
         desk.workspace.add_pipeline(shaders.map(|build| build.id).collect());
         if !self.link().is_empty() {
             desk.enter(&self.link(), files);
-            return Ok(desk);
+            return Ok(self.with_names(desk));
         }
         desk.enter("in=1", files);
         desk.route.file = desk.route.file.map(|file| desk.workspace.owner(file));
@@ -124,7 +126,14 @@ impl Settings {
                 warn("dxlens: nothing to select is called", &text);
             }
         }
-        Ok(desk)
+        Ok(self.with_names(desk))
+    }
+
+    fn with_names(&self, mut desk: Desk) -> Desk {
+        if cfg!(feature = "full") {
+            desk.adopt_names(self.names().unwrap_or_default().split_ascii_whitespace().map(String::from));
+        }
+        desk
     }
 }
 

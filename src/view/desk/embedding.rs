@@ -31,6 +31,8 @@ pub struct Embedding {
     entry: Option<String>,
     select: Option<String>,
     structs: bool,
+    /// Those that the reader has given, if the view shows any.
+    names: Vec<String>,
 }
 
 impl Desk {
@@ -58,6 +60,7 @@ impl Desk {
                 .filter(is_shown)
                 .and_then(|target| Some(self.names()?.write(target))),
             structs: self.route.structs,
+            names: if matches!(view, View::Hlsl | View::Compare) { self.given_names() } else { Vec::new() },
         })
     }
 
@@ -132,6 +135,7 @@ impl Embedding {
         let mut attributes = attribute("view", self.view.name());
         attributes.extend(self.entry.iter().map(|name| attribute("entry", name)));
         attributes.extend(self.select.iter().map(|name| attribute("select", name)));
+        attributes.extend((!self.names.is_empty()).then(|| attribute("names", &self.names.join(" "))));
         attributes += &match self.inline().filter(|_| is_inline) {
             Some(bytes) => attribute("data", &BASE64_STANDARD.encode(bytes)),
             None => attribute("src", &self.files.iter().map(|file| encoded(&file.0)).collect::<Vec<_>>().join(" ")),
@@ -153,6 +157,7 @@ impl Embedding {
         url.extend(self.entry.iter().map(|name| format!("&entry={}", encoded(name))));
         url.extend(self.select.iter().map(|name| format!("&select={}", encoded(name))));
         url.extend(self.structs.then_some("&structs=1"));
+        url.extend(self.names.iter().map(|name| format!("&name={}", encoded(name))));
         let name = self.files.first().map_or("", |file| file.1.name());
         let attributes = attribute("src", &url) + &attribute("title", &format!("{} of {name}", self.view.title()));
         format!(

@@ -94,6 +94,9 @@ impl Desk {
             add("feeds", &names.write(output));
             lane.into_iter().for_each(|lane| add("component", &lane.to_string()));
         }
+        if !cfg!(dxlens_lean) {
+            self.given_names().iter().for_each(|name| add("name", name));
+        }
         link
     }
 
@@ -108,7 +111,12 @@ impl Desk {
     pub fn follow(&mut self, link: &str) {
         (self.route, self.gone) = (Route::from_link(link), None);
         match self.resolve(link) {
-            Ok(()) => self.select(link),
+            Ok(()) => {
+                self.select(link);
+                if !cfg!(dxlens_lean) {
+                    self.adopt_names(values(link, "name"));
+                }
+            }
             Err((name, file)) => self.gone = Some(Gone { link: link.into(), name, file }),
         }
     }

@@ -5,6 +5,7 @@ pub mod link;
 mod names;
 mod opening;
 mod pairing;
+mod renames;
 mod route;
 
 pub use embedding::{Embedding, SITE_FOLDER};
@@ -31,6 +32,8 @@ pub struct Desk {
     opened: Vec<FileId>,
     /// Those of them that the address opens.
     linked: Vec<FileId>,
+    /// The keys of the names that the reader has taken away in this visit, which Back does not bring again.
+    unnamed: Vec<(FileId, String)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -72,6 +75,7 @@ impl Desk {
             Step::Go(route) => return self.go(route),
             Step::Rename(key, name) => {
                 if let Some(file) = self.route.file.filter(|_| !cfg!(dxlens_lean)) {
+                    self.unnamed.extend(name.is_empty().then(|| (file, key.clone())));
                     self.workspace.rename(file, key, name);
                 }
                 return;

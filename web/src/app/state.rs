@@ -147,6 +147,7 @@ impl Reducible for State {
             Action::Open(_, Opening::Quiet, _)
                 | Action::Enter(..)
                 | Action::Follow(..)
+                | Action::Step(Step::Rename(..))
                 | Action::KeepSet
                 | Action::Ask(..)
         );

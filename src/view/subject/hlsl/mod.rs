@@ -3,6 +3,7 @@
 #[cfg(feature = "text-diff")]
 pub mod diff;
 mod feeds;
+mod keys;
 mod marks;
 mod named;
 mod needed;

@@ -24,6 +24,8 @@ pub struct Hlsl {
     pub(super) own: Rc<Reconstruction>,
     /// The symbols that have other names than their own.
     given: Rc<HashMap<usize, String>>,
+    /// The keys that those are kept under, which may be of another build.
+    kept: Rc<HashMap<usize, String>>,
     text: Rc<str>,
 }
 
@@ -102,19 +104,20 @@ impl<'a> Taken<'a> {
 impl Hlsl {
     /// A kept name that clashes in this build gets a number.
     pub fn new(own: Rc<Reconstruction>, renames: &Renames) -> Self {
-        let wanted = |symbol: usize| renames.get(own.symbols.get(symbol)?.key.as_deref()?);
-        let mut given = HashMap::new();
-        if (0..own.symbols.len()).any(|symbol| wanted(symbol).is_some()) {
-            let mut taken =
-                Taken::new(&own, |symbol| Some(&*own.symbols.get(symbol).filter(|_| wanted(symbol).is_none())?.name));
-            for (symbol, wanted) in (0..own.symbols.len()).filter_map(|symbol| Some((symbol, wanted(symbol)?))) {
+        let (owners, mut given) = (own.owners(renames), HashMap::new());
+        let kept: HashMap<usize, String> = owners.iter().map(|&(symbol, key, _)| (symbol, key.into())).collect();
+        if !owners.is_empty() {
+            let mut taken = Taken::new(&own, |symbol| {
+                Some(&*own.symbols.get(symbol).filter(|_| !kept.contains_key(&symbol))?.name)
+            });
+            for (symbol, _, wanted) in owners {
                 let name = taken.free(symbol, wanted);
                 taken.symbols.entry(name.clone()).or_default().push(symbol);
                 given.insert(symbol, name);
             }
         }
         let text = own.spelled(0..own.text.len(), |symbol| given.get(&symbol)).into();
-        Self { own, given: given.into(), text }
+        Self { own, given: given.into(), kept: kept.into(), text }
     }
 
     /// Decompiles a file, and gives it no names.
@@ -164,7 +167,7 @@ impl Hlsl {
         let own = self.own.symbols.get(symbol)?;
         let is_restored = typed.trim() == own.name || !typed.contains(|c: char| c.is_ascii_alphanumeric());
         let free = || Taken::new(&self.own, |other| Some(self.name(other))).free(symbol, typed);
-        Some((own.key.clone()?, if is_restored { String::new() } else { free() }))
+        Some((self.kept.get(&symbol).or(own.key.as_ref())?.clone(), if is_restored { String::new() } else { free() }))
     }
 
     #[cfg(feature = "text-diff")]

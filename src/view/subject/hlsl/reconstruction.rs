@@ -18,7 +18,6 @@ use crate::{
     base::{
         Severity,
         d3d::{ResourceClass, SignatureKind},
-        fnv::Fnv,
         limits::Budget,
     },
     decompile,
@@ -71,6 +70,8 @@ pub(super) struct Symbol {
     pub is_local: bool,
     /// What a name for it is kept under, if it can have another.
     pub key: Option<String>,
+    /// What the stored form's version 2 kept a local's name under, which holds in this build alone.
+    pub pinned_key: Option<String>,
     pub subjects: Vec<Subject>,
 }
 
@@ -187,6 +188,7 @@ impl Reconstruction {
         let written = decompile::written(file.shader(), module, None, &budget).map_err(|error| error.to_string())?;
         pause().await;
         let mut made = Self::new(&written, &roles, dependence.as_ref().ok());
+        made.find_keys(&written.outline, file.bytes());
         made.flow =
             dependence.map(|found| flow(file, found, &written.outline, &is_input)).map_err(|error| error.to_string());
         Ok(made)
@@ -205,6 +207,7 @@ impl Reconstruction {
             home: own.home.clone(),
             is_local: own.is_local,
             key: None,
+            pinned_key: None,
             subjects: own.subjects.iter().copied().map(Subject).collect(),
         });
         let mentions = outline.mentions.iter().filter_map(|own| {
@@ -229,7 +232,7 @@ impl Reconstruction {
             Statement { lines: lines(&own.text), parent: own.parent, function: own.function, kind: own.kind, vertices }
         });
         let entry = |at: usize| if let Some(&Role::Entry(entry)) = roles.get(at) { Some(entry) } else { None };
-        let mut made = Self {
+        Self {
             text: text.clone(),
             symbols: symbols.collect(),
             mentions: mentions.collect(),
@@ -243,37 +246,7 @@ impl Reconstruction {
                 .map(|own| own.message.clone())
                 .collect(),
             starts,
-        };
-        made.find_keys(outline);
-        made
-    }
-
-    /// A local's own name changes when a line is added before it. So it is known by the line that first assigns it.
-    fn find_keys(&mut self, outline: &Outline) {
-        let mut first: Arena<Option<usize>> = Arena::filled(self.symbols.len());
-        for mention in &self.mentions {
-            let is_bare =
-                mention.usage == Usage::Declaration && self.text.as_bytes().get(mention.text.end) == Some(&b';');
-            first[mention.symbol] = first[mention.symbol].or((!is_bare).then(|| self.line_at(mention.text.start)));
         }
-        let (mut counts, mut shapes) = (HashMap::<String, usize>::new(), HashMap::new());
-        let keys = Vec::from_iter(outline.symbols.iter().enumerate().map(|(at, symbol)| {
-            let home = match &symbol.home {
-                Home::Global => "",
-                Home::Function(function) => outline.functions.get(*function).map_or("", |own| &own.1),
-                Home::Struct(name) => name,
-            };
-            let own = match first[at].filter(|_| symbol.is_local) {
-                Some(line) => {
-                    let hash = || Fnv::of(self.shape(line, |_| "$").trim().as_bytes()).0[0];
-                    format!("{home}={:x}", shapes.entry(line).or_insert_with(hash))
-                }
-                None => format!("{home}.{}", symbol.name),
-            };
-            let count = counts.entry(own.clone()).and_modify(|count| *count += 1).or_default();
-            symbol.is_free.then(|| format!("{own}#{count}"))
-        }));
-        self.symbols.iter_mut().zip(keys).for_each(|(symbol, key)| symbol.key = key);
     }
 
     pub(super) fn line_count(&self) -> usize {
