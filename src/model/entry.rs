@@ -161,6 +161,20 @@ pub struct Element {
     pub part: Option<String>,
     /// Where its first row lies in that part, from the shader's first byte.
     pub offset: Option<usize>,
+    /// What it is the start of in the source, if that is known.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub opens: Option<Opening>,
+}
+
+/// What makes FXC start a new register.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Opening {
+    /// An array of any length. A matrix is none.
+    Array,
+    /// The first member of a struct.
+    Struct,
 }
 
 impl Element {

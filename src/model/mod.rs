@@ -6,6 +6,8 @@ mod entry;
 mod identity;
 pub mod ir;
 mod library;
+#[doc(hidden)]
+pub mod packing;
 pub mod program;
 pub mod registers;
 mod shader;
@@ -13,7 +15,7 @@ mod tokens;
 
 pub use binding::Binding;
 pub use buffer::{BitField, Buffer, BufferKind, Field, MatrixOrder, Shape};
-pub use entry::{Element, Entry, FunctionAttribute};
+pub use entry::{Element, Entry, FunctionAttribute, Opening};
 pub use identity::{Hashes, Origin};
 pub use library::{Function, NamedRootSignature};
 pub use shader::{Form, Format, PartInfo, Shader, SignatureForm};

@@ -10,4 +10,4 @@ pub mod paint;
 pub mod shape;
 pub mod subject;
 
-pub use crate::{analysis::layout, back::structs, base::words};
+pub use crate::{analysis::layout, back::structs, base::words, model::packing};

@@ -194,6 +194,7 @@ impl Context {
             tags: stored.tags,
             part: None,
             offset: None,
+            opens: None,
         }
     }
 }

@@ -1,16 +1,17 @@
 //! Declares a signature so that FXC packs it as it was.
 //!
-//! FXC puts an element in the row that has most room, among those with its interpolation, and starts a row if none has
-//! enough. An array always starts rows. But a signature stores neither its order nor its arrays, and only the inputs that
-//! a pixel shader reads store their interpolation.
+//! A signature stores neither its order nor its arrays, and only the inputs that a pixel shader reads store their
+//! interpolation.
 
 use crate::{
-    base::d3d::{Interpolation, ShaderKind, SignatureKind, SystemValue},
-    model::{Element, Entry, ir::Scalar},
+    base::d3d::{Interpolation, SignatureKind, SystemValue},
+    model::{
+        Element, Entry, Opening,
+        ir::Scalar,
+        packing::signature::{self, Point, REGISTERS as ROWS},
+    },
 };
 
-/// The rows of a signature.
-const ROWS: u32 = 32;
 /// The modes of every Shader Model from 4.0 on, the least surprising first.
 const MODES: [Interpolation; 5] = [
     Interpolation::LINEAR,
@@ -23,22 +24,20 @@ const MODES: [Interpolation; 5] = [
 pub fn declarable(entry: &Entry) -> Entry {
     let mut entry = entry.clone();
     for kind in [SignatureKind::Input, SignatureKind::Output, SignatureKind::PatchConstant] {
-        let is_unpacked = matches!(
-            (entry.stage, kind),
-            (ShaderKind::VERTEX, SignatureKind::Input) | (ShaderKind::PIXEL, SignatureKind::Output)
-        );
-        if is_unpacked || entry.signature(kind).len() > 16 * ROWS as usize {
+        let Some(point) = Point::of(entry.stage, kind).filter(|point| point.is_packed()) else { continue };
+        if entry.signature(kind).len() > 16 * ROWS as usize {
             continue;
         }
         let all = std::mem::take(entry.signature_mut(kind));
         for stream in all.chunk_by(|a, b| a.stream == b.stream) {
             // Patch constants are not interpolated, so any two may share a row.
-            let has_modes = kind != SignatureKind::PatchConstant;
+            let has_modes = point.is_interpolated();
             let mut elements = with_arrays(stream, has_modes);
             if has_modes {
                 choose_modes(&mut elements);
             }
-            entry.signature_mut(kind).extend(in_order(elements, has_modes));
+            let order = signature::fxc_order(&elements, point);
+            entry.signature_mut(kind).extend(order.into_iter().filter_map(|at| elements.get(at).cloned()));
         }
     }
     entry
@@ -85,6 +84,7 @@ fn with_arrays(stored: &[Element], has_modes: bool) -> Vec<Element> {
                 rows: run.iter().map(|it| it.rows).sum(),
                 indices: run.iter().flat_map(|it| it.indices.clone()).collect(),
                 interpolation: run.iter().map(|it| it.interpolation).max().unwrap_or_default(),
+                opens: Some(Opening::Array),
                 ..(*first).clone()
             }),
             _ => elements.extend(run.iter().copied().cloned()),
@@ -126,30 +126,4 @@ fn choose_modes(elements: &mut [Element]) {
         let mode = element.register.and_then(|row| *modes.get(row as usize)?);
         element.interpolation = mode.unwrap_or(element.interpolation);
     }
-}
-
-/// Takes next an element that would now go where it lies. Filling a row early never sends another astray.
-fn in_order(mut left: Vec<Element>, has_modes: bool) -> Vec<Element> {
-    let mut placed: Vec<Element> = Vec::new();
-    let mode = |element: &Element| match element.interpolation {
-        _ if !has_modes || !is_float(element) => Interpolation::CONSTANT,
-        Interpolation::UNDEFINED => Interpolation::LINEAR,
-        mode => mode,
-    };
-    while !left.is_empty() {
-        let rooms =
-            Vec::from_iter((0..ROWS).filter_map(|row| Some((row, room(&placed, row), held(&placed, row).next()?))));
-        let goes_home = |element: &Element| {
-            // What the system generates must be declared last.
-            let is_last = [SystemValue::IS_FRONT_FACE, SystemValue::SAMPLE_INDEX].contains(&element.system_value);
-            let best = rooms.iter().rev().filter(|it| !is_last && mode(it.2) == mode(element)).max_by_key(|it| it.1);
-            best.is_some_and(|it| (element.register, element.column) == (Some(it.0), Some(4 - it.1)))
-        };
-        let next = left
-            .iter()
-            .position(goes_home)
-            .or_else(|| left.iter().position(|element| element.column.unwrap_or(0) == 0));
-        placed.push(left.remove(next.unwrap_or(0)));
-    }
-    placed
 }

@@ -1,0 +1,3 @@
+//! Where the compilers put things: elements in the registers of a signature, and fields in a buffer.
+
+pub mod signature;
