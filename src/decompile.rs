@@ -34,6 +34,7 @@ pub fn decompile(file: &ShaderFile, entry: Option<usize>) -> Result<Decompiled> 
 /// The first step: the typed program, and the budget for the rest.
 pub(crate) fn lifted(file: &ShaderFile, entry: Option<usize>) -> Result<(Module, Budget)> {
     let shader = file.shader();
+    shader.check_compiled()?;
     if shader.format == Format::RootSignature || shader.form == Form::Reflection {
         return Err(Error::foreign("the file holds no program"));
     }

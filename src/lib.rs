@@ -29,7 +29,7 @@ pub mod workspace;
 
 pub use back::{Report, Summary};
 pub use base::{
-    Diagnostic, Error, ErrorKind, Fault, Result, Severity, Subject, d3d, limits, listing, reader::StoredField,
+    Diagnostic, Error, ErrorKind, Fault, Result, Severity, Span, Subject, d3d, limits, listing, reader::StoredField,
 };
 pub use decompile::{Decompiled, Piece, decompile};
 pub use file::{ShaderFile, Unopened};
@@ -39,6 +39,17 @@ pub use format::{bitcode, container, d3d9, dxil, root_signature, sm4};
 pub use front::{disassemble, disassemble_text, open};
 pub use intake::{decode_text, extract, root_signature_in_source};
 pub use model::Shader;
+
+/// What goes with [`ShaderFile::read_hlsl`].
+pub mod hlsl {
+    pub use crate::{
+        format::{
+            compiler_flags::Flags,
+            preprocessor::{Include, Included, Resolver},
+        },
+        front::hlsl::{Offer, Offers, among, offers},
+    };
+}
 
 /// One model of a shader, whichever compiler wrote it. Serialised, it is the body of the JSON report.
 pub mod shader {

@@ -75,7 +75,7 @@ pub fn check_named(shaders: &[&Shader], names: &[&str]) -> Check {
     if is_one_pipeline {
         sharing::check_registers(&mut check, root, &members);
     }
-    if let Some(root) = root.filter(|_| is_whole) {
+    if let Some(root) = root.filter(|_| is_whole && !members.iter().any(|member| member.shader.is_source())) {
         sharing::note_visibility(&mut check, root, &members);
     }
     if !cfg!(dxlens_lean) {
@@ -113,7 +113,12 @@ fn check_file(check: &mut Check, shader: &Shader, title: &str) {
             check.skip("root-signature-text", format!("{title} includes a file that was not found"));
         }
     }
-    if shader.form != Form::Whole {
+    if shader.is_source() && shader.model.is_none() {
+        return check
+            .skip("bindings", format!("{title} is HLSL source with no profile, so it is no stage. -T gives one"));
+    } else if shader.is_source() {
+        return check.skip("signing", format!("{title} is HLSL source, whose function bodies are not read"));
+    } else if shader.form != Form::Whole {
         return check.skip("signing", format!("{title} is not the container that the runtime loads"));
     }
     let (rule, state) = match shader.digest.as_ref().map(|digest| digest.state) {

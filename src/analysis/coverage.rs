@@ -3,7 +3,7 @@
 use super::{Check, pipeline::Member};
 use crate::{
     base::{
-        Subject,
+        Severity, Subject,
         d3d::{Features, ResourceKind, ShaderKind, SystemValue},
         fault::{Rule, rules},
     },
@@ -147,6 +147,22 @@ impl User<'_> {
         }
     }
 
+    /// Source does not tell which of its resources the compiler keeps, so the errors from `start` on may not come about.
+    fn doubt(&self, check: &mut Check, start: usize) {
+        for fault in check.faults.iter_mut().skip(start).filter(|fault| fault.severity == Severity::Error) {
+            fault.severity = Severity::Warning;
+            fault.message =
+                fault.message.replacen(" uses ", " declares ", 1) + ". It is an error if the code uses that";
+        }
+        let unplaced = self.shader.bindings.iter().filter(|binding| binding.register.is_none());
+        let mut message = format!("{} is source, so which resources and heaps it uses is not known", self.name);
+        if unplaced.clone().next().is_some() {
+            let names: Vec<String> = unplaced.take(8).map(Binding::label).collect();
+            message += &format!(", nor the registers that the compiler gives to {}", names.join(", "));
+        }
+        check.skip("bindings", message);
+    }
+
     pub fn check_heaps(&self, check: &mut Check, features: Features, flags: RootFlags) {
         for (feature, flag, heap) in heaps() {
             if features.contains(feature) && !flags.contains(flag) {
@@ -180,7 +196,9 @@ pub(super) fn check_stages(check: &mut Check, root: &RootSignature, members: &[M
     for member in members {
         let Member { position, shader, .. } = *member;
         let user = User { name: format!("the {} shader", member.stage()), stage: member.stage(), position, shader };
-        (0..shader.bindings.len()).for_each(|binding| user.check_binding(check, &roots, binding));
+        let start = check.faults.len();
+        let placed = shader.bindings.iter().enumerate().filter(|own| own.1.register.is_some() || !shader.is_source());
+        placed.for_each(|(binding, _)| user.check_binding(check, &roots, binding));
         user.check_heaps(check, shader.features.unwrap_or_default(), root.flags);
         let denial = Visibility::of(user.stage).deny_flag().filter(|&flag| root.flags.contains(flag));
         if let Some(flag) = denial.filter(|_| !shader.bindings.is_empty()) {
@@ -189,6 +207,9 @@ pub(super) fn check_stages(check: &mut Check, root: &RootSignature, members: &[M
                 for_stage(DENIED, user.stage),
                 format!("{} has bindings ({}), but the root signature has {flag}", user.name, names.join(", ")),
             );
+        }
+        if shader.is_source() {
+            user.doubt(check, start);
         }
         if needs_input_layout(member) && !root.flags.contains(RootFlags::INPUT_LAYOUT) {
             check.add(

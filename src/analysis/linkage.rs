@@ -97,7 +97,9 @@ pub(super) fn check(check: &mut Check, producer: &Member<'_>, consumer: &Member<
     let (before, after) = (&producer.entry.state, &consumer.entry.state);
     if producer.stage() == ShaderKind::AMPLIFICATION {
         let [sent, taken] = [before, after].map(|state| state.payload_size.unwrap_or(0));
-        if sent != taken {
+        if producer.shader.is_source() {
+            check.skip("payloads", "the amplification shader is source, and only its code tells what it sends");
+        } else if sent != taken {
             check.add(
                 PAYLOAD,
                 format!("the amplification shader sends a payload of {sent} bytes, but the mesh shader takes {taken}"),

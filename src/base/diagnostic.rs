@@ -87,6 +87,8 @@ codes! {
     INCLUDE_MISSING = Warning "include-missing";
     EARLIER_INCLUDE = Note "earlier-include";
     OTHER_ROOT_SIGNATURES = Note "other-root-signatures";
+    SOURCE_ASSUMED = Note "source-assumed";
+    FROM_SOURCE = Note "from-source";
     NO_PROGRAM = Note "no-program";
     SEVERAL_SHADERS = Note "several-shaders";
 }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::Span;
+
 /// The result of reading anything in this crate.
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -31,12 +33,13 @@ struct Details {
     message: String,
     offset: Option<usize>,
     bit: Option<u8>,
+    span: Option<Span>,
 }
 
 impl Error {
     #[cold]
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, message: message.into(), offset: None, bit: None }))
+        Self(Box::new(Details { kind, message: message.into(), offset: None, bit: None, span: None }))
     }
 
     pub(crate) fn malformed(message: impl Into<String>) -> Self {
@@ -50,6 +53,18 @@ impl Error {
     /// Places the error, unless it already has a more exact position.
     pub(crate) fn at(mut self, offset: usize) -> Self {
         self.0.offset.get_or_insert(offset);
+        self
+    }
+
+    /// Places the error in source text. Its message says the same.
+    pub(crate) fn in_text(mut self, span: Span) -> Self {
+        self.0.span = Some(span);
+        self
+    }
+
+    /// The same error in other words.
+    pub(crate) fn reworded(mut self, message: String) -> Self {
+        self.0.message = message;
         self
     }
 
@@ -93,6 +108,11 @@ impl Error {
     /// The bit within the byte at [`offset`](Self::offset), for errors in bitcode.
     pub fn bit(&self) -> Option<u8> {
         self.0.bit
+    }
+
+    /// Where it is, for errors in source text.
+    pub fn span(&self) -> Option<Span> {
+        self.0.span
     }
 }
 

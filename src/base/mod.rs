@@ -9,6 +9,7 @@ pub mod limits;
 pub mod listing;
 pub mod macros;
 pub mod reader;
+mod span;
 pub mod stated;
 pub mod words;
 
@@ -16,3 +17,4 @@ pub(crate) use diagnostic::DiagnosticKind;
 pub use diagnostic::{Diagnostic, Severity};
 pub use error::{Error, ErrorKind, Result};
 pub use fault::{Fault, Subject};
+pub use span::Span;

@@ -42,6 +42,7 @@ impl Shader {
             return Err(crate::base::Error::foreign("this is not the shader's PDB: their hashes differ"));
         }
         self.adopt(pdb);
+        super::hlsl::complete(self);
         Ok(())
     }
 

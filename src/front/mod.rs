@@ -10,6 +10,7 @@ mod debug;
 mod disassemble;
 mod dxil;
 mod hashes;
+pub(crate) mod hlsl;
 mod library;
 mod lift;
 mod open;

@@ -20,6 +20,9 @@ impl Shader {
         if shader.format == Format::Dxil && !cfg!(dxlens_lean) {
             debug::join_source(&mut shader, &directory(bytes)?);
         }
+        if !cfg!(dxlens_lean) {
+            super::hlsl::complete(&mut shader);
+        }
         Ok(shader)
     }
 

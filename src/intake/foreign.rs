@@ -13,6 +13,9 @@ pub(super) const SAMPLE_BYTES: u64 = 64 << 10;
 
 const SPIR_V: &str = "this is SPIR-V, for Vulkan. Read it with spirv-dis, or compile without -spirv to get DXIL";
 
+pub(crate) const HLSL: &str =
+    "this is HLSL source. Compile it first, as in: dxc -T ps_6_0 -E main shader.hlsl -Fo shader.cso";
+
 const METAL: &str = "this is a Metal library. Open the Direct3D build of the shader instead";
 
 const EFFECT: &str =
@@ -95,7 +98,7 @@ const TEXTS: &[(&[&str], &str)] = &[
             "texture2d",
             "rwtexture",
         ],
-        "this is HLSL source. Compile it first, as in: dxc -T ps_6_0 -E main shader.hlsl -Fo shader.cso",
+        HLSL,
     ),
 ];
 

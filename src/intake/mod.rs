@@ -24,6 +24,7 @@ mod zip;
 
 use std::{borrow::Cow, ops::ControlFlow};
 
+pub(crate) use foreign::HLSL;
 pub use root_text::whole_text;
 pub(crate) use root_text::{Compiled, compile};
 pub use source::Source;

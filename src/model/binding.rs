@@ -1,6 +1,7 @@
 //! The resources that a shader declares.
 
 use crate::base::{
+    Span,
     d3d::{ListingNames, Property, ResourceType, registers},
     macros::{apply, model},
 };
@@ -32,6 +33,10 @@ pub struct Binding {
     pub tags: Vec<Property>,
     /// The part that it was read from.
     pub part: Option<String>,
+    /// Where HLSL source declares it. Absent if it was not read from source.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub span: Option<Span>,
 }
 
 impl Binding {

@@ -1,6 +1,7 @@
 //! The layout of buffers' contents.
 
 use crate::base::{
+    Span,
     d3d::{ComponentType, Interpolation},
     macros::{apply, model},
 };
@@ -34,6 +35,10 @@ pub struct Buffer {
     pub type_name: Option<String>,
     /// Its members. An element that is not a struct is one field, `$Element`.
     pub fields: Vec<Field>,
+    /// Where HLSL source declares it. Absent if it was not read from source.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub span: Option<Span>,
 }
 
 /// Which of a matrix's vectors lie together in memory.
@@ -119,4 +124,12 @@ pub struct Field {
     pub template_arguments: Vec<String>,
     /// A struct's members.
     pub fields: Vec<Field>,
+    /// Where HLSL source declares it. Absent if it was not read from source.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub span: Option<Span>,
+    /// The byte that its `packoffset` or `register` names, where that is known.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub packed_at: Option<u32>,
 }

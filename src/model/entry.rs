@@ -1,6 +1,7 @@
 //! Entry points and their signatures.
 
 use crate::base::{
+    Span,
     d3d::{
         ComponentType, Dependencies, Features, Interpolation, MinPrecision, Property, ShaderFlags, ShaderKind,
         SignatureKind, StageState, SystemValue, Version,
@@ -157,6 +158,14 @@ pub struct Element {
     pub dynamic_mask: u8,
     /// Its trailing tags, as stored.
     pub tags: Vec<Property>,
+    /// The name of its member or parameter. Absent if it was not read from source.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub member: Option<String>,
+    /// Where HLSL source declares it. Absent if it was not read from source.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub span: Option<Span>,
     /// The signature part that lists it too.
     pub part: Option<String>,
     /// Where its first row lies in that part, from the shader's first byte.

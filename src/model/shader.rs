@@ -41,6 +41,8 @@ pub enum Form {
     Reflection,
     /// A module with no container.
     Bitcode,
+    /// The declarations in HLSL source. It has no code.
+    Source,
 }
 
 /// How a file stores its signatures. In the model they always have Shader Model 6's form.
@@ -150,6 +152,21 @@ impl Shader {
     /// Whether some bytes could not be read.
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
+    }
+
+    /// Whether it was read from HLSL source, so that what the code uses is not known.
+    pub fn is_source(&self) -> bool {
+        self.form == Form::Source && !cfg!(dxlens_lean)
+    }
+
+    /// Refuses source, for what needs code.
+    pub(crate) fn check_compiled(&self) -> crate::base::Result<()> {
+        let refusal = || {
+            crate::base::Error::foreign(
+                "this is HLSL source, of which only the declarations are read. Compile it to get code",
+            )
+        };
+        if self.is_source() { Err(refusal()) } else { Ok(()) }
     }
 
     /// Adds the errors of its code to the diagnostics, but for those that reading its declarations has found.

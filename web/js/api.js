@@ -2,7 +2,10 @@
 
 import { instantiate } from "./dxlens-full.js";
 
-/** @typedef {Uint8Array | ArrayBuffer | string} Input */
+/** @typedef {Uint8Array | ArrayBuffer | string} Bytes */
+/** @typedef {{ flags?: string | string[], includes?: Record<string, string> }} SourceOptions */
+/** @typedef {SourceOptions & { source: Bytes, name?: string }} Source */
+/** @typedef {Bytes | Source} Input */
 
 /** @type {ReturnType<typeof instantiate> | undefined} */
 let instance;
@@ -36,8 +39,9 @@ async function run(call) {
 
 // package.d.ts describes each of these.
 
-/** @type {(bytes: Input, options?: { index?: number, program?: boolean }) => Promise<object>} */
-export const inspect = (bytes, options) => run((wasm) => wasm.inspect(asBytes(bytes), options?.index, !!options?.program));
+/** @type {(bytes: Input, options?: SourceOptions & { index?: number, program?: boolean }) => Promise<object>} */
+export const inspect = (bytes, options) =>
+  run((wasm) => wasm.inspect(asBytes(bytes), options?.index, !!options?.program, reading(bytes, options)));
 
 /** @type {(bytes: Input, options?: { index?: number }) => Promise<string>} */
 export const disassemble = (bytes, options) => run((wasm) => wasm.disassemble(asBytes(bytes), options?.index));
@@ -49,28 +53,52 @@ export const decompile = (bytes, options) =>
     return options?.diagnostics ? decompiled : decompiled.text;
   });
 
-/** @typedef {{ name?: string | string[], defines?: string[] }} TextOptions */
+/** @typedef {SourceOptions & { name?: string | string[], defines?: string[] }} TextOptions */
 
 /** @type {(...given: (Input | Input[] | TextOptions)[]) => Promise<object>} */
 export const check = (...given) =>
   run((wasm) => {
     const hasOptions = Array.isArray(given[0]) && Object.prototype.toString.call(given[1]) === "[object Object]";
-    const { name = [], defines = [] } = /** @type {TextOptions} */ (hasOptions ? given.splice(1, 1)[0] : {});
-    return wasm.check(/** @type {Input[]} */ (given.flat()).map(asBytes), [name].flat(), defines);
+    const { name = [], defines = [], ...options } = /** @type {TextOptions} */ (hasOptions ? given.splice(1, 1)[0] : {});
+    const files = /** @type {Input[]} */ (given.flat());
+    return wasm.check(files.map(asBytes), files.map((file) => reading(file, options)), [name].flat(), defines);
   });
 
-/** @type {(before: Input, after: Input) => Promise<object>} */
-export const diff = (before, after) => run((wasm) => wasm.diff(asBytes(before), asBytes(after)));
+/** @type {(before: Input, after: Input, options?: SourceOptions) => Promise<object>} */
+export const diff = (before, after, options) =>
+  run((wasm) => wasm.diff(asBytes(before), reading(before, options), asBytes(after), reading(after, options)));
 
-/** @type {(bytes: Input, options?: { index?: number, language?: string, namespace?: string }) => Promise<string>} */
+/** @type {(bytes: Input, options?: SourceOptions & { index?: number, language?: string, namespace?: string }) => Promise<string>} */
 export const structs = (bytes, options) =>
-  run((wasm) => wasm.structs(asBytes(bytes), options?.index, String(options?.language ?? "cpp"), String(options?.namespace ?? "")));
+  run((wasm) => {
+    const [language, namespace] = [String(options?.language ?? "cpp"), String(options?.namespace ?? "")];
+    return wasm.structs(asBytes(bytes), options?.index, language, namespace, reading(bytes, options));
+  });
 
 /** @type {(bytes: Input) => Promise<object[]>} */
 export const scan = (bytes) => run((wasm) => wasm.scan(asBytes(bytes)));
 
-/** @param {Input} bytes */
+/** @type {(input: Input) => input is Source} */
+const isSource = (input) => typeof input === "object" && input !== null && "source" in input;
+
+/**
+ * How an input is read if it is HLSL source. Its own settings come before those of the call.
+ * @param {Input} input
+ * @param {SourceOptions} [options]
+ */
+function reading(input, options) {
+  const own = isSource(input) ? input : undefined;
+  const flags = own?.flags ?? options?.flags ?? [];
+  return {
+    name: own?.name ?? "source.hlsl",
+    flags: typeof flags === "string" ? flags.split(/\s+/) : flags,
+    includes: Object.entries({ ...options?.includes, ...own?.includes }),
+  };
+}
+
+/** @type {(bytes: Input) => Uint8Array} */
 function asBytes(bytes) {
+  if (isSource(bytes)) return asBytes(bytes.source);
   if (typeof bytes === "string") return new TextEncoder().encode(bytes);
   if (ArrayBuffer.isView(bytes)) return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength);
   // Unlike instanceof, this knows a buffer from another frame.

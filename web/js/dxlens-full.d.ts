@@ -18,13 +18,13 @@ export interface Exports {
     send: (rows: Uint8Array<ArrayBuffer>, skipped: number, fraction: number) => void,
   ): void;
   reconstruct(bytes: Uint8Array, pdb: Uint8Array | undefined): Uint8Array<ArrayBuffer>;
-  check(files: Uint8Array[], names: string[], defines: string[]): object;
+  check(files: Uint8Array[], readings: object[], names: string[], defines: string[]): object;
   decompile(bytes: Uint8Array, index: number | undefined, entry: string | undefined): { text: string; diagnostics: object[] };
-  diff(before: Uint8Array, after: Uint8Array): object;
+  diff(before: Uint8Array, first: object, after: Uint8Array, second: object): object;
   disassemble(bytes: Uint8Array, index: number | undefined): string;
-  inspect(bytes: Uint8Array, index: number | undefined, program: boolean): object;
+  inspect(bytes: Uint8Array, index: number | undefined, program: boolean, reading: object): object;
   scan(bytes: Uint8Array): object[];
-  structs(bytes: Uint8Array, index: number | undefined, language: string, namespace: string): string;
+  structs(bytes: Uint8Array, index: number | undefined, language: string, namespace: string, reading: object): string;
 }
 
 export type Input = File | import("./disk.js").Root;

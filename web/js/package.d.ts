@@ -7,8 +7,22 @@ export type * from "./report.js";
 /** A file's contents, or text such as a root signature. */
 export type Bytes = Uint8Array | ArrayBuffer | string;
 
+/** How HLSL source is read. A compiled shader needs none of it. */
+export interface SourceOptions {
+  /** Those of DXC or FXC, such as `["-T", "ps_6_0"]`. A string is split at white space. */
+  flags?: string | string[];
+  /** The text of each file that `#include` may ask for, by its path. */
+  includes?: Record<string, string>;
+}
+
+/** HLSL source with settings of its own. `name` is its path, beside which includes are looked for. */
+export interface HlslSource extends SourceOptions {
+  source: Bytes;
+  name?: string;
+}
+
 /** The report that `dxlens inspect --json` prints. Rejects with an `Error` that names the cause if there is no shader. */
-export function inspect(bytes: Bytes, options?: { index?: number; program?: boolean }): Promise<Report>;
+export function inspect(bytes: Bytes | HlslSource, options?: SourceOptions & { index?: number; program?: boolean }): Promise<Report>;
 
 /** The listing that `dxc -dumpbin` or `fxc /dumpbin` prints, with LF line ends. */
 export function disassemble(bytes: Bytes, options?: { index?: number }): Promise<string>;
@@ -31,16 +45,16 @@ export function decompile(bytes: Bytes, options: DecompileOptions & { diagnostic
 export function decompile(bytes: Bytes, options: DecompileOptions & { diagnostics?: boolean }): Promise<string | Decompiled>;
 
 /** What `dxlens diff --json` prints. */
-export function diff(before: Bytes, after: Bytes): Promise<Diff>;
+export function diff(before: Bytes | HlslSource, after: Bytes | HlslSource, options?: SourceOptions): Promise<Diff>;
 
 /** What `dxlens export --as cpp` or `--as rust` prints: structs that match the buffers, in a namespace such as `game::water`. */
-export function structs(bytes: Bytes, options?: { index?: number; language?: "cpp" | "rust"; namespace?: string }): Promise<string>;
+export function structs(bytes: Bytes | HlslSource, options?: SourceOptions & { index?: number; language?: "cpp" | "rust"; namespace?: string }): Promise<string>;
 
 /** The lines of `dxlens scan --json`, one for each shader in a file of any form. */
 export function scan(bytes: Bytes): Promise<Summary[]>;
 
 /** What `dxlens check --json` prints, for stages in any order and perhaps a root signature. */
-export function check(files: Bytes[]): Promise<Check>;
+export function check(files: (Bytes | HlslSource)[]): Promise<Check>;
 /** For a root signature in text, `name` picks one of several, and each of `defines` is `NAME` or `NAME=VALUE`. */
-export function check(files: Bytes[], options: { name?: string | string[]; defines?: string[] }): Promise<Check>;
-export function check(...files: Bytes[]): Promise<Check>;
+export function check(files: (Bytes | HlslSource)[], options: SourceOptions & { name?: string | string[]; defines?: string[] }): Promise<Check>;
+export function check(...files: (Bytes | HlslSource)[]): Promise<Check>;

@@ -1,17 +1,45 @@
 //! The functions that JavaScript calls. They only translate types.
 
-use dxlens::{Report, ShaderFile, Summary, analysis, intake, root_signature::TextOptions};
-use serde::Serialize;
+use dxlens::{Report, ShaderFile, Summary, analysis, container::SourceFile, hlsl, intake, root_signature::TextOptions};
+use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
 pub(crate) fn to_js(value: &impl Serialize) -> Result<JsValue, serde_wasm_bindgen::Error> {
     value.serialize(&serde_wasm_bindgen::Serializer::json_compatible())
 }
 
+/// How a file is read if it is HLSL source.
+#[derive(Deserialize)]
+struct Reading {
+    name: String,
+    flags: Vec<String>,
+    /// Each file's path and text.
+    includes: Vec<(String, String)>,
+}
+
+impl Reading {
+    /// The files that `#include` can find, after one that stands for the text itself.
+    fn files(&self) -> Vec<SourceFile> {
+        let included = self.includes.iter().map(|(name, text)| SourceFile::new(name.clone(), text));
+        [SourceFile::new(self.name.clone(), "")].into_iter().chain(included).collect()
+    }
+}
+
+/// One shader of a file, and whether it was taken as the first of several.
+fn open(bytes: &[u8], index: Option<usize>, reading: JsValue) -> Result<(ShaderFile, bool), JsError> {
+    let reading: Reading = serde_wasm_bindgen::from_value(reading)?;
+    let source = ShaderFile::open_hlsl(&bytes, &reading.name, &reading.flags, &hlsl::among(&reading.files()))?;
+    if let Some(file) = source.filter(|_| index.unwrap_or(0) == 0) {
+        return Ok((file, false));
+    }
+    let picked = intake::pick(&bytes, index)?;
+    Ok((ShaderFile::from_picked(&picked)?, picked.is_first_of_several))
+}
+
 /// The report of one shader of a file, with the model of its code if `program` is set.
 #[wasm_bindgen]
-pub fn inspect(bytes: &[u8], index: Option<usize>, program: bool) -> Result<JsValue, JsError> {
-    let (shader, program) = ShaderFile::pick(&bytes, index)?.into_report(program);
+pub fn inspect(bytes: &[u8], index: Option<usize>, program: bool, reading: JsValue) -> Result<JsValue, JsError> {
+    let (shader, program) = open(bytes, index, reading)?.0.into_report(program);
     Ok(to_js(&Report::new(&shader).with_program(program.as_ref()))?)
 }
 
@@ -31,13 +59,19 @@ pub fn decompile(bytes: &[u8], index: Option<usize>, entry: Option<String>) -> R
 
 /// Structs that match the buffers of one shader of a file.
 #[wasm_bindgen]
-pub fn structs(bytes: &[u8], index: Option<usize>, language: &str, namespace: &str) -> Result<String, JsError> {
+pub fn structs(
+    bytes: &[u8],
+    index: Option<usize>,
+    language: &str,
+    namespace: &str,
+    reading: JsValue,
+) -> Result<String, JsError> {
     let write = match language {
         "cpp" => dxlens::export::cpp_in,
         "rust" => dxlens::export::rust_in,
         _ => return Err(JsError::new(&format!("the language is \"cpp\" or \"rust\", not {language:?}"))),
     };
-    Ok(write(ShaderFile::pick(&bytes, index)?.shader(), namespace)?)
+    Ok(write(open(bytes, index, reading)?.0.shader(), namespace)?)
 }
 
 /// A summary of each shader in a file.
@@ -53,11 +87,18 @@ pub fn scan(bytes: &[u8]) -> Result<JsValue, JsError> {
 
 /// The faults of the pipeline that all shaders in the files make. `names` and `defines` are for root signatures in text.
 #[wasm_bindgen]
-pub fn check(files: Vec<js_sys::Uint8Array>, names: Vec<String>, defines: Vec<String>) -> Result<JsValue, JsError> {
-    let options = TextOptions { names: &names, defines: &defines, ..TextOptions::default() };
-    let mut members = Vec::new();
-    for (bytes, number) in files.iter().zip(1..) {
-        let opened = ShaderFile::pipeline_members_with(&bytes.to_vec().as_slice(), &[], options);
+pub fn check(
+    files: Vec<js_sys::Uint8Array>,
+    readings: JsValue,
+    names: Vec<String>,
+    defines: Vec<String>,
+) -> Result<JsValue, JsError> {
+    let (mut members, readings) = (Vec::new(), serde_wasm_bindgen::from_value::<Vec<Reading>>(readings)?);
+    for ((bytes, reading), number) in files.iter().zip(readings).zip(1..) {
+        let (bytes, included) = (bytes.to_vec(), reading.files());
+        let options = TextOptions { names: &names, defines: &defines, resolver: &hlsl::among(&included) };
+        let opened =
+            ShaderFile::pipeline_members_or_hlsl(&bytes.as_slice(), &reading.name, &reading.flags, &[], options);
         members.extend(opened.map_err(|error| JsError::new(&format!("file {number}: {error}")))?);
     }
     ShaderFile::check_names(members.iter(), &names)?;
@@ -66,8 +107,7 @@ pub fn check(files: Vec<js_sys::Uint8Array>, names: Vec<String>, defines: Vec<St
 
 /// What differs between two shaders.
 #[wasm_bindgen]
-pub fn diff(before: &[u8], after: &[u8]) -> Result<JsValue, JsError> {
-    let [before, after] = [dxlens::intake::pick(&before, None)?, dxlens::intake::pick(&after, None)?];
-    let diff = analysis::diff_files([&ShaderFile::from_picked(&before)?, &ShaderFile::from_picked(&after)?])?;
-    Ok(to_js(&diff.with_several([before.is_first_of_several, after.is_first_of_several]))?)
+pub fn diff(before: &[u8], first: JsValue, after: &[u8], second: JsValue) -> Result<JsValue, JsError> {
+    let [before, after] = [open(before, None, first)?, open(after, None, second)?];
+    Ok(to_js(&analysis::diff_files([&before.0, &after.0])?.with_several([before.1, after.1]))?)
 }

@@ -35,6 +35,9 @@ pub(super) fn compare(diff: &mut Diff, shaders @ [a, b]: [&Shader; 2]) {
     };
     diff.explained("profile", internal_unless(why.is_some()), shaders.map(|shader| shader.profile.as_ref()), why);
 
+    if a.is_source() || b.is_source() {
+        return diff.value("form", Impact::Internal, shaders.map(|shader| format!("{:?}", shader.form).to_lowercase()));
+    }
     let is_unloadable = a.form == Form::Whole && b.form != Form::Whole;
     let forms = shaders.map(|shader| Some(format!("{:?}", shader.form).to_lowercase()));
     let why = is_unloadable.then_some("The runtime loads only a whole shader.");

@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use super::{
     Diff,
     Impact::{self, *},
-    at, build, pair,
+    at, build, is_mixed, pair,
 };
 use crate::{
     analysis::linkage::is_generated,
-    base::d3d::{NodePort, ShaderKind, SignatureKind, StageState, SystemValue, component_letters},
+    base::d3d::{Interpolation, NodePort, ShaderKind, SignatureKind, StageState, SystemValue, component_letters},
     model::{Binding, Element, Entry, Shader},
 };
 
@@ -30,8 +30,12 @@ pub(super) fn compare(diff: &mut Diff, shaders: [&Shader; 2]) {
             diff.value(format_args!("{prefix}name"), Internal, [had, has]);
         }
         diff.value(format_args!("{prefix}stage"), Breaking, [a.stage, b.stage]);
-        state(diff, &prefix, [&a.state, &b.state]);
-        if is_library {
+        // What an amplification shader sends is in its code.
+        let is_unknown = is_mixed(shaders) && a.stage == ShaderKind::AMPLIFICATION;
+        let known =
+            |own: &StageState| StageState { payload_size: own.payload_size.filter(|_| !is_unknown), ..own.clone() };
+        state(diff, &prefix, [&known(&a.state), &known(&b.state)]);
+        if is_library && !is_mixed(shaders) {
             build::features(diff, &prefix, [a.features, b.features]);
             new_bindings(diff, &prefix, shaders, [a, b]);
         }
@@ -170,6 +174,9 @@ fn signature(diff: &mut Diff, prefix: &str, kind: SignatureKind, entries: [&Entr
             }
             // FXC stores a mode only for a pixel shader's inputs, where it has an effect.
             let is_interpolated = entry.stage == ShaderKind::PIXEL && kind == SignatureKind::Input;
+            let is_interpolated = is_interpolated
+                && (both.iter().all(|own| own.interpolation != Interpolation::UNDEFINED)
+                    || both.iter().all(|own| own.member.is_none()));
             diff.maybe(
                 format_args!("{path}.interpolation"),
                 Visible,

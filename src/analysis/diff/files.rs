@@ -1,6 +1,9 @@
 //! The one rule for comparing two files, in the page, the terminal and JavaScript.
 
-use std::collections::BTreeSet;
+use std::{
+    collections::BTreeSet,
+    hash::{DefaultHasher, Hash, Hasher},
+};
 
 use super::{Diff, Impact, at, code, interface, pair};
 use crate::{
@@ -24,6 +27,12 @@ pub fn diff_files(files: [&ShaderFile; 2]) -> Result<Diff> {
         }
     }
     let mut diff = interface(files.map(ShaderFile::shader));
+    if files.iter().any(|file| file.shader().is_source()) {
+        if diff.changes.is_empty() {
+            diff.value("source", Impact::Internal, files.map(source_digest));
+        }
+        return Ok(diff);
+    }
     feature_level(&mut diff, files);
     preshader_inputs(&mut diff, files);
     code::files(&mut diff, files);
@@ -35,6 +44,13 @@ pub fn diff_files(files: [&ShaderFile; 2]) -> Result<Diff> {
         code::first_word(&mut diff, "bytes", files, &whole);
     }
     Ok(diff)
+}
+
+/// What tells one source from another, with its includes and its flags.
+fn source_digest(file: &ShaderFile) -> String {
+    let (source, mut hasher) = (file.shader().source.iter(), DefaultHasher::new());
+    source.for_each(|own| (Vec::from_iter(own.files.iter().map(|file| &file.text)), &own.arguments).hash(&mut hasher));
+    format!("{} bytes, hash {:08x}", file.bytes().len(), hasher.finish() as u32)
 }
 
 /// A shader for Direct3D 9 hardware has the profile of any other, and a second program.

@@ -173,6 +173,11 @@ fn one_line(value: impl Display) -> String {
     value.to_string().split_whitespace().collect::<Vec<_>>().join(" ").replace("( ", "(")
 }
 
+/// Whether one is source and the other compiled. What only a compiler knows is then on one side alone.
+fn is_mixed([a, b]: [&Shader; 2]) -> bool {
+    a.is_source() != b.is_source()
+}
+
 /// The files of which something is true, in words.
 fn which(sides: [bool; 2]) -> Option<&'static str> {
     match sides {
@@ -223,6 +228,13 @@ fn interface(shaders: [&Shader; 2]) -> Diff {
         let reason = format!("Reflection was stripped from {who}, so a field may have moved or been replaced.");
         diff.skip("resource names and buffer layouts", reason);
     }
+    if let Some(who) = which(shaders.map(Shader::is_source)) {
+        let reason = format!("Only declarations are read of {who}, which is HLSL source.");
+        diff.skip(
+            "the code, what it uses and needs, and the registers that a compiler assigns",
+            reason.replace("files, which is", "files, which are"),
+        );
+    }
     build::compare(&mut diff, shaders);
     entries::compare(&mut diff, shaders);
     resources::compare(&mut diff, shaders);
@@ -234,6 +246,9 @@ fn interface(shaders: [&Shader; 2]) -> Diff {
 /// Compares two shaders, and their code if both programs are given. [`diff_files`] says more of where code differs.
 pub fn diff(shaders @ [before, after]: [&Shader; 2], programs: [Option<&Program>; 2]) -> Diff {
     let mut diff = interface(shaders);
+    if shaders.iter().any(|shader| shader.is_source()) {
+        return diff;
+    }
     let hashes = shaders.map(|shader| &shader.hashes.vkd3d_proton);
     if let [Some(a), Some(b)] = programs {
         if !code::programs(&mut diff, shaders, [a, b]) {

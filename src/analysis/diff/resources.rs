@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::{
     Diff,
     Impact::{self, *},
-    at, pair,
+    at, is_mixed, pair,
 };
 use crate::{
     base::{d3d::ComponentType, words},
@@ -16,7 +16,8 @@ const RENAMED_OR_REPLACED: &str = "Renamed, or replaced by another of the same t
 
 /// The position of a binding's buffer.
 fn of(buffers: &[Buffer], binding: Option<usize>) -> Option<usize> {
-    buffers.binary_search_by_key(&Some(binding?), |buffer| buffer.binding).ok()
+    // Those without one come last.
+    buffers.binary_search_by_key(&binding?, |buffer| buffer.binding.unwrap_or(usize::MAX)).ok()
 }
 
 pub(super) fn compare(diff: &mut Diff, shaders: [&Shader; 2]) {
@@ -27,6 +28,7 @@ pub(super) fn compare(diff: &mut Diff, shaders: [&Shader; 2]) {
     // What was stripped from one side cannot be compared.
     let has_names = shaders.iter().all(|shader| shader.reflection);
     let pairs = pair(bindings, &[&|binding| binding.name.clone(), &by_register]);
+    let (is_mixed, mut dropped) = (is_mixed(shaders), Vec::new());
     for &places @ [first, second] in &pairs {
         let found = at(bindings, places);
         let named = found.into_iter().flatten().min_by_key(|binding| binding.name.is_none());
@@ -35,6 +37,10 @@ pub(super) fn compare(diff: &mut Diff, shaders: [&Shader; 2]) {
             named.map(|binding| binding.name.clone().unwrap_or_else(|| binding.registers())).unwrap_or_default()
         );
         let [Some(a), Some(b)] = found else {
+            if is_mixed && found.iter().zip(shaders).any(|(own, shader)| own.is_some() && shader.is_source()) {
+                dropped.extend(named.map(Binding::label));
+                continue;
+            }
             let text =
                 found.map(|binding| binding.map(|binding| format!("{} at {}", binding.type_name, binding.registers())));
             diff.maybe(path, Impact::breaking_if(matches!(found, [None, _])), text);
@@ -52,7 +58,18 @@ pub(super) fn compare(diff: &mut Diff, shaders: [&Shader; 2]) {
         );
         // What covers an array covers its start.
         let is_within = by_register(a) == by_register(b) && b.count.unwrap_or(u32::MAX) <= a.count.unwrap_or(u32::MAX);
-        diff.value(format_args!("{path}.register"), Impact::breaking_if(!is_within), [a, b].map(Binding::registers));
+        if !is_mixed || [a, b].iter().zip(shaders).all(|(own, shader)| own.register.is_some() || !shader.is_source()) {
+            diff.value(
+                format_args!("{path}.register"),
+                Impact::breaking_if(!is_within),
+                [a, b].map(Binding::registers),
+            );
+        }
+        if a.register.is_none() && b.register.is_none() {
+            let count = |own: &Binding| own.count.map_or("unbounded".into(), |count| count.to_string());
+            diff.value(format_args!("{path}.count"), Breaking, [a, b].map(count));
+            diff.maybe(format_args!("{path}.space"), Breaking, [a, b].map(|own| own.space));
+        }
         if let (Some(had), Some(has), [None, _] | [_, None]) = (a.resource.stride, b.resource.stride, layouts) {
             diff.value(format_args!("{path}.stride"), Breaking, [had, has]);
         }
@@ -76,8 +93,12 @@ pub(super) fn compare(diff: &mut Diff, shaders: [&Shader; 2]) {
         diff.value(
             format_args!("{path}.counter"),
             Impact::breaking_if(b.resource.counter),
-            [a, b].map(|binding| binding.resource.counter),
+            [a, b].map(|binding| binding.resource.counter && !is_mixed),
         );
+    }
+    if !dropped.is_empty() {
+        let reason = "Only the source has these, and a compiler leaves out what the code does not use.";
+        diff.skip(&dropped.join(", "), reason.into());
     }
 
     // A buffer goes with its binding, which may have been renamed. Direct3D 9's have none.
@@ -88,6 +109,7 @@ pub(super) fn compare(diff: &mut Diff, shaders: [&Shader; 2]) {
     let unbound = pair(buffers, &[&|buffer| buffer.binding.is_none().then(|| buffer.name.clone())]).into_iter();
     let unbound =
         unbound.filter(|&places| at(buffers, places).into_iter().flatten().all(|buffer| buffer.binding.is_none()));
+    let unbound = unbound.filter(|places| !is_mixed || places.iter().all(Option::is_some));
     for found in bound.chain(unbound).map(|places| at(buffers, places)) {
         let path = format!(
             "buffers.{}",
@@ -174,7 +196,12 @@ fn fields(diff: &mut Diff, outer: &str, lists: [&[Field]; 2], starts @ [from, to
             [a.stride, b.stride].map(|stride| stride.filter(|_| a.dimensions == b.dimensions)),
         );
         diff.maybe(format_args!("{path}.bitFields"), Breaking, [a, b].map(bit_fields));
-        diff.maybe(format_args!("{path}.default"), Visible, [a, b].map(initial));
+        // Initial values are not read from source.
+        diff.maybe(
+            format_args!("{path}.default"),
+            Visible,
+            [a, b].map(|own| initial(own).filter(|_| a.span.is_none() && b.span.is_none())),
+        );
         fields(diff, &path, [&a.fields, &b.fields], [a.offset, b.offset]);
     }
 }

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use dxlens::{ShaderFile, analysis, view::compose};
 
 use crate::{
-    Outcome, Result, io,
+    Outcome, Result,
+    hlsl::Compiler,
+    io,
     text::{Opener, Preprocessing},
     watch,
 };
@@ -30,10 +32,17 @@ pub struct Arguments {
     /// Check again whenever one of the files changes, or one that they include, until Ctrl+C
     #[arg(long)]
     watch: bool,
+    #[command(flatten)]
+    compiler: Compiler,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let opener = Opener { indices: &arguments.index, names: &arguments.name, preprocessing: &arguments.preprocessing };
+    let opener = Opener {
+        indices: &arguments.index,
+        names: &arguments.name,
+        preprocessing: &arguments.preprocessing,
+        compiler: Some(&arguments.compiler),
+    };
     if arguments.watch {
         return watch::run(&arguments.files, &opener, arguments.json, |files| report(arguments, files));
     }

@@ -11,7 +11,7 @@ use dxlens::{
     },
 };
 
-use crate::{Outcome, Result, io};
+use crate::{Outcome, Result, hlsl::Compiler, io};
 
 /// Show what differs between two shaders. Exits 1 if their interfaces do
 #[derive(clap::Args)]
@@ -32,11 +32,14 @@ pub struct Arguments {
     /// Which shader of each file, from 0 [default: the first]
     #[arg(long)]
     index: Option<usize>,
+    #[command(flatten)]
+    compiler: Compiler,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let open = |path: &PathBuf| io::open_first(path, arguments.index);
-    let [(before, first_has_more), (after, second_has_more)] = [open(&arguments.before)?, open(&arguments.after)?];
+    let paths = [arguments.before.clone(), arguments.after.clone()];
+    let open = |position| arguments.compiler.open_first(&paths, position, arguments.index);
+    let [(before, first_has_more), (after, second_has_more)] = [open(0)?, open(1)?];
     let files = [before, after];
     let diff = analysis::diff_files(files.each_ref()).map_err(|error| error.to_string())?;
     let diff = diff.with_several([first_has_more, second_has_more]);

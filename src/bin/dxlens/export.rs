@@ -8,7 +8,7 @@ use dxlens::{
     view::subject::packing,
 };
 
-use crate::{Outcome, Result, io};
+use crate::{Outcome, Result, hlsl::Compiler, io};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Form {
@@ -23,7 +23,7 @@ enum Form {
 /// Write a view as a picture or as tables, the report as JSON, or structs that match the buffers
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A compiled shader, or - for standard input
+    /// A compiled shader or HLSL source, or - for standard input
     file: PathBuf,
     /// What to write
     #[arg(long = "as", ignore_case = true)]
@@ -43,6 +43,8 @@ pub struct Arguments {
     /// Which shader of the file, from 0 [default: the first]
     #[arg(long)]
     index: Option<usize>,
+    #[command(flatten)]
+    compiler: Compiler,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
@@ -50,7 +52,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         return Err("--namespace is for --as cpp and --as rust".into());
     }
     let namespace = arguments.namespace.as_deref().unwrap_or_default();
-    let file = io::open_one(&arguments.file, arguments.index)?;
+    let (file, _) = arguments.compiler.open_first(std::slice::from_ref(&arguments.file), 0, arguments.index)?;
     let shader = file.shader();
     let entry =
         arguments.entry.as_ref().map_or(Ok(0), |name| shader.find_entry(name)).map_err(|error| error.to_string())?;

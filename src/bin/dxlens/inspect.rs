@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use dxlens::{Report, view::compose};
 
-use crate::{Outcome, Result, io};
+use crate::{Outcome, Result, hlsl::Compiler, io};
 
 /// Show a shader's entry state, signatures and bindings
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A compiled shader, or - for standard input
+    /// A compiled shader or HLSL source, or - for standard input
     file: PathBuf,
     /// Print the report as JSON
     #[arg(long)]
@@ -23,10 +23,12 @@ pub struct Arguments {
     /// Which shader of the file, from 0 [default: the first]
     #[arg(long)]
     index: Option<usize>,
+    #[command(flatten)]
+    compiler: Compiler,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
-    let mut file = io::open(&arguments.file, arguments.index)?;
+    let (mut file, _) = arguments.compiler.open(std::slice::from_ref(&arguments.file), 0, arguments.index)?;
     if let Some(pdb) = &arguments.pdb {
         file = file.with_pdb(io::open(pdb, None)?.into()).map_err(|error| format!("{}: {error}", pdb.display()))?;
     }

@@ -86,18 +86,15 @@ pub fn open(path: &Path, index: Option<usize>) -> Result<ShaderFile> {
 
 /// Says that the first of several shaders was taken, for a command whose output has no place for it.
 pub fn open_one(path: &Path, index: Option<usize>) -> Result<ShaderFile> {
-    open_first(path, index).map(|opened| opened.0)
+    let picked = with_input(path, |input| intake::pick(input, index))?;
+    warn_of_several(path, picked.is_first_of_several);
+    ShaderFile::from_picked(&picked).map_err(|error| format!("{}: {error}", name(path)))
 }
 
-/// The same, and whether there were several.
-pub fn open_first(path: &Path, index: Option<usize>) -> Result<(ShaderFile, bool)> {
-    with_input(path, |input| {
-        let picked = intake::pick(input, index)?;
-        if picked.is_first_of_several {
-            warn(&format!("{} holds several shaders. This is the first, and --index picks another", path.display()));
-        }
-        Ok((ShaderFile::from_picked(&picked)?, picked.is_first_of_several))
-    })
+pub fn warn_of_several(path: &Path, has_several: bool) {
+    if has_several {
+        warn(&format!("{} holds several shaders. This is the first, and --index picks another", path.display()));
+    }
 }
 
 /// Refuses an index that picked nothing. A file with one shader gives it whatever the indices are.

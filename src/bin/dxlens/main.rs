@@ -7,6 +7,8 @@ mod decompile;
 mod diff;
 mod disasm;
 mod export;
+mod hlsl;
+mod includes;
 mod inspect;
 mod io;
 mod output;

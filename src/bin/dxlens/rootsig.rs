@@ -68,7 +68,7 @@ fn find(shader: &Shader, name: Option<&str>) -> Result<RootSignature> {
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let name = arguments.name.as_deref();
     let names = arguments.name.as_slice();
-    let opener = Opener { indices: &arguments.index, names, preprocessing: &arguments.preprocessing };
+    let opener = Opener { indices: &arguments.index, names, preprocessing: &arguments.preprocessing, compiler: None };
     let files = opener.open_all(&arguments.files)?.concat();
     io::check_indices(&files, &arguments.index)?;
     for file in files.iter().filter(|file| file.is_from_text()) {

@@ -1,22 +1,14 @@
-//! Root signatures in source text: the flags that say how to read it, and the files that it includes.
+//! Opens the files of a pipeline, with the flags that say how to read those that are text.
 
-use std::{
-    cell::RefCell,
-    collections::BTreeMap,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
-use dxlens::{
-    ShaderFile, intake,
-    preprocessor::{Include, Included},
-    root_signature::TextOptions,
-};
+use dxlens::{ShaderFile, hlsl::Flags, root_signature::TextOptions};
 
-use crate::{Result, io};
+use crate::{Result, hlsl::Compiler, includes::Includes, io};
 
 #[derive(clap::Args)]
 pub struct Preprocessing {
-    /// Define a macro for a root signature's text; repeatable
+    /// Define a macro in each text; repeatable
     #[arg(short = 'D', value_name = "NAME[=VALUE]", value_parser = define)]
     defines: Vec<String>,
     /// A folder in which #include looks, after that of the file; repeatable
@@ -39,37 +31,39 @@ pub struct Opener<'a> {
     pub indices: &'a [usize],
     pub names: &'a [String],
     pub preprocessing: &'a Preprocessing,
+    /// `None` if source counts only for its root signatures.
+    pub compiler: Option<&'a Compiler>,
 }
 
 impl Opener<'_> {
     pub fn open_all(&self, paths: &[PathBuf]) -> Result<Vec<Vec<ShaderFile>>> {
-        paths.iter().map(|path| self.open(path).0).collect()
+        (0..paths.len()).map(|at| self.open(paths, at).0).collect()
     }
 
-    /// Also gives each path at which an included file was looked for.
-    pub fn open(&self, path: &Path) -> (Result<Vec<ShaderFile>>, Vec<PathBuf>) {
-        let (tried, names) = (RefCell::new(Vec::new()), RefCell::new(BTreeMap::new()));
-        let resolver = |include: Include<'_>| {
-            let file = |includer: &&str| if includer.is_empty() { path.into() } else { PathBuf::from(includer) };
-            let mut folders: Vec<PathBuf> = include.includers.iter().map(|it| file(it).with_file_name("")).collect();
-            let at = if include.is_system { 0 } else { folders.len() };
-            folders.splice(at..at, self.preprocessing.folders.clone());
-            let paths = folders.into_iter().map(|folder| folder.join(include.name));
-            let Some(found) = paths.inspect(|path| tried.borrow_mut().push(path.clone())).find(|path| path.is_file())
-            else {
-                return Ok(None);
+    /// Opens the file at a position. Also gives each path at which an included file was looked for.
+    pub fn open(&self, paths: &[PathBuf], position: usize) -> (Result<Vec<ShaderFile>>, Vec<PathBuf>) {
+        let (path, mut tried) = (&paths[position], Vec::new());
+        let mut read = |input: &io::Input, line: &[String]| {
+            let folders = Flags::parse(line)?.folders.into_iter().map(PathBuf::from);
+            let includes = Includes::new(path, self.preprocessing.folders.iter().cloned().chain(folders));
+            let options = TextOptions {
+                names: self.names,
+                defines: &self.preprocessing.defines,
+                resolver: &|own| includes.find(own),
             };
-            let text = intake::whole_text(&io::Input::open(&found)?)?;
-            let text = text.ok_or_else(|| std::io::Error::other("this is not a text"))?;
-            // A file that is reached in two ways is one file to `#pragma once`.
-            let path = names.borrow_mut().entry(found.canonicalize()?).or_insert(found).to_string_lossy().into();
-            Ok(Some(Included { path, text }))
+            let files = match self.compiler {
+                Some(_) => ShaderFile::pipeline_members_or_hlsl(input, &io::name(path), line, self.indices, options),
+                None => ShaderFile::pipeline_members_with(input, self.indices, options),
+            };
+            tried.extend(includes.tried());
+            files
         };
-        let options = TextOptions { names: self.names, defines: &self.preprocessing.defines, resolver: &resolver };
-        let opened = io::with_input(path, |input| ShaderFile::pipeline_members_with(input, self.indices, options));
-        let mut tried = tried.take();
-        tried.sort();
-        tried.dedup();
-        (opened, tried)
+        let lines = self.compiler.map_or(Ok(vec![&[][..]]), |compiler| compiler.lines(paths, position));
+        let opened = lines.and_then(|lines| {
+            io::with_input(path, |input| {
+                lines.into_iter().map(|line| read(input, line)).collect::<dxlens::Result<Vec<_>>>()
+            })
+        });
+        (opened.map(|files| files.concat()), tried)
     }
 }

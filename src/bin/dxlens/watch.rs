@@ -59,6 +59,11 @@ fn next_change(paths: &[PathBuf], known: &[Option<Stamp>]) -> Vec<Option<Stamp>>
     }
 }
 
+/// A shader's bytes, and for source those of what it includes.
+fn contents(file: &ShaderFile) -> impl PartialEq {
+    (file.bytes(), &file.shader().source)
+}
+
 /// How the shaders of a file differ from its last whole build, which they replace if they are whole too.
 fn changes(last: &mut Vec<ShaderFile>, now: &[ShaderFile]) -> String {
     if now.iter().any(|file| file.shader().has_errors()) {
@@ -69,7 +74,7 @@ fn changes(last: &mut Vec<ShaderFile>, now: &[ShaderFile]) -> String {
         return format!("Not compared: the number of shaders went from {} to {}.\n", before.len(), now.len());
     }
     let pairs = before.iter().zip(now);
-    let changed = pairs.filter(|(before, after)| now.len() == 1 || before.bytes() != after.bytes());
+    let changed = pairs.filter(|(before, after)| now.len() == 1 || contents(before) != contents(after));
     let diffs = changed.filter_map(|(before, after)| analysis::diff_files([before, after]).ok());
     diffs.map(|diff| text::document(&Figure::Stack(compose::changes(&diff)))).collect()
 }
@@ -94,7 +99,7 @@ pub fn run(
     let mut watched = paths.to_vec();
     let (mut known, mut now) = (Vec::new(), stamps(paths));
     loop {
-        let (opened, tried): (Vec<_>, Vec<_>) = paths.iter().map(|path| opener.open(path)).unzip();
+        let (opened, tried): (Vec<_>, Vec<_>) = (0..paths.len()).map(|at| opener.open(paths, at)).unzip();
         let new: BTreeSet<PathBuf> = tried.into_iter().flatten().filter(|path| !watched.contains(path)).collect();
         if !new.is_empty() {
             // A file is stamped before it is read, so that no change is missed.
@@ -113,8 +118,7 @@ pub fn run(
         };
         (paths.len()..watched.len()).filter(|&at| changed(at)).for_each(tell);
         for (at, (opened, last)) in opened.iter().zip(&mut builds).enumerate() {
-            let is_same =
-                |files: &&Vec<ShaderFile>| files.iter().map(ShaderFile::bytes).eq(last.iter().map(ShaderFile::bytes));
+            let is_same = |files: &&Vec<ShaderFile>| files.iter().map(contents).eq(last.iter().map(contents));
             if changed(at) {
                 tell(at);
             }

@@ -50,7 +50,8 @@ pub struct SourceFile {
 }
 
 impl SourceFile {
-    pub(crate) fn new(name: String, text: &str) -> Self {
+    /// A file with this path and this text.
+    pub fn new(name: String, text: &str) -> Self {
         Self { name, text: text.trim_start_matches('\u{feff}').into() }
     }
 }

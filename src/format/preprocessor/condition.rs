@@ -20,7 +20,7 @@ impl From<bool> for Value {
 }
 
 /// The binary operators, from the loosest.
-const LEVELS: [&[&str]; 10] = [
+pub(crate) const OPERATORS: [&[&str]; 10] = [
     &["||"],
     &["&&"],
     &["|"],
@@ -126,7 +126,7 @@ impl Parser<'_> {
     fn binary(&mut self, least: usize, is_live: bool, depth: u32) -> Result<Value> {
         let mut left = self.unary(is_live, depth)?;
         while let Some((operator, rest)) = self.rest.split_first()
-            && let Some(level) = LEVELS.iter().position(|level| level.contains(&&*operator.text))
+            && let Some(level) = OPERATORS.iter().position(|level| level.contains(&&*operator.text))
             && level >= least
         {
             self.rest = rest;

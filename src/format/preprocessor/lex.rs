@@ -22,6 +22,8 @@ pub enum Kind {
     Mark,
     /// A comment that lacks its end, and so takes the rest of the text.
     OpenComment,
+    /// The rest of a `#pragma` line, if the options ask for it.
+    Pragma,
 }
 
 /// A token of preprocessed text.
@@ -48,7 +50,7 @@ impl Token {
     }
 
     /// Another token in the same place.
-    pub(super) fn respelled(&self, kind: Kind, text: &str) -> Self {
+    pub(crate) fn respelled(&self, kind: Kind, text: &str) -> Self {
         Self { kind, text: text.into(), is_spent: false, ..*self }
     }
 

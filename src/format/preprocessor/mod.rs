@@ -9,6 +9,7 @@ mod lex;
 mod run;
 mod sources;
 
+pub(crate) use condition::OPERATORS;
 pub(crate) use lex::lexemes;
 pub use lex::{Kind, Token};
 pub use run::{Include, Included, MissingInclude, Options, Preprocessed, Resolver, preprocess};

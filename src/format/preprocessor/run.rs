@@ -3,6 +3,7 @@
 use std::{
     collections::{HashMap, HashSet},
     mem::take,
+    ops::Range,
     rc::Rc,
 };
 
@@ -14,7 +15,7 @@ use super::{
     sources::{File, Location, Position},
 };
 use crate::base::{
-    Error, Result,
+    Error, Result, Span,
     limits::{self, Limit},
 };
 
@@ -54,12 +55,14 @@ pub struct Options<'a> {
     pub limit: Limit,
     /// Whether a string that starts so, and does not end on its line, goes on to the next quote.
     pub is_long_string: fn(&str) -> bool,
+    /// Whether each `#pragma` that is not the preprocessor's own becomes a token.
+    pub keeps_pragmas: bool,
 }
 
 impl Options<'_> {
     /// No defines, and no files.
     pub fn new(limit: Limit) -> Self {
-        Self { defines: &[], resolver: &|_| Ok(None), limit, is_long_string: |_| false }
+        Self { defines: &[], resolver: &|_| Ok(None), limit, is_long_string: |_| false, keeps_pragmas: false }
     }
 }
 
@@ -99,6 +102,11 @@ impl Preprocessed {
     /// The file, line and column of a position.
     pub fn locate(&self, position: Position) -> Location {
         self.expander.sources.locate(position)
+    }
+
+    /// The lines and columns of some text. The included files count from 1, in the order in which they were found.
+    pub(crate) fn span(&self, extent: &Range<Position>) -> Span {
+        self.expander.sources.span(extent)
     }
 
     /// The first `##` that made no token. Compilers refuse it, and here its sides stay apart.
@@ -205,12 +213,13 @@ impl Reader<'_> {
         self.frames.last().and_then(|frame| frame.groups.last()).is_none_or(|group| group.is_active)
     }
 
-    fn directive(&mut self, expander: &mut Expander, hash: &Token) -> Result<()> {
+    /// Gives a pragma that is to be kept.
+    fn directive(&mut self, expander: &mut Expander, hash: &Token) -> Result<Option<Token>> {
         let tokens: Vec<Token> = std::iter::from_fn(|| self.lex(true).map(|found| found.0)).collect();
         if let Some(comment) = tokens.last().filter(|last| last.kind == Kind::OpenComment) {
             return Err(expander.sources.error(comment.at, "this comment does not end"));
         }
-        let Some((name, line)) = tokens.split_first() else { return Ok(()) };
+        let Some((name, line)) = tokens.split_first() else { return Ok(None) };
         let error = |message: &str| Err(expander.sources.error(hash.at, message));
         if let (true, Some((defined, body))) = (name.is("define"), line.split_first()) {
             let words = body.iter().filter(|token| token.kind == Kind::Word).map(|token| token.text.clone());
@@ -218,7 +227,7 @@ impl Reader<'_> {
         }
         match (&*name.text, line.first()) {
             ("if" | "ifdef" | "ifndef" | "elif" | "else" | "endif", _) => {
-                return self.conditional(expander, hash.at, &name.text, line);
+                self.conditional(expander, hash.at, &name.text, line)?;
             }
             _ if !self.is_active() => {}
             ("define", _) => self.define(expander, hash.at, line)?,
@@ -232,11 +241,12 @@ impl Reader<'_> {
             ("pragma", Some(word)) if word.is("push_macro") || word.is("pop_macro") => {
                 self.save_macro(expander, word.is("push_macro"), line)
             }
+            ("pragma", _) if self.options.keeps_pragmas => return Ok(Some(hash.respelled(Kind::Pragma, &spell(line)))),
             ("pragma" | "line" | "warning" | "import" | "using" | "ident" | "region" | "endregion", _) => {}
             _ if name.kind == Kind::Number => {}
             (unknown, _) => return error(&format!("#{unknown:.60} is no directive")),
         }
-        Ok(())
+        Ok(None)
     }
 
     /// `#pragma push_macro("NAME")` and `pop_macro`.
@@ -387,7 +397,11 @@ impl Input for Reader<'_> {
                 Some((token, _)) if token.kind == Kind::OpenComment => {
                     return Err(expander.sources.error(token.at, "this comment does not end"));
                 }
-                Some((hash, true)) if hash.is("#") => self.directive(expander, &hash)?,
+                Some((hash, true)) if hash.is("#") => {
+                    if let Some(pragma) = self.directive(expander, &hash)? {
+                        return Ok(Some(pragma));
+                    }
+                }
                 Some((token, _)) if self.is_active() => return Ok(Some(token)),
                 Some(_) => {}
                 None => {
@@ -429,7 +443,7 @@ pub fn preprocess(text: &str, options: Options<'_>) -> Result<Preprocessed> {
     match std::iter::from_fn(|| expander.next(&mut stream).transpose()).collect() {
         Ok(tokens) => Ok(Preprocessed { tokens, expander, ..reader.out }),
         Err(error) => Err(match reader.out.missing.last() {
-            Some(missing) => Error::new(error.kind(), format!("{error}. Before it, {} was not found", missing.name)),
+            Some(missing) => error.clone().reworded(format!("{error}. Before it, {} was not found", missing.name)),
             None => error,
         }),
     }

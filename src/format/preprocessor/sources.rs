@@ -1,8 +1,8 @@
 //! The texts that were read, and places in them.
 
-use std::{fmt, rc::Rc};
+use std::{fmt, ops::Range, rc::Rc};
 
-use crate::base::Error;
+use crate::base::{Error, Span};
 
 /// A byte in one of the texts, which are numbered as if they lay end to end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -92,7 +92,17 @@ impl Sources {
         Location { file: (index > 0).then(|| file.path.clone()), line, column }
     }
 
+    pub fn span(&self, extent: &Range<Position>) -> Span {
+        let index = |position| self.files.partition_point(|file| file.start <= position).saturating_sub(1);
+        let (file, start) = (index(extent.start), self.locate(extent.start));
+        let end = self.locate(if index(extent.end) == file { extent.end } else { extent.start.after(1) });
+        let [line, column, end_line, end_column] = [start.line, start.column, end.line, end.column].map(|at| at as u32);
+        // The second text is that of the command line's defines, which is no file.
+        Span { file: file.saturating_sub(1), line, column, end_line, end_column }
+    }
+
     pub fn error(&self, position: Position, message: &str) -> Error {
         Error::malformed(format!("{}: {message}", self.locate(position)))
+            .in_text(self.span(&(position..position.after(1))))
     }
 }

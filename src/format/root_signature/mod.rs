@@ -27,7 +27,7 @@ pub use names::{
     RootSignatureVersion, SamplerFlags, Visibility,
 };
 pub use slots::{Place, Slot};
-pub(crate) use sniff::{Signs, signs, signs_alone};
+pub(crate) use sniff::{Signs, signs, signs_alone, unfenced};
 #[doc(hidden)]
 pub use text::TextOptions;
 pub(crate) use text::{Candidate, Text};

@@ -6,7 +6,7 @@ use super::spelling::{inside, is_opener, opens};
 use crate::format::preprocessor::{Kind, lexemes};
 
 /// Of Markdown, only what is in its code fences. Every line keeps its number.
-pub(super) fn unfenced(text: &str) -> Cow<'_, str> {
+pub(crate) fn unfenced(text: &str) -> Cow<'_, str> {
     let is_fence = |line: &str| line.starts_with("```") || line.starts_with("~~~");
     let mut starts = lexemes(text).filter(|lexeme| lexeme.starts_line).filter_map(|lexeme| text.get(lexeme.offset..));
     let whole = text.trim_start_matches('\u{feff}').trim();

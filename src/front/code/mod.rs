@@ -34,7 +34,7 @@ pub struct Code {
 impl Program {
     /// The model of a file's code, or `None` if it has none. What cannot be decoded joins the shader's diagnostics.
     pub fn read(bytes: &[u8], shader: &mut Shader) -> Option<Self> {
-        shader.profile.as_ref().filter(|_| shader.form != Form::Reflection)?;
+        shader.profile.as_ref().filter(|_| ![Form::Reflection, Form::Source].contains(&shader.form))?;
         let (program, errors) = match Code::read(bytes, shader) {
             Ok(code) => (Some(code.program), code.listing.damage),
             Err(error) => (
@@ -52,6 +52,7 @@ impl Code {
     ///
     /// A function that cannot be decoded is left out of the model, and named in [`Listing::damage`].
     pub fn read(bytes: &[u8], shader: &Shader) -> Result<Self> {
+        shader.check_compiled()?;
         let bytes = extract(bytes)?;
         let stored = Stored::read(&bytes)?;
         let listing = stored.listing(false)?;

@@ -169,6 +169,8 @@ impl Context {
     fn element(&self, stored: SignatureElement) -> Element {
         let register = u32::try_from(stored.start_row).ok();
         Element {
+            member: None,
+            span: None,
             register_name: None,
             id: stored.id,
             semantic: stored.semantic,
@@ -227,6 +229,7 @@ fn read_bindings(
         }
         variables.push(resource.variable_type);
         shader.bindings.push(Binding {
+            span: None,
             name: Some(resource.name).filter(|name| !name.is_empty()),
             space: assigned(resource.space),
             register: assigned(resource.lower_bound),

@@ -87,5 +87,13 @@ pub(super) fn read(name: &str, kind: BufferKind, layout: &ConstantBuffer) -> Buf
     {
         fields = std::mem::take(&mut element.fields);
     }
-    Buffer { name: name.into(), kind, size: layout.size, binding: None, type_name: element_name(layout), fields }
+    Buffer {
+        name: name.into(),
+        kind,
+        size: layout.size,
+        binding: None,
+        type_name: element_name(layout),
+        fields,
+        span: None,
+    }
 }

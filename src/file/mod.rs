@@ -1,5 +1,7 @@
 //! One opened shader. The page, the command line and JavaScript all hold this, and so follow one rule.
 
+mod hlsl;
+
 use std::{
     ops::ControlFlow,
     sync::{Arc, OnceLock},
@@ -233,7 +235,7 @@ impl ShaderFile {
 
     /// The model of its code, unless it has none or that cannot be decoded.
     pub fn program(&self) -> Option<&Program> {
-        let has_code = self.shader.profile.is_some() && self.shader.form != Form::Reflection;
+        let has_code = self.shader.profile.is_some() && ![Form::Reflection, Form::Source].contains(&self.shader.form);
         has_code.then(|| self.code().ok()).flatten().map(|code| &code.program)
     }
 

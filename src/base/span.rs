@@ -1,0 +1,19 @@
+//! Places in source text.
+
+use super::macros::{apply, model};
+
+/// Some text of a source file. Lines and columns count from 1, and columns count characters.
+#[apply(model)]
+#[derive(Copy, Default, Eq)]
+pub struct Span {
+    /// The file's position among the source's files. 0 is the text itself.
+    pub file: usize,
+    /// Its first line.
+    pub line: u32,
+    /// Its first character.
+    pub column: u32,
+    /// Its last line.
+    pub end_line: u32,
+    /// The character after its last.
+    pub end_column: u32,
+}
