@@ -34,8 +34,8 @@ pub struct Flags {
     pub root_signature_macro: Option<String>,
     /// `-force-rootsig-ver`
     pub root_signature_profile: Option<String>,
-    /// `-exports`, without the new names that it gives.
-    pub exports: Vec<String>,
+    /// `-exports`, as each name that is exported and the function's own.
+    pub exports: Vec<(String, String)>,
 }
 
 /// Flags whose value is the next word, and changes nothing here.
@@ -95,8 +95,9 @@ impl Flags {
                 "rootsig-define" => flags.root_signature_macro = Some(value.into()),
                 "force-rootsig-ver" => flags.root_signature_profile = Some(value.into()),
                 _ => {
-                    let own = |export: &str| export.rsplit('=').next().unwrap_or_default().to_owned();
-                    flags.exports.extend(value.split(';').map(own));
+                    for (names, own) in value.split(';').map(|own| own.split_once('=').unwrap_or((own, own))) {
+                        flags.exports.extend(names.split(',').map(|name| (name.into(), own.into())));
+                    }
                 }
             }
         }

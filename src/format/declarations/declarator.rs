@@ -40,7 +40,8 @@ impl Parser<'_> {
         loop {
             let (wrong, word) = (self.expected("a register such as t0, or a space"), self.word().unwrap_or_default());
             let space = word.to_ascii_lowercase().strip_prefix("space").map(str::parse::<u32>);
-            match (space, slot(&word)) {
+            // `s[8]` is `s0[8]`.
+            match (space, slot(&word).or_else(|| slot(&format!("{word}0")).filter(|_| self.peek() == "["))) {
                 (Some(space), _) => register.space = Some(space.map_err(|_| wrong)?),
                 (_, Some((letter, number))) => {
                     let has_more = self.eat("[");
@@ -79,8 +80,8 @@ impl Parser<'_> {
                 Ok(is_whole && value.is_some_and(|value| value.is_ok()))
             };
             let (start, word) = (self.at, self.peek());
-            let is_width =
-                !self.is_kind(0, Kind::Word) || word == "sizeof" || !self.dialect.is_fxc && is_constant(self)?;
+            let may_be_width = !self.dialect.is_fxc && self.is_in_record();
+ let is_width = !self.is_kind(0, Kind::Word) || word == "sizeof" || may_be_width && is_constant(self)?;
             self.at = start + usize::from(!is_width);
             match word {
                 _ if is_width => {

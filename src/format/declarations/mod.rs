@@ -112,7 +112,7 @@ impl Variable {
     }
 
     pub fn attribute(&self, name: &str) -> Option<&Attribute> {
-        self.attributes.iter().find(|found| found.name == name)
+        self.attributes.iter().rfind(|found| found.name == name)
     }
 
     pub fn fault(&self, message: impl Into<Rc<str>>) -> Fault {

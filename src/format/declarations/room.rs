@@ -13,6 +13,8 @@ pub struct Room {
     pub lanes: u32,
     /// Of a struct, the byte at which each member starts, and a bit-field's first bit from there.
     pub places: std::rc::Rc<[(u32, u32)]>,
+    /// Whether a texture or its like lies in it.
+    pub has_objects: bool,
     /// The levels of structs in it.
     depth: u32,
 }
@@ -37,7 +39,7 @@ impl Unit {
                 Some(room) => room?,
                 None => return Err(Fault::new(extent, format!("{} is not defined here", self.name(ty)))),
             },
-            Base::Object(..) => Room { alignment: 1, ..Room::default() },
+            Base::Object(..) => Room { alignment: 1, has_objects: true, ..Room::default() },
             Base::Void => return Err(Fault::new(extent, "a variable cannot be void")),
             Base::Unknown(fault) => return Err(fault.clone()),
         };
@@ -56,6 +58,7 @@ impl Unit {
             all.size = checked(u64::from(offset) + u64::from(own.size), extent)?;
             (all.alignment, all.depth) = (all.alignment.max(own.alignment), all.depth.max(depth));
             all.lanes = all.lanes.saturating_add(own.lanes);
+            all.has_objects |= own.has_objects;
             Ok(offset)
         };
         for (&id, base) in bases.iter().filter_map(|id| Some((id, self.records.get(*id)?))) {

@@ -107,10 +107,13 @@ impl<'r, 'a> Signature<'r, 'a> {
             ..Variable::default()
         };
         let bases = Vec::from_iter(record.bases.iter().map(base));
+        let places = record.room.clone().transpose()?.unwrap_or_default().places;
         for _ in 0..count {
             self.reader.spend(16, &variable.extent)?;
             self.opens = Some(Opening::Struct);
-            for (position, member) in bases.iter().chain(&record.members).enumerate() {
+            // Bit-fields that share an integer are one element.
+            let members = record.members.iter().zip(&*places).filter(|(own, place)| place.1 == 0 && own.width != Some(0));
+            for (position, member) in bases.iter().chain(members.map(|own| own.0)).enumerate() {
                 self.path.push(position);
                 self.walk(member, &member.ty, outer.clone())?;
                 self.path.pop();
@@ -158,7 +161,7 @@ impl<'r, 'a> Signature<'r, 'a> {
                 Err(variable.fault(format!("{name:.60} cannot be in this {} signature in {profile}", self.kind.name())))
             }
             Interpretation::NotInSignature => Ok(None),
-            Interpretation::Ordinary => Ok(Some((spelled, SystemValue::NONE))),
+            Interpretation::Ordinary => Ok(Some((name.into(), SystemValue::NONE))),
             _ => Ok(Some((spelled, value))),
         }
     }
@@ -173,8 +176,8 @@ impl<'r, 'a> Signature<'r, 'a> {
         let Some((semantic, system_value)) = self.meaning(name, variable)? else { return Ok(()) };
         let (shape, is_fxc) = (self.reader.shape(numeric), self.reader.is_fxc());
         let (vectors, columns) = shape.vectors();
-        if variable.width.is_some() || numeric.scalar.bits == 64 || columns > 4 {
-            return Err(variable.fault("a signature holds no bit-field, no 64-bit number and no long vector"));
+        if numeric.scalar.bits == 64 || columns > 4 {
+            return Err(variable.fault("a signature holds no 64-bit number and no long vector"));
         }
         let rows = vectors.saturating_mul(count);
         self.rows += u64::from(rows);
@@ -191,6 +194,7 @@ impl<'r, 'a> Signature<'r, 'a> {
         }
         let component_type = match shape.component_type {
             ComponentType::BOOL if is_fxc || system_value == SystemValue::IS_FRONT_FACE => ComponentType::U32,
+            ComponentType::PACKED_I8X4 | ComponentType::PACKED_U8X4 => ComponentType::U32,
             other => other,
         };
         let min_precision = match (numeric.scalar.is_minimum, numeric.scalar.class) {
@@ -224,6 +228,8 @@ impl<'r, 'a> Signature<'r, 'a> {
     fn interpolation(&self, stated: Option<Interpolation>, numeric: Numeric, value: SystemValue) -> Interpolation {
         use {Interpolation as Mode, SignatureKind::*};
         let is_whole = numeric.scalar.class != Class::Float || value == SystemValue::IS_FRONT_FACE;
+        // To DXC, `snorm float` is no float.
+        let is_whole = is_whole || numeric.norm.is_some() && !self.reader.is_fxc();
         let is_flat = [SystemValue::RENDER_TARGET_ARRAY_INDEX, SystemValue::VIEWPORT_ARRAY_INDEX].contains(&value);
         match (self.stage, self.kind, stated.unwrap_or(if is_whole || is_flat { Mode::CONSTANT } else { Mode::LINEAR }))
         {
@@ -257,7 +263,12 @@ impl<'r, 'a> Signature<'r, 'a> {
     pub fn finish(self) -> Parsed<Vec<Element>> {
         self.check_repeats()?;
         let Reader { flags, shader, .. } = self.reader;
-        let (mut elements, variables): (Vec<_>, Vec<_>) = self.elements.into_iter().unzip();
+        // Each render target is an element of its own.
+        let split = |(element, variable): (Element, Variable)| {
+            let all = if element.system_value == SystemValue::TARGET { rows(element) } else { vec![element] };
+            all.into_iter().map(move |element| (element, variable.clone()))
+        };
+        let (mut elements, variables): (Vec<_>, Vec<_>) = self.elements.into_iter().flat_map(split).unzip();
         let packer = match shader.format {
             Format::Dxil if flags.packs_optimized => Some(Packer::DxcOptimized),
             Format::Dxil => Some(Packer::Dxc),
@@ -270,7 +281,10 @@ impl<'r, 'a> Signature<'r, 'a> {
         }
         if shader.format != Format::Dxil {
             elements = elements.into_iter().flat_map(rows).collect();
-            elements.sort_by_cached_key(|own| (own.stream, own.register.is_none(), own.register, own.column));
+            elements.sort_by_cached_key(|own| {
+                let name = own.register.is_none().then(|| own.semantic.to_ascii_uppercase());
+                (own.stream, name, own.register, own.column)
+            });
         }
         elements.iter_mut().zip(0..).for_each(|(element, id)| element.id = id);
         Ok(elements)

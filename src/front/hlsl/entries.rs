@@ -10,7 +10,7 @@ use crate::{
         },
     },
     format::{
-        declarations::{Attribute, Base, Fault, Form, Function, Numeric, Parsed, Scalar, Type, Variable},
+        declarations::{Attribute, Base, Fault, Function, Parsed, Scalar, Type, Variable},
         root_signature::{RootSignature, RootSignatureVersion},
     },
     model::Entry,
@@ -126,11 +126,9 @@ impl<'a> Reader<'a> {
         for parameter in parameters.iter().filter(|own| !(own.has("uniform") && self.is_fxc())) {
             self.read_parameter(&mut interface, parameter)?;
         }
-        for (index, planes) in head.attribute("clipplanes").iter().flat_map(|own| own.arguments.chunks(4)).enumerate() {
-            let ty = Base::Numeric(Numeric::new(Scalar::FLOAT, Form::Vector(planes.len() as u32))).into();
-            interface
-                .outputs
-                .add(&Variable { semantic: Some(format!("SV_ClipDistance{index}").into()), ..head.clone() }, &ty)?;
+        for index in 0..head.attribute("clipplanes").map_or(0, |own| own.arguments.len()) {
+            let semantic = Some(format!("SV_ClipDistance{index}").into());
+            interface.outputs.add(&Variable { semantic, ..head.clone() }, &Scalar::FLOAT.into())?;
         }
         if stage == ShaderKind::HULL {
             self.read_patch_function(&mut interface, required(head, "patchconstantfunc")?)?;
@@ -165,7 +163,7 @@ impl<'a> Reader<'a> {
             ShaderKind::HULL => {
                 state.hull = Some(HullState {
                     patch_constant_function: Some(required(head, "patchconstantfunc")?.text(0)?.into()),
-                    input_control_points: 0,
+                    input_control_points: (!self.is_fxc()).into(),
                     output_control_points: required(head, "outputcontrolpoints")?.number(0)?,
                     domain: named(required(head, "domain")?)?,
                     partitioning: named(required(head, "partitioning")?)?,

@@ -13,16 +13,19 @@ use crate::{
 
 impl Reader<'_> {
     pub(super) fn read_library(&mut self) -> Parsed<()> {
-        let is_wanted = |own: &&Function| {
-            self.flags.exports.is_empty() || self.flags.exports.iter().any(|name| **name == *own.head.name)
-        };
-        for function in Vec::from_iter(self.unit.functions.iter().filter(is_wanted)) {
+        let exports = &self.flags.exports;
+        for function in &self.unit.functions {
+            let own = &*function.head.name;
+            let exported = exports.iter().filter(|export| export.1 == own).map(|export| &*export.0);
+            let names = Vec::from_iter(exported.chain(exports.is_empty().then_some(own)));
             let entry = match stated_stage(&function.head)? {
+                _ if names.is_empty() => continue,
                 _ if self.is_fxc() && function.head.has("export") => self.exported(function)?,
                 Some(stage) => self.entry(function, stage)?,
                 None => continue,
             };
-            self.shader.entries.push(entry);
+            self.spend(4096 * names.len(), &function.head.extent)?;
+            self.shader.entries.extend(names.into_iter().map(|name| Entry { name: Some(name.into()), ..entry.clone() }));
         }
         if !self.is_fxc() {
             // DXC sorts them by their symbols, and those of ray tracing start with a mark.

@@ -6,9 +6,9 @@ use super::{Reader, fields::component_type};
 use crate::{
     base::{
         DiagnosticKind,
-        d3d::{ComponentType, FeedbackKind, ResourceClass, ResourceKind, ResourceType, SamplerKind},
+        d3d::{ComponentType, FeedbackKind, ResourceClass, ResourceKind, ResourceType, SamplerKind, Version},
     },
-    format::declarations::{Base, Function, Parsed, Register, Type, Variable},
+    format::declarations::{Base, Fault, Function, Parsed, Register, Type, Variable},
     model::{Binding, Buffer, BufferKind, Field},
 };
 
@@ -73,7 +73,7 @@ impl Reader<'_> {
         let stated = self.register(owner, &[resource.class.letter()]);
         let register = stated.and_then(|own| own.slot?.1.checked_add(taken?));
         // A library leaves even the space to the linker.
-        let otherwise = self.flags.auto_binding_space.or((!self.is_library()).then_some(0));
+        let otherwise = self.flags.auto_binding_space.filter(|_| &*owner.name != "$Globals").or((!self.is_library()).then_some(0));
         Binding {
             name: Some(owner.name.to_string()),
             space: stated.and_then(|own| own.space).or(register.map(|_| 0)).or(otherwise),
@@ -123,7 +123,8 @@ impl Reader<'_> {
             (ResourceKind::SAMPLER, _) if resource.sampler_kind == Some(SamplerKind::DEFAULT) => {
                 type_name = "SamplerState".into()
             }
-            (ResourceKind::SAMPLER | ResourceKind::RAW_BUFFER | ResourceKind::ACCELERATION_STRUCTURE, _) => {}
+            (ResourceKind::SAMPLER | ResourceKind::RAW_BUFFER, _) => {}
+            (ResourceKind::ACCELERATION_STRUCTURE, _) => resource.element_type = Some(ComponentType::I32),
             (ResourceKind::FEEDBACK_TEXTURE_2D | ResourceKind::FEEDBACK_TEXTURE_2D_ARRAY, _) => {
                 let is_least = element.ok_or_else(lacking)?.object() == FeedbackKind::MIN_MIP.name();
                 resource.feedback = Some(if is_least { FeedbackKind::MIN_MIP } else { FeedbackKind::MIP_REGION_USED });
@@ -153,20 +154,52 @@ impl Reader<'_> {
         let Some(record) = self.unit.record(&owner.ty) else {
             let Some(class) = owner.ty.object().and_then(resource_type).map(|own| own.class) else { return Ok(()) };
             let before = taken.entry(class).or_insert(Some(0));
-            found.extend(self.resource(owner, *before)?);
+            match self.elements_of(owner).filter(|_| self.lists_each_element()) {
+                Some(elements) => {
+                    for (element, index) in elements.iter().zip(0..) {
+                        found.extend(self.resource(element, before.and_then(|before| before.checked_add(index)))?);
+                    }
+                }
+                None => found.extend(self.resource(owner, *before)?),
+            }
             *before = before.zip(owner.ty.count()).and_then(|(before, count)| before.checked_add(count));
             return Ok(());
         };
+        if !record.room.as_ref().is_some_and(|room| room.as_ref().is_ok_and(|room| room.has_objects)) {
+            return Ok(());
+        } else if !owner.ty.lengths.is_empty() {
+            let many = || owner.fault("dxlens lists the resources in an array of 128 structs at most");
+            // FXC's registers for them depend on which the code uses.
+            let registers = if self.is_fxc() { Vec::new() } else { owner.registers.clone() };
+            let elements = self.elements_of(&Variable { registers, ..owner.clone() }).ok_or_else(many)?;
+            return elements.iter().try_for_each(|element| self.resources_in(element, taken, found));
+        }
         let bases = record.bases.iter().map(|&id| (owner.name.clone(), Base::Record(id).into(), &owner.modifiers));
         let members = record.members.iter().filter(|own| own.ty.numeric().is_none());
-        let members =
-            members.map(|own| (format!("{}.{}", owner.name, own.name).into(), own.ty.clone(), &own.modifiers));
-        for (name, mut ty, modifiers) in bases.chain(members) {
-            let Type { lengths, .. } = &mut ty;
-            lengths.splice(..0, owner.ty.lengths.iter().copied());
+        let members = members.map(|own| (format!("{}.{}", owner.name, own.name).into(), own.ty.clone(), &own.modifiers));
+        for (name, ty, modifiers) in bases.chain(members) {
             self.resources_in(&Variable { name, ty, modifiers: modifiers.clone(), ..owner.clone() }, taken, found)?;
         }
         Ok(())
+    }
+
+    /// Below Shader Model 5.1 there are no ranges.
+    fn lists_each_element(&self) -> bool {
+        self.model.is_some_and(|model| model.version < Version::new(5, 1))
+    }
+
+    /// The elements of a short array, named as the compiler names them.
+    fn elements_of(&self, owner: &Variable) -> Option<Vec<Variable>> {
+        /// As many as Direct3D 11 has registers.
+        const MOST: u32 = 128;
+        owner.ty.count().filter(|&count| count <= MOST && !owner.ty.lengths.is_empty())?;
+        let mut names = vec![owner.name.to_string()];
+        for &length in owner.ty.lengths.iter().flatten() {
+            let indexed = |name: &String, index| if self.is_fxc() { format!("{name}[{index}]") } else { format!("{name}.{index}") };
+            names = names.iter().flat_map(|name| (0..length).map(move |index| indexed(name, index))).collect();
+        }
+        let element = |name: String| Variable { name: name.into(), ty: owner.ty.base.clone().into(), ..owner.clone() };
+        Some(names.into_iter().map(element).collect())
     }
 
     /// A `cbuffer` or a `tbuffer`.
@@ -190,6 +223,20 @@ impl Reader<'_> {
             packed_at,
             ..field
         }))
+    }
+
+    /// FXC lists the globals that have a `register(cN)` first.
+    fn in_order_of_globals(&self, mut fields: Vec<Field>) -> Parsed<Vec<Field>> {
+        if !self.is_fxc() {
+            return Ok(fields);
+        }
+        fields.sort_by_cached_key(|own| u64::from(own.packed_at.is_none()));
+        let is_mixed = fields.last().is_some_and(|own| own.packed_at.is_none());
+        if is_mixed && !self.lists_each_element() && !fields.iter().filter_map(|own| own.packed_at).is_sorted() {
+            let message = "dxlens cannot place globals for 5.1 where only some have a register(cN), and those are out of order";
+            return Err(Fault::new(&Default::default(), message));
+        }
+        Ok(fields)
     }
 
     fn check_letter(&self, variable: &Variable, class: ResourceClass) -> Parsed<()> {
@@ -233,6 +280,7 @@ impl Reader<'_> {
         }
         let (mut groups, mut blocks) = (groups.into_iter(), Found::new());
         for (name, fields) in ["$Globals", "$Params"].into_iter().zip(groups.by_ref()) {
+            let fields = self.in_order_of_globals(fields)?;
             let block = self.block(&Variable { name: name.into(), ..Variable::default() }, false, fields)?;
             blocks.extend(block.1.as_ref().is_some_and(|own| own.size > 0).then_some(block));
         }

@@ -1,6 +1,6 @@
 //! Where the compilers put the fields of a buffer.
 
-use crate::model::{Buffer, BufferKind, Field, Format, Shader, Shape};
+use crate::model::{Buffer, BufferKind, Field, Format, Shader};
 
 /// Bytes in a cbuffer's row.
 const ROW: u32 = 16;
@@ -27,8 +27,11 @@ fn span(count: u32, stride: u32, size: u32) -> u32 {
     count.checked_sub(1).map_or(0, |before| before.saturating_mul(stride).saturating_add(size))
 }
 
-fn is_minimum(shape: Shape) -> bool {
-    shape.component_type.bits() == 16 && shape.component_size == 4
+/// Fields share a row only if this is the same. 0 is full precision, and FXC tells 10, 12 and 16 bits apart.
+fn precision(field: &Field, is_fxc: bool) -> usize {
+    let is_minimum = field.shape.is_some_and(|shape| shape.component_type.bits() == 16 && shape.component_size == 4);
+    let lower = ["min10", "min12"].iter().position(|start| is_fxc && field.type_name.starts_with(start));
+    lower.map_or(is_minimum.into(), |at| at + 2)
 }
 
 /// What a field asks of its place.
@@ -73,7 +76,7 @@ impl BufferRules {
             fields.iter().zip(&needs).filter_map(|(field, need)| Some(field.packed_at?.saturating_add(need.advance)));
         let mut end =
             ends.filter(|_| is_outermost).max().map_or(0, |end| if is_fxc { round_up(end, ROW) } else { end });
-        let mut is_in_minimum_row = false;
+        let mut row_precision = 0;
         for (field, need) in fields.iter_mut().zip(&needs) {
             let is_plain = field.dimensions.is_empty() && field.shape.is_some_and(|shape| shape.vectors().0 == 1);
             let is_matrix = field.shape.is_some_and(|shape| shape.order.is_some());
@@ -83,15 +86,15 @@ impl BufferRules {
                 None if need.advance == 0 && is_outermost && !is_fxc => end,
                 None => {
                     // Minimum precision shares no row with full precision, but for DXC it may inside a struct.
-                    let was_minimum = is_in_minimum_row;
+                    let before = row_precision;
                     if field.dimensions.is_empty() && (is_outermost || is_fxc) {
-                        is_in_minimum_row = field.shape.is_some_and(is_minimum);
+                        row_precision = precision(field, is_fxc);
                     }
                     let crosses =
                         (end % ROW).saturating_add(if is_outermost { need.advance } else { field.size }) > ROW;
                     match self.format {
                         Format::D3d9 => round_up(end, ROW),
-                        _ if !is_plain || crosses || was_minimum != is_in_minimum_row => round_up(end, ROW),
+                        _ if !is_plain || crosses || before != row_precision => round_up(end, ROW),
                         Format::Dxil if is_matrix && is_outermost => end,
                         _ => round_up(end, need.alignment),
                     }
