@@ -29,7 +29,8 @@ pub mod workspace;
 
 pub use back::{Report, Summary};
 pub use base::{
-    Diagnostic, Error, ErrorKind, Fault, Result, Severity, Span, Subject, d3d, limits, listing, reader::StoredField,
+    Diagnostic, Error, ErrorKind, Fault, Location, Result, Severity, Span, Subject, d3d, limits, listing,
+    reader::StoredField,
 };
 pub use decompile::{Decompiled, Piece, decompile};
 pub use file::{ShaderFile, Unopened};
@@ -48,6 +49,13 @@ pub mod hlsl {
             preprocessor::{Include, Included, Resolver},
         },
         front::hlsl::{Offer, Offers, among, offers},
+    };
+}
+
+/// The side of the program that feeds a shader, for [`analysis::check_pipeline`].
+pub mod host {
+    pub use crate::model::host::{
+        Host, InputElement, InputLayout, Language, Member, NumberKind, Numbers, Question, Struct,
     };
 }
 

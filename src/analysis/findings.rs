@@ -1,10 +1,13 @@
 //! What a check gives, to which each group of rules adds.
 
-use super::Stage;
-use crate::base::{
-    Fault, Severity, Subject,
-    fault::Rule,
-    macros::{apply, model},
+use super::{Stage, StructMatch};
+use crate::{
+    base::{
+        Fault, Severity, Subject,
+        fault::Rule,
+        macros::{apply, model},
+    },
+    model::host::Question,
 };
 
 /// A check that lacks its input.
@@ -47,12 +50,26 @@ pub struct Check {
     pub links: Vec<Link>,
     /// The position of the file whose root signature the stages were checked against.
     pub root_signature: Option<usize>,
+    /// Each struct of the program that was held against a buffer.
+    pub structs: Vec<StructMatch>,
+    /// What must be answered before more of the program's side can be checked.
+    pub questions: Vec<Question>,
 }
 
 impl Check {
     /// Whether Direct3D 12 would refuse the pipeline.
     pub fn has_errors(&self) -> bool {
         self.faults.iter().any(|fault| fault.severity == Severity::Error)
+    }
+
+    /// Puts errors first again after faults were added, and keeps each cause with its own.
+    pub(super) fn sort_faults(&mut self) {
+        let mut faults = Vec::from_iter(std::mem::take(&mut self.faults).into_iter().enumerate());
+        faults.sort_by_cached_key(|own| own.1.severity as u64);
+        for position in self.causes.iter_mut().flat_map(|cause| &mut cause.faults) {
+            *position = faults.iter().position(|own| own.0 == *position).unwrap_or(0);
+        }
+        self.faults = faults.into_iter().map(|own| own.1).collect();
     }
 
     pub(super) fn skip(&mut self, rule: &'static str, message: impl Into<String>) {

@@ -14,6 +14,7 @@ mod causes;
 mod check;
 pub(crate) mod coverage;
 pub(crate) mod dependence;
+mod description;
 mod diff;
 mod findings;
 mod interface_struct;
@@ -24,14 +25,17 @@ mod linkage;
 pub(crate) mod pipeline;
 pub mod program;
 pub(crate) mod sharing;
+mod structs;
 
 pub use check::{check, check_named, links_with};
 pub use coverage::serving_slot;
+pub use description::{Description, State, check_pipeline};
 pub use diff::{Change, Diff, NotCompared, diff, diff_files};
 pub use findings::{Cause, Check, Link, NotChecked};
 pub(crate) use library::{root_signatures_of, takes_local};
 #[doc(hidden)]
 pub use pipeline::companions;
 pub use pipeline::{Stage, are_neighbours};
+pub use structs::{Correction, PairedBy, PairedRow, Piece, StructMatch};
 
 pub use crate::back::generate_root_signature;

@@ -1,7 +1,7 @@
 //! What a check finds.
 
 use crate::base::{
-    Severity,
+    Location, Severity,
     d3d::SignatureKind,
     macros::{apply, model},
 };
@@ -37,6 +37,10 @@ pub struct Fault {
     pub fix: &'static str,
     /// What it is about.
     pub subjects: Vec<Subject>,
+    /// Its place in the program's own code. Absent if it has none there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub location: Option<Location>,
 }
 
 /// What all faults of one kind share.
@@ -59,7 +63,13 @@ impl Rule {
             message,
             fix,
             subjects: subjects.to_vec(),
+            location: None,
         }
+    }
+
+    /// A fault in the program's own code.
+    pub fn fault_at(&self, location: Location, message: String, subjects: &[Subject]) -> Fault {
+        Fault { location: Some(location), ..self.fault(message, subjects) }
     }
 }
 

@@ -17,4 +17,4 @@ pub(crate) use diagnostic::DiagnosticKind;
 pub use diagnostic::{Diagnostic, Severity};
 pub use error::{Error, ErrorKind, Result};
 pub use fault::{Fault, Subject};
-pub use span::Span;
+pub use span::{Location, Span};

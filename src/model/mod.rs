@@ -3,6 +3,7 @@
 mod binding;
 mod buffer;
 mod entry;
+pub mod host;
 mod identity;
 pub mod ir;
 mod library;

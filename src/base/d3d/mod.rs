@@ -10,6 +10,7 @@
 //! ```
 
 mod dependency;
+mod dxgi;
 mod flags;
 mod instruction;
 mod node;
@@ -21,6 +22,7 @@ mod state;
 
 pub(crate) use dependency::components;
 pub use dependency::{Dependencies, DependencyTable, ViewIdMask};
+pub use dxgi::*;
 pub use flags::*;
 pub use instruction::*;
 pub use node::*;

@@ -112,7 +112,8 @@ impl<'r, 'a> Signature<'r, 'a> {
             self.reader.spend(16, &variable.extent)?;
             self.opens = Some(Opening::Struct);
             // Bit-fields that share an integer are one element.
-            let members = record.members.iter().zip(&*places).filter(|(own, place)| place.1 == 0 && own.width != Some(0));
+            let members =
+                record.members.iter().zip(&*places).filter(|(own, place)| place.1 == 0 && own.width != Some(0));
             for (position, member) in bases.iter().chain(members.map(|own| own.0)).enumerate() {
                 self.path.push(position);
                 self.walk(member, &member.ty, outer.clone())?;
