@@ -49,7 +49,7 @@ pub struct Diagnostic {
 
 /// What all diagnostics of one kind share: their code and their severity.
 #[derive(Clone, Copy)]
-pub(crate) struct DiagnosticKind(&'static str, Severity);
+pub(crate) struct DiagnosticKind(pub &'static str, Severity);
 
 macro_rules! codes {
     ($($constant:ident = $severity:ident $code:literal;)*) => {

@@ -39,14 +39,14 @@ impl SpanKind {
 /// Lines of typed spans.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Listing {
-    text: String,
+    pub(crate) text: String,
     /// Where each span starts in the text.
-    spans: Vec<(u32, SpanKind)>,
+    pub(crate) spans: Vec<(u32, SpanKind)>,
     /// Whether only the text is wanted. The spans take more memory than it does.
-    is_plain: bool,
+    pub(crate) is_plain: bool,
     /// Where each line ends in the text, after its line feed.
-    line_ends: Vec<u32>,
-    instruction_lines: Vec<u32>,
+    pub(crate) line_ends: Vec<u32>,
+    pub(crate) instruction_lines: Vec<u32>,
     pub(crate) damage: Vec<crate::base::Error>,
 }
 

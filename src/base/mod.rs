@@ -11,6 +11,7 @@ pub mod macros;
 pub mod reader;
 mod span;
 pub mod stated;
+pub mod steps;
 pub mod words;
 
 pub(crate) use diagnostic::DiagnosticKind;

@@ -252,10 +252,6 @@ pub struct Program {
     pub files: Vec<String>,
     /// The instructions of all functions, in the order of the file.
     pub instructions: Vec<Instruction>,
-    /// Which writes of a register reach which reads.
-    #[serde(skip)]
-    #[cfg_attr(feature = "typescript", ts(skip))]
-    pub(crate) registers: super::registers::Registers,
     /// A hash of the stored code, which holds more than this model does.
     #[serde(skip)]
     #[cfg_attr(feature = "typescript", ts(skip))]

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use serde::{Deserialize, Serialize};
+
 /// One write of a component, or the place where ways with different writes meet.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Definition {
     /// Four times its register, plus its component.
     pub slot: usize,
@@ -13,7 +15,7 @@ pub struct Definition {
     pub joined: Vec<usize>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Registers {
     /// What the listing calls each register.
     pub names: Vec<String>,

@@ -10,7 +10,7 @@ use dxlens::{
     view::{
         shape::Target,
         subject::{
-            hlsl::{Hlsl, Reconstruction, diff::Difference},
+            hlsl::{Beside, Hlsl, Reconstruction, diff::Difference},
             loops::Loops,
         },
     },
@@ -241,6 +241,42 @@ fn a_texture_and_its_instruction_mark_each_other() {
         let back = hlsl.marks(shader, code, 0, Target::Line(listed + 1, 0));
         assert!(back.lit.lines == [line] && back.subjects.contains(&Declared::Binding { binding }), "{name}: {back:?}");
     }
+}
+
+#[test]
+fn what_a_worker_sends_of_the_code_marks_the_same() {
+    for name in LOOPS.map(|case| case.0).into_iter().chain(["dxil/forward_ps_debug"]) {
+        let file = open(name);
+        let (hlsl, shader, code) = (Hlsl::of(&file).unwrap(), file.shader(), file.code().unwrap());
+        let sent = Beside::new(shader, code).into_code();
+        let lines = 0..code.listing.line_count();
+        assert!(lines.clone().all(|line| sent.listing.spans(line).eq(code.listing.spans(line))), "{name}");
+        let words = lines.flat_map(|line| (0..5).map(move |span| Target::Line(line + 1, span))).step_by(3);
+        let used = code.program.uses.iter().map(|used| dxlens::view::subject::code::target(used.subject).0);
+        for target in words.chain(used).chain((1..=hlsl.line_count()).map(|line| Target::Hlsl(line, 0))) {
+            assert_eq!(hlsl.marks(shader, &sent, 0, target), hlsl.marks(shader, code, 0, target), "{name}: {target:?}");
+        }
+    }
+}
+
+#[test]
+fn each_kind_of_gap_is_said_once() {
+    let file = open("calls/former");
+    let hlsl = Hlsl::of(&file).unwrap();
+    let counts = hlsl.gaps().iter().map(|gap| {
+        gap.split_once(" times)").map_or(1, |(before, _)| before.rsplit('(').next().unwrap().parse().unwrap())
+    });
+    let errors = dxlens::decompile(&file, None).unwrap().diagnostics;
+    let errors = errors.iter().filter(|own| own.severity == dxlens::Severity::Error).count();
+    assert_eq!(counts.sum::<usize>(), errors);
+    assert!(hlsl.gaps().len() < errors && BTreeSet::from_iter(hlsl.gaps()).len() == hlsl.gaps().len());
+}
+
+#[test]
+fn the_older_samplers_are_coloured_as_types() {
+    let class = |word| dxlens::view::subject::source::pieces(word, &mut false)[0].0;
+    assert_eq!(["sampler", "sampler2D", "samplerCUBE", "min16float2"].map(class), ["type"; 4]);
+    assert_eq!(["samplerIndex", "textured", "min"].map(class), [""; 3]);
 }
 
 #[test]

@@ -17,7 +17,7 @@ export interface Exports {
     read: (start: number, end: number) => Uint8Array,
     send: (rows: Uint8Array<ArrayBuffer>, skipped: number, fraction: number) => void,
   ): void;
-  reconstruct(bytes: Uint8Array, pdb: Uint8Array | undefined): Uint8Array<ArrayBuffer>;
+  reconstruct(bytes: Uint8Array, pdb: Uint8Array | undefined, isListing: boolean): Uint8Array<ArrayBuffer>;
   check(files: Uint8Array[], readings: object[], names: string[], defines: string[]): object;
   decompile(bytes: Uint8Array, index: number | undefined, entry: string | undefined): { text: string; diagnostics: object[] };
   diff(before: Uint8Array, first: object, after: Uint8Array, second: object): object;
@@ -50,7 +50,7 @@ export interface Host {
   onDrop(take: (dropped: Dropped) => void): void;
   listen(name: string, listener: (event: Event) => void): void;
   indexer(tell: (news: News) => void): object;
-  decompile(bytes: Uint8Array, pdb: Uint8Array | undefined): Promise<Uint8Array>;
+  decompile(bytes: Uint8Array, pdb: Uint8Array | undefined, isListing: boolean): Promise<Uint8Array>;
   watcher(indexer: import("./indexer.js").Indexer): object;
 }
 

@@ -59,7 +59,7 @@ async function start(pieces, restored, failure) {
       life.signal.addEventListener("abort", () => indexer.cancel());
       return indexer;
     },
-    decompile: (bytes, pdb) => askOnce(spawn(), { module, bytes, pdb }, life.signal),
+    decompile: (bytes, pdb, isListing) => askOnce(spawn(), { module, bytes, pdb, isListing }, life.signal),
     watcher: (indexer) => new Watcher(indexer, life.signal, !isEmbedded),
   };
   /** @param {unknown} error */

@@ -1,4 +1,4 @@
-// Goes through dropped files, and sends a row for each shader. Or it decompiles one shader.
+// Goes through dropped files, and sends a row for each shader. Or it decompiles or lists one shader.
 // `cargo xtask dist` also puts this in the single file.
 import { stampOf } from "./disk.js";
 import { instantiate } from "./dxlens-full.js";
@@ -90,10 +90,10 @@ async function index(module, job, reading, progress) {
   }
 }
 
-/** @param {{ module: WebAssembly.Module, bytes: Uint8Array, pdb?: Uint8Array }} shader */
-async function decompile({ module, bytes, pdb }) {
+/** @param {{ module: WebAssembly.Module, bytes: Uint8Array, pdb?: Uint8Array, isListing: boolean }} shader */
+async function decompile({ module, bytes, pdb, isListing }) {
   try {
-    const made = (await instantiate(module)).reconstruct(bytes, pdb);
+    const made = (await instantiate(module)).reconstruct(bytes, pdb, isListing);
     postMessage(made, { transfer: [made.buffer] });
   } catch (error) {
     postMessage(String(error));

@@ -206,13 +206,23 @@ impl Writer<'_> {
         self.put(what);
         let first = self.function.zip(node).and_then(|(function, id)| function.nodes[id].origins.first());
         let place = first.map(|at| format!(" (instruction {at})")).unwrap_or_default();
-        self.cannot_express(&(what.replace('_', " ") + &place));
+        self.cannot_express_at(&what.replace('_', " "), &place);
     }
 
     pub fn cannot_express(&mut self, what: &str) {
-        let message = format!("dxlens cannot express {what} in HLSL, and has marked it with DXLENS_CANNOT_EXPRESS");
-        self.out.diagnostics.push(Diagnostic::new(DiagnosticKind::NOT_EXPRESSED, message, None));
+        self.cannot_express_at(what, "");
     }
+
+    fn cannot_express_at(&mut self, what: &str, place: &str) {
+        let message = not_expressed(&[what, place].concat());
+        self.out.diagnostics.push(Diagnostic::new(DiagnosticKind::NOT_EXPRESSED, message, None));
+        self.out.outline.unexpressed.push(what.into());
+    }
+}
+
+/// The error for something that HLSL cannot say.
+pub(crate) fn not_expressed(what: &str) -> String {
+    format!("dxlens cannot express {what} in HLSL, and has marked it with DXLENS_CANNOT_EXPRESS")
 }
 
 /// What follows a value to pick these of its lanes.

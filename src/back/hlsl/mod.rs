@@ -35,6 +35,7 @@ mod tree;
 mod warnings;
 mod writer;
 
+pub(crate) use self::expression::not_expressed;
 use std::ops::Range;
 
 use self::{tree::Statement, writer::Writer};

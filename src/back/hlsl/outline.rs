@@ -86,4 +86,6 @@ pub struct Outline {
     pub(super) open: Option<usize>,
     /// The symbols of structs' members.
     pub(super) known: HashMap<(Home, String), usize>,
+    /// What each `DXLENS_CANNOT_EXPRESS` stands for.
+    pub unexpressed: Vec<String>,
 }

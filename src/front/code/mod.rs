@@ -10,25 +10,37 @@ mod structured;
 mod tokens;
 mod uses;
 
-use std::hash::{DefaultHasher, Hasher};
+use std::{
+    hash::{DefaultHasher, Hasher},
+    sync::OnceLock,
+};
 
 use super::{disassemble::Stored, lift};
 use crate::{
-    base::{ErrorKind, Result, limits::Budget, listing::Listing},
+    base::{ErrorKind, Result, limits::Budget, listing::Listing, steps::at_once},
     intake::extract,
-    model::{Form, Shader, program::Program},
+    model::{Form, Shader, program::Program, registers::Registers},
 };
 pub(crate) use extents::code_extents;
 use recorder::Recorder;
 
 /// A shader's listing, and the model of the code in it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Code {
     /// What the compiler's disassembler prints.
     pub listing: Listing,
     /// The model.
     pub program: Program,
+    /// Code that has registers is kept, to be lifted when they are first followed.
+    unfollowed: Vec<u8>,
+    registers: OnceLock<Registers>,
+}
+
+impl PartialEq for Code {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.listing, &self.program) == (&other.listing, &other.program)
+    }
 }
 
 impl Program {
@@ -52,23 +64,50 @@ impl Code {
     ///
     /// A function that cannot be decoded is left out of the model, and named in [`Listing::damage`].
     pub fn read(bytes: &[u8], shader: &Shader) -> Result<Self> {
+        at_once(Self::in_steps(bytes, shader, async || {}))
+    }
+
+    /// The same, with a `pause` between its steps.
+    pub(crate) async fn in_steps(bytes: &[u8], shader: &Shader, pause: impl AsyncFn()) -> Result<Self> {
         shader.check_compiled()?;
         let bytes = extract(bytes)?;
         let stored = Stored::read(&bytes)?;
+        pause().await;
         let listing = stored.listing(false)?;
+        pause().await;
         let mut recorder = Recorder::new(shader, &listing);
         match &stored {
             Stored::Direct3D9(program) => d3d9::read(&mut recorder, program),
             Stored::Tokens(container) => tokens::read(&mut recorder, container),
             Stored::Dxil(_, code) => dxil::read(&mut recorder, code),
         }?;
-        let budget = Budget::for_input(bytes.len().saturating_mul(4));
+        let mut unfollowed = Vec::new();
         if let Stored::Dxil(_, code) = &stored {
-            uses::record(&mut recorder, lift::survey(code, shader, &budget));
+            pause().await;
+            let touches = lift::survey(code, shader, &budget(&bytes));
+            pause().await;
+            uses::record(&mut recorder, touches);
+        } else {
+            unfollowed.extend_from_slice(&bytes);
         }
-        recorder.program.registers = lift::follow_registers(&stored, shader, &budget);
         let mut hasher = DefaultHasher::new();
         code_extents(&bytes).into_iter().filter_map(|extent| bytes.get(extent)).for_each(|code| hasher.write(code));
-        Ok(Self { program: Program { fingerprint: hasher.finish(), ..recorder.finish() }, listing })
+        let program = Program { fingerprint: hasher.finish(), ..recorder.finish() };
+        Ok(Self { program, listing, unfollowed, registers: OnceLock::new() })
     }
+
+    /// Code whose registers have been followed elsewhere.
+    pub(crate) fn followed(listing: Listing, program: Program, registers: Registers) -> Self {
+        Self { listing, program, unfollowed: Vec::new(), registers: registers.into() }
+    }
+
+    /// Which writes of a register reach which reads. `shader` is the one that the code was read with.
+    pub(crate) fn registers(&self, shader: &Shader) -> &Registers {
+        let follow = |stored| lift::follow_registers(&stored, shader, &budget(&self.unfollowed));
+        self.registers.get_or_init(|| Stored::read(&self.unfollowed).map(follow).unwrap_or_default())
+    }
+}
+
+fn budget(bytes: &[u8]) -> Budget {
+    Budget::for_input(bytes.len().saturating_mul(4))
 }

@@ -5,7 +5,7 @@ use crate::{
     base::Severity,
     view::{
         shape::{Figure, Message, Pane, Target, View},
-        subject::{code, source},
+        subject::source,
     },
 };
 
@@ -20,9 +20,6 @@ pub fn view<'a>(scene: &Scene<'a>) -> Vec<Figure<'a>> {
         Ok(hlsl) => hlsl,
         Err(reason) => return vec![Figure::Empty(reason)],
     };
-    if let Some(Err(error)) = scene.file.filter(|_| scene.is_live).map(|file| code::listed(file, false)) {
-        return vec![Figure::Empty(format!("There is no HLSL to show: {error}."))];
-    }
     let mut messages = Vec::new();
     if scene.shader.source.as_ref().is_some_and(|source| !source.files.is_empty()) {
         messages.push(Message {

@@ -89,7 +89,7 @@ pub fn selection(shader: &Shader, code: &Code, entry: usize, target: Target) -> 
             code.listing
                 .spans(line)
                 .nth(span.wrapping_sub(1))
-                .map_or_else(plain, |(kind, text)| word(code, (line, span.wrapping_sub(1)), kind, text))
+                .map_or_else(plain, |(kind, text)| word(shader, code, (line, span.wrapping_sub(1)), kind, text))
         }
         // A file alone is no place in the code.
         Target::SourceLine(_, 0) => Highlight::default(),
@@ -125,10 +125,10 @@ fn function_lines(program: &Program, line: usize) -> Range<usize> {
 }
 
 /// The definitions and uses of a value, a register, a label or a global.
-fn word(code: &Code, (line, span): (usize, usize), kind: SpanKind, text: &str) -> Highlight {
-    let (Code { listing, program }, name) = (code, kind.name_in(text));
+fn word(shader: &Shader, code: &Code, (line, span): (usize, usize), kind: SpanKind, text: &str) -> Highlight {
+    let (Code { listing, program, .. }, name) = (code, kind.name_in(text));
     let is_register = kind == SpanKind::Value && program.control_flow == ControlFlow::Structured;
-    if let Some(flow) = is_register.then(|| register_flow(code, line, span, name)).flatten() {
+    if let Some(flow) = is_register.then(|| register_flow(shader, code, line, span, name)).flatten() {
         return flow;
     }
     // A computed index may name any row.
@@ -174,15 +174,15 @@ fn word(code: &Code, (line, span): (usize, usize), kind: SpanKind, text: &str) -
 }
 
 /// For a source, the writes that reach it. For a target, the reads that it reaches. `None` for other kinds of register.
-fn register_flow(code: &Code, line: usize, span: usize, name: &str) -> Option<Highlight> {
+fn register_flow(shader: &Shader, code: &Code, line: usize, span: usize, name: &str) -> Option<Highlight> {
     let (program, (_, mask)) = (&code.program, registers::rest_of_operand(code, line, span));
     let (instruction, position) = (instruction_at(program, line)?, instruction_from(program, line));
     let earlier = code.listing.spans(line).take(span).filter(|found| *found == (SpanKind::Value, name)).count();
     let is_target = earlier < instruction.registers_written.iter().filter(|written| *written == name).count();
     let (mask, others) = if is_target {
-        program.registers.reached(position, name, mask)
+        code.registers(shader).reached(position, name, mask)
     } else {
-        program.registers.reaching(position, name, mask)
+        code.registers(shader).reaching(position, name, mask)
     };
     let others = Vec::from_iter(others.into_iter().filter_map(|at| program.instructions.get(at)?.line.checked_sub(1)));
     let mut lines = [&others[..], &[line]].concat();

@@ -84,14 +84,17 @@ pub fn table(shader: &Shader) -> Table {
 const KEYWORDS: &str = "break case cbuffer class const continue default discard do else export false for groupshared \
     if in inline inout namespace nointerpolation out packoffset precise register return row_major column_major \
     static struct switch tbuffer template true typedef typename uniform void while";
-const TYPES: &str = "bool int uint half float double min16 vector matrix Texture RW Sampler Buffer ByteAddress \
-    Structured ConstantBuffer Append Consume Ray";
+const TYPES: &str = "bool int uint half float double min10float min16float min12int min16int min16uint vector matrix Texture RW Sampler Buffer ByteAddress \
+    Structured ConstantBuffer Append Consume Ray RasterizerOrdered Feedback TextureBuffer InputPatch OutputPatch \
+    PointStream LineStream TriangleStream dword sampler texture";
 
 fn class_of(word: &str) -> &'static str {
     let is_type = |stem: &str| {
         let rest = word.strip_prefix(stem);
         rest.is_some_and(|rest| {
-            stem.starts_with(char::is_uppercase) || rest.chars().all(|c| "0123456789x_t".contains(c))
+            stem.starts_with(char::is_uppercase)
+                || ["1D", "2D", "3D", "CUBE"].contains(&rest)
+                || rest.chars().all(|c| "0123456789x_t".contains(c))
         })
     };
     if word.starts_with(|first: char| first.is_ascii_digit()) {

@@ -36,7 +36,7 @@ extern "C" {
     pub fn watcher(this: &Host, indexer: &Indexer) -> Watcher;
     /// See [`Remote`](crate::decompiler::Remote).
     #[wasm_bindgen(method)]
-    pub fn decompile(this: &Host, bytes: Vec<u8>, pdb: Option<Vec<u8>>) -> js_sys::Promise;
+    pub fn decompile(this: &Host, bytes: Vec<u8>, pdb: Option<Vec<u8>>, is_listing: bool) -> js_sys::Promise;
 
     /// The files that a page with an embedded view needs.
     #[wasm_bindgen(method, catch)]

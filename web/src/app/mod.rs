@@ -70,8 +70,11 @@ fn App() -> Html {
     let is_empty = store.desk.workspace.files().next().is_none();
     let shows_set = store.has_set && (store.desk.route.set || is_empty && store.desk.gone.is_none());
     let kept = use_memo((), |()| Kept::default());
-    let decompiled =
-        use_decompiled(&store.desk, embedded && !tabs, Some(|bytes, pdb| host::host().decompile(bytes, pdb)));
+    let decompiled = use_decompiled(
+        &store.desk,
+        embedded && !tabs,
+        Some(|bytes, pdb, is_listing| host::host().decompile(bytes, pdb, is_listing)),
+    );
     let scene = Scene::new(&store.desk, step).filter(|_| !shows_set).map(|scene| Scene {
         kept: (*kept).clone(),
         decompiled,

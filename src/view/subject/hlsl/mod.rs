@@ -1,5 +1,6 @@
 //! A shader as reconstructed HLSL: its names, what a selection marks, what feeds an output, and what differs.
 
+mod beside;
 #[cfg(feature = "text-diff")]
 pub mod diff;
 mod feeds;
@@ -9,6 +10,7 @@ mod named;
 mod needed;
 mod reconstruction;
 
+pub use beside::Beside;
 pub use feeds::Slice;
 pub use marks::Marks;
 pub use named::{Hlsl, Token};

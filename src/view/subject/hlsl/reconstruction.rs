@@ -1,24 +1,20 @@
 //! All that the view needs of the decompiler, as plain data that a worker can send.
 
-use std::{
-    collections::HashMap,
-    ops::Range,
-    pin::pin,
-    task::{Context, Poll, Waker},
-};
+use std::{collections::HashMap, ops::Range};
 
 use serde::{Deserialize, Serialize};
 
 use crate::{
     analysis::dependence::{Dependence, Graph},
     back::hlsl::{
-        Decompiled,
+        Decompiled, not_expressed,
         outline::{Home, Kind, Outline, Usage},
     },
     base::{
-        Severity,
+        Diagnostic, DiagnosticKind, Severity,
         d3d::{ResourceClass, SignatureKind},
         limits::Budget,
+        steps::at_once,
     },
     decompile,
     file::ShaderFile,
@@ -158,12 +154,7 @@ pub struct Reconstruction {
 impl Reconstruction {
     /// The error says why there is no HLSL.
     pub fn of(file: &ShaderFile) -> Result<Self, String> {
-        let mut work = pin!(Self::in_steps(file, async || {}));
-        loop {
-            if let Poll::Ready(done) = work.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
-                return done;
-            }
-        }
+        at_once(Self::in_steps(file, async || {}))
     }
 
     /// The same, for a page that has no worker. It waits for `pause` between its steps.
@@ -240,11 +231,7 @@ impl Reconstruction {
             statements: statements.collect(),
             functions: outline.functions.iter().map(|own| (lines(&own.2), entry(own.0))).collect(),
             flow: Err(String::new()),
-            gaps: diagnostics
-                .iter()
-                .filter(|own| own.severity == Severity::Error)
-                .map(|own| own.message.clone())
-                .collect(),
+            gaps: gaps(outline, diagnostics),
             starts,
         }
     }
@@ -297,6 +284,18 @@ impl Reconstruction {
     pub(super) fn shape<N: AsRef<str>>(&self, line: usize, name: impl Fn(usize) -> N) -> String {
         self.spelled(self.extent(line), |symbol| self.is_local(symbol).then(|| name(symbol)))
     }
+}
+
+/// What is not expressed, once for each kind of thing, and then the other errors.
+fn gaps(outline: &Outline, diagnostics: &[Diagnostic]) -> Vec<String> {
+    let mut counts: HashMap<&str, usize> = HashMap::new();
+    outline.unexpressed.iter().for_each(|what| *counts.entry(what).or_default() += 1);
+    let kinds = outline.unexpressed.iter().filter_map(|what| match counts.remove(what.as_str())? {
+        1 => Some(not_expressed(what)),
+        count => Some(not_expressed(&format!("{what} ({count} times)"))),
+    });
+    let is_other = |own: &&Diagnostic| own.severity == Severity::Error && own.code != DiagnosticKind::NOT_EXPRESSED.0;
+    kinds.chain(diagnostics.iter().filter(is_other).map(|own| own.message.clone())).collect()
 }
 
 fn flow(

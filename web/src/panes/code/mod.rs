@@ -3,6 +3,8 @@
 mod flow;
 pub(super) mod lines;
 
+use std::rc::Rc;
+
 use dxlens::{
     analysis::program::{Code, Declared, Use},
     view::{
@@ -32,19 +34,34 @@ use crate::{
 pub const MOST_LINKS: usize = 8;
 
 /// A build for which a listing was composed, and whose code that is.
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub struct Listed {
     build: Build,
     is_from_pdb: bool,
+    /// The code, if it was decoded apart from the build.
+    apart: Option<Rc<Code>>,
+}
+
+impl PartialEq for Listed {
+    fn eq(&self, other: &Self) -> bool {
+        let rest = |own: &Self| (own.is_from_pdb, own.apart.as_ref().map(Rc::as_ptr));
+        self.build == other.build && rest(self) == rest(other)
+    }
 }
 
 impl Listed {
     pub fn new(build: &Build, wants_own: bool) -> Self {
-        Self { build: build.clone(), is_from_pdb: code::is_from_pdb(build, wants_own) }
+        Self { build: build.clone(), is_from_pdb: code::is_from_pdb(build, wants_own), apart: None }
+    }
+
+    /// What is listed beside a build's HLSL.
+    pub fn beside(build: &Build, code: Rc<Code>) -> Self {
+        Self { build: build.clone(), is_from_pdb: false, apart: Some(code) }
     }
 
     pub fn code(&self) -> &Code {
-        code::listed(&self.build, !self.is_from_pdb).expect("a listing is composed only for code that decodes")
+        let own = || code::listed(&self.build, !self.is_from_pdb).ok();
+        self.apart.as_deref().or_else(own).expect("a listing is composed only for code that decodes")
     }
 }
 

@@ -30,8 +30,10 @@ use crate::{
 
 #[component]
 pub fn HlslPane(scene: &Scene) -> Html {
-    match scene.decompiled.own.as_deref() {
-        Some(Ok(hlsl)) => html! { <Sides scene={scene.clone()} hlsl={hlsl.clone()} /> },
+    match (scene.decompiled.own.as_deref(), scene.decompiled.listing.clone()) {
+        (Some(Ok(hlsl)), Some(code)) => {
+            html! { <Sides scene={scene.clone()} hlsl={hlsl.clone()} listed={Listed::beside(&scene.document, code)} /> }
+        }
         _ => widgets::placeholder(),
     }
 }
@@ -40,11 +42,12 @@ pub fn HlslPane(scene: &Scene) -> Html {
 struct Props {
     scene: Scene,
     hlsl: Hlsl,
+    listed: Listed,
 }
 
 #[component]
-fn Sides(Props { scene, hlsl }: &Props) -> Html {
-    let (shader, entry, listed) = (scene.shader(), scene.route.entry, Listed::new(&scene.document, false));
+fn Sides(Props { scene, hlsl, listed }: &Props) -> Html {
+    let (shader, entry) = (scene.shader(), scene.route.entry);
     let (code, seeking) = (listed.code(), use_seeking(scene));
     let (query, selection) = (&seeking.settings.query, seeking.selection);
     let wanted = feeds::chosen(scene, hlsl);
@@ -82,7 +85,7 @@ fn Sides(Props { scene, hlsl }: &Props) -> Html {
             </p>
             { feeds::choices(scene, hlsl, route, &seeking.go) }
             if let Some(slice) = &rows.slice { { feeds::sources(slice, entry, &select) } }
-            { status(scene, hlsl, &listed, &seeking, &marks) }
+            { status(scene, hlsl, listed, &seeking, &marks) }
             { lines::list(hlsl, shown, current.or(start), &select) }
         </>
     };
@@ -102,7 +105,7 @@ fn Sides(Props { scene, hlsl }: &Props) -> Html {
             own.and_then(|own| code.program.instructions.get(own.instructions.start)).map(|first| first.line - 1);
         let reveal = current.or(start.filter(|_| marks.lit.lines.is_empty()));
         let marks = listing::Marks { lit, query: String::new(), current, has_names: false };
-        card("Listing", &counted(text.rows(), "line"), listing::list(&listed, text, marks, reveal, &select))
+        card("Listing", &counted(text.rows(), "line"), listing::list(listed, text, marks, reveal, &select))
     });
     html! {
         <div ref={seeking.root.clone()} class="columns panes hlsl">
