@@ -192,3 +192,25 @@ test("the loops of a function of over 100 blocks are drawn, and lead to their co
   await button(page, "Show the loops").click();
   await loops.and(page.locator("[aria-pressed=true]")).waitFor();
 });
+
+test("a member of a ray payload shows only what feeds it, also after a reload", async (t) => {
+  const page = await opened(t, "HLSL", "dxil/lib_raytracing.cso");
+  await page.getByLabel("Entry").selectOption({ label: "ShadeTriangle (closest-hit)" });
+  const outputs = list(page, "Only what feeds an output");
+  await button(outputs, "color").click();
+  await row(page, "HLSL", "InstanceID()").waitFor();
+  await button(outputs, "depth").click();
+  await list(page, "depth depends on").waitFor();
+  await page.reload();
+  await list(page, "depth depends on").waitFor();
+  assert.doesNotMatch(await list(page, "HLSL").textContent(), /InstanceID/);
+});
+
+test("an element of FXC's array of textures leads from Bindings to the HLSL", async (t) => {
+  const page = await opened(t, "Bindings", "dxbc/resources_ps50.cso");
+  const element = page.getByRole("table").getByRole("button", { name: /\[\d\]$/ }).last();
+  const array = (await element.textContent()).split("[")[0];
+  await element.click();
+  await button(page, "Show in HLSL").click();
+  await current(page, "HLSL", array).waitFor();
+});

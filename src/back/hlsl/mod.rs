@@ -35,9 +35,9 @@ mod tree;
 mod warnings;
 mod writer;
 
-pub(crate) use self::expression::not_expressed;
 use std::ops::Range;
 
+pub(crate) use self::expression::not_expressed;
 use self::{tree::Statement, writer::Writer};
 use crate::{
     base::{Diagnostic, Result, Severity, limits::Budget},
