@@ -37,6 +37,7 @@ mod writer;
 
 use std::ops::Range;
 
+pub(crate) use self::expression::not_expressed;
 use self::{tree::Statement, writer::Writer};
 use crate::{
     base::{Diagnostic, Result, Severity, limits::Budget},
