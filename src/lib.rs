@@ -54,6 +54,7 @@ pub mod hlsl {
 
 /// The side of the program that feeds a shader, for [`analysis::check_pipeline`].
 pub mod host {
+    pub use crate::front::host::HostOptions;
     pub use crate::model::host::{
         Host, InputElement, InputLayout, Language, Member, NumberKind, Numbers, Question, Struct,
     };

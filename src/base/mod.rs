@@ -18,4 +18,5 @@ pub(crate) use diagnostic::DiagnosticKind;
 pub use diagnostic::{Diagnostic, Severity};
 pub use error::{Error, ErrorKind, Result};
 pub use fault::{Fault, Subject};
+pub(crate) use span::Lines;
 pub use span::{Location, Span};

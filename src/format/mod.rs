@@ -8,4 +8,5 @@ pub mod declarations;
 pub mod dxil;
 pub mod preprocessor;
 pub mod root_signature;
+pub mod rust;
 pub mod sm4;

@@ -11,6 +11,7 @@ mod disassemble;
 mod dxil;
 mod hashes;
 pub(crate) mod hlsl;
+pub(crate) mod host;
 mod library;
 mod lift;
 mod open;

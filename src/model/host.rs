@@ -135,9 +135,23 @@ pub struct Member {
     /// Its whole declaration, up to and with the `;` or `,` after it.
     #[serde(skip)]
     pub(crate) whole: Span,
-    /// The definition of the struct that declares it.
-    #[serde(skip)]
-    pub(crate) holder: Span,
+}
+
+impl Member {
+    /// How many elements it has. One that is no array has 1.
+    pub fn elements(&self) -> u32 {
+        self.dimensions.iter().fold(1, |count: u32, &length| count.saturating_mul(length))
+    }
+
+    /// The byte after its last.
+    pub fn end(&self) -> u32 {
+        self.offset.saturating_add(self.size)
+    }
+
+    /// Its type with its array lengths, such as `XMFLOAT4[2]`.
+    pub fn declared_type(&self) -> String {
+        self.dimensions.iter().fold(self.type_name.clone(), |text, length| format!("{text}[{length}]"))
+    }
 }
 
 /// An array of `D3D12_INPUT_ELEMENT_DESC` or `D3D11_INPUT_ELEMENT_DESC`.

@@ -1,12 +1,102 @@
 //! The program's structs against the shaders' buffers.
+//!
+//! `pairing` finds each buffer's struct, and `partners` each field's member. `compare` says where they diverge and what
+//! would mend that, and `correct` does it in the struct's own text.
 
+mod bytes;
+mod compare;
+mod correct;
+mod mend;
+mod names;
+mod pairing;
+mod partners;
 mod result;
+mod spelling;
 
 pub use result::{Correction, PairedBy, PairedRow, Piece, StructMatch};
 
-use super::{Check, Description};
-use crate::base::Result;
+use self::{
+    compare::Comparison,
+    pairing::{Candidate, Wanted},
+    partners::Part,
+};
+use super::{Check, Description, serving_slot};
+use crate::{
+    base::{Result, Severity, Subject, fault::rules, limits::Budget},
+    format::root_signature::Place,
+};
 
-pub(super) fn check(_: &mut Check, description: &Description<'_>) -> Result<()> {
-    description.state.each_pair().map(drop)
+rules! {
+    CONSTANTS = Warning 0 "struct-exceeds-root-constants" "Raise num32BitConstants, or set fewer values than the struct has.";
+}
+
+/// The bytes of the root constants that serve a buffer, if any do.
+fn root_constants(check: &Check, description: &Description<'_>, wanted: &Wanted<'_>) -> Option<u64> {
+    let root = description.shaders.get(check.root_signature?)?.root_signature.as_ref()?;
+    let shader = description.shaders.get(wanted.place.0)?;
+    let (binding, slots) = (shader.bindings.get(wanted.buffer.binding?)?, root.slots());
+    let Place::Constants(number) = serving_slot(&slots, binding, shader.entries.first()?.stage)?.place else { return None };
+    Some(4 * u64::from(root.parameters.get(number)?.constants))
+}
+
+fn check_pair(check: &mut Check, description: &Description<'_>, wanted: &Wanted<'_>, found: (Candidate<'_>, PairedBy), rereading: &Budget) {
+    /// Of one struct's warnings, so many are given.
+    const MOST: usize = 8;
+    let ((Candidate { host, position, own }, paired_by), Wanted { name, buffer, place, .. }) = (found, wanted);
+    let title = format!("{} against {name}", own.name);
+    if let Some(question) = &own.question {
+        let answer = question.type_name.as_ref().map(|name| format!(". Give its header, or state it, as in {name}=float3"));
+        check.skip("structs", format!("{title}: {}: {}{}", question.location, question.message, answer.unwrap_or_default()));
+        return check.questions.extend((!check.questions.contains(question)).then(|| question.clone()));
+    }
+    let steps = Budget::for_input(0);
+    let comparison = Comparison::of(own, buffer, &steps);
+    if let Err(error) = steps.spend(1) {
+        return check.skip("structs", format!("{title}: {error}"));
+    }
+    let unknown = buffer.fields.is_empty().then(|| "the fields were stripped from the shader".to_owned());
+    own.doubt.iter().chain(&unknown).for_each(|why| check.skip("structs", format!("{title} is not certain: {why}")));
+    let subjects = Vec::from_iter(buffer.binding.map(|binding| Subject::Binding { shader: place.0, binding }));
+    // What follows the first error follows from it.
+    let (error, warnings) = (comparison.first_error(), comparison.found.iter().take_while(|own| own.rule.severity != Severity::Error));
+    for divergence in error.into_iter().chain(warnings.take(MOST)) {
+        check.faults.push(divergence.rule.fault_at(host.locate(divergence.span), format!("{title}: {}", divergence.message), &subjects));
+    }
+    let beyond = root_constants(check, description, wanted).and_then(|given| {
+        Some((given, own.members.iter().find(|member| u64::from(member.end()) > given && !member.is_padding())?))
+    });
+    if let Some((given, member)) = beyond {
+        let message = format!("{title}: {} ends at byte {}, but the root constants hold {given}", member.name, member.end());
+        check.faults.push(CONSTANTS.fault_at(host.locate(member.span), message, &subjects));
+    }
+    check.structs.push(StructMatch {
+        name: own.name.clone(),
+        location: host.locate(own.span),
+        size: own.size,
+        shader: place.0,
+        buffer: place.1,
+        buffer_name: name.clone(),
+        buffer_size: buffer.size,
+        paired_by,
+        cause: error.map(|own| own.message.clone()),
+        correction: error.and_then(|_| correct::correct(host, position, buffer, rereading)),
+        rows: comparison.rows,
+    });
+}
+
+pub(super) fn check(check: &mut Check, description: &Description<'_>) -> Result<()> {
+    let (all, rereading) = (pairing::pair(description)?, Budget::for_input(0));
+    if description.hosts.iter().all(|host| host.structs.is_empty()) {
+        if !all.is_empty() {
+            check.skip("structs", "no file with the program's structs was given");
+        }
+        return Ok(());
+    }
+    for wanted in &all {
+        match &wanted.found {
+            Ok(found) => check_pair(check, description, wanted, *found, &rereading),
+            Err(why) => check.skip("structs", format!("{}: {why}", wanted.name)),
+        }
+    }
+    Ok(())
 }

@@ -84,8 +84,16 @@ fn numeric(name: &str, dialect: Dialect) -> Option<Numeric> {
     (!dialect.is_fxc || !stem.ends_with(b"_t")).then_some(Numeric::new(scalar, form))
 }
 
+/// An HLSL type by its name, where `half` has 16 bits.
+pub(super) fn numeric_named(name: &str) -> Option<Numeric> {
+    numeric(name, Dialect { has_native_16_bit: true, ..Dialect::default() })
+}
+
 /// `vector` and `matrix` are left to the caller.
 pub(super) fn find(name: &str, dialect: Dialect) -> Option<Base> {
+    if dialect.is_cpp {
+        return super::host_numbers::find(name);
+    }
     let object = || {
         let exact = TEMPLATES.split(' ').chain(OBJECTS.split(' ')).find(|known| *known == name);
         // FXC has `texture2D` and `textureCUBE` too.
@@ -105,7 +113,7 @@ pub(super) fn find(name: &str, dialect: Dialect) -> Option<Base> {
 
 /// What to say of a name that is no type.
 pub(super) fn why_unknown(name: &str, dialect: Dialect) -> String {
-    match numeric(name, Dialect { has_native_16_bit: true, is_fxc: false }) {
+    match numeric_named(name).filter(|_| !dialect.is_cpp) {
         Some(_) if dialect.is_fxc => format!("{name} needs Shader Model 6"),
         Some(_) => format!("{name} needs -enable-16bit-types"),
         None => format!("{name:.60} is not a type that is declared here"),

@@ -40,13 +40,13 @@ impl Parser<'_> {
         self.is_kind(0, Kind::Word) && self.is_kind(1, Kind::Word) && !is_in_expression && !is_compiled
     }
 
-    fn arguments_of_call(&mut self) -> Parsed<()> {
+    pub fn arguments_of_call(&mut self) -> Parsed<()> {
         const LONGEST: usize = 64;
         let (start, near) = (self.at, (0..LONGEST).map(|at| self.ahead(at)).take_while(|text| *text != ";"));
         if near.clone().any(|text| text == ">") {
             self.skip_angles()?;
         }
-        if self.at > start && matches!(self.peek(), "(" | "::" | ")") { Ok(()) } else { Err(self.expected("(")) }
+        if self.at > start && matches!(self.peek(), "(" | "::" | ")" | "{") { Ok(()) } else { Err(self.expected("(")) }
     }
 
     /// Reads an expression that must be a whole number. In a template's arguments, `>` ends it.
@@ -74,7 +74,7 @@ impl Parser<'_> {
         self.converted(&value?, variable.ty.clone())
     }
 
-    fn converted(&self, value: &Value, ty: Type) -> Parsed<Value> {
+    pub fn converted(&self, value: &Value, ty: Type) -> Parsed<Value> {
         let extent = self.since(self.at.saturating_sub(1));
         let count = self.unit.room(&ty, &extent)?.lanes;
         if count > MOST_LANES || value.only().is_none() && value.lanes.len() < count as usize {
@@ -120,7 +120,7 @@ impl Parser<'_> {
         left.apply(operator, right).ok_or_else(wrong)
     }
 
-    fn unary(&mut self) -> Parsed<Value> {
+    pub fn unary(&mut self) -> Parsed<Value> {
         let start = self.at;
         let (operator, left) = match self.peek() {
             "+" => ("+", 0),
@@ -188,7 +188,7 @@ impl Parser<'_> {
     }
 
     /// Reads a type that is known, and `close` after it.
-    fn known_type(&mut self, close: &str) -> Parsed<Type> {
+    pub fn known_type(&mut self, close: &str) -> Parsed<Type> {
         self.attempt(|parser| match parser.type_name()? {
             Type { base: Base::Unknown(fault), .. } => Err(fault),
             ty => parser.need(close).map(|()| ty),
@@ -197,6 +197,9 @@ impl Parser<'_> {
 
     fn primary(&mut self) -> Parsed<Value> {
         let (start, text) = (self.at, self.peek());
+        if let Some(value) = self.dialect.is_cpp.then(|| self.host_primary()).transpose()?.flatten() {
+            return Ok(value);
+        }
         if self.is_kind(0, Kind::Number) {
             let value = Value::literal(text).ok_or_else(|| self.expected("a number"));
             return value.inspect(|_| self.at += 1);

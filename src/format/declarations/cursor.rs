@@ -2,7 +2,7 @@
 
 use std::{ops::Range, rc::Rc};
 
-use super::{Dialect, Fault, Parsed, Unit, scope::Scope, template::Template};
+use super::{Attribute, packing::Packing, Dialect, Fault, Parsed, Unit, scope::Scope, template::Template};
 use crate::{
     base::limits::{self, Budget},
     format::preprocessor::{Kind, Position, Token},
@@ -22,10 +22,21 @@ pub(super) struct Parser<'t> {
     /// The `cbuffer` that is being read.
     pub block: Option<usize>,
     pub depth: u32,
+    pub packing: Packing,
+    /// In C++, what a macro before the next struct may ask of it.
+    pub leading: Vec<Attribute>,
+    /// In C++, the struct of the last `offsetof`.
+    pub measured: Option<usize>,
     pub budget: &'t Budget,
 }
 
 impl<'t> Parser<'t> {
+    pub fn new(tokens: &'t [Token], dialect: Dialect, budget: &'t Budget) -> Self {
+        let scopes = vec![Scope::default(), Scope { parent: Some(0), ..Scope::default() }];
+        let (unit, templates, orders, packing, leading) = Default::default();
+        Self { tokens, at: 0, dialect, orders, unit, scopes, scope: 0, templates, block: None, depth: 0, packing, leading, measured: None, budget }
+    }
+
     /// The token so many further on, or nothing at the end.
     pub fn ahead(&self, count: usize) -> &'t str {
         self.tokens.get(self.at + count).map_or("", |token| &token.text)
@@ -149,7 +160,7 @@ impl<'t> Parser<'t> {
 
     /// Passes over the rest of a declaration, to its `;` or to the end of its body.
     pub fn skip_declaration(&mut self) -> Parsed<()> {
-        self.skip_until(&[";", "{"])?;
+        self.skip_to_body()?;
         self.skip()
     }
 

@@ -138,7 +138,7 @@ impl Parser<'_> {
         Ok(variable)
     }
 
-    fn is_in_record(&self) -> bool {
+    pub fn is_in_record(&self) -> bool {
         self.scopes.get(self.scope).is_some_and(|scope| scope.is_record)
     }
 

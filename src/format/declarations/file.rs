@@ -3,26 +3,23 @@
 use super::{
     Block, Dialect, Function, Parsed, Unit, Variable, builtin,
     cursor::Parser,
-    scope::{GLOBAL, Meaning, Scope},
+    scope::{GLOBAL, Meaning},
 };
 use crate::{
     base::limits::{self, Budget},
     format::preprocessor::{self, Kind, Options, Token},
 };
 
-/// Reads as far as it can. [`Unit::fault`] says why it stopped before the end.
-pub fn read(text: Vec<Token>, dialect: Dialect, budget: &Budget) -> Unit {
-    let prelude = preprocessor::preprocess(builtin::PRELUDE, Options::new(limits::HLSL_BYTES));
+/// The tokens of a prelude and then of a text, and where the latter start. Each pragma goes to `follow`, with its place.
+pub(super) fn prepared(prelude: &str, text: Vec<Token>, mut follow: impl FnMut(&str, usize)) -> (Vec<Token>, usize) {
+    let prelude = preprocessor::preprocess(prelude, Options::new(limits::HLSL_BYTES));
     let mut tokens = prelude.map(|prelude| prelude.tokens).unwrap_or_default();
     // They lie nowhere in the text.
     tokens.iter_mut().for_each(|token| (token.at, token.site) = Default::default());
-    let (own, mut orders) = (tokens.len(), Vec::new());
+    let first = tokens.len();
     for token in text {
         match token.kind {
-            Kind::Pragma if token.text.starts_with("pack_matrix") => {
-                orders.push((tokens.len(), token.text.contains("row_major")))
-            }
-            Kind::Pragma => {}
+            Kind::Pragma => follow(&token.text, tokens.len()),
             _ if token.is(">>") => {
                 let half = token.respelled(Kind::Mark, ">");
                 tokens.extend([half.clone(), Token { at: half.at.after(1), has_space: false, ..half }]);
@@ -30,21 +27,15 @@ pub fn read(text: Vec<Token>, dialect: Dialect, budget: &Budget) -> Unit {
             _ => tokens.push(token),
         }
     }
-    let scopes = vec![Scope::default(), Scope { parent: Some(0), ..Scope::default() }];
-    let (unit, templates) = Default::default();
-    let mut parser = Parser {
-        tokens: &tokens,
-        at: 0,
-        dialect,
-        orders,
-        unit,
-        scopes,
-        scope: 0,
-        templates,
-        block: None,
-        depth: 0,
-        budget,
-    };
+    (tokens, first)
+}
+
+/// Reads as far as it can. [`Unit::fault`] says why it stopped before the end.
+pub fn read(text: Vec<Token>, dialect: Dialect, budget: &Budget) -> Unit {
+    let mut orders = Vec::new();
+    let follow = |pragma: &str, at| orders.extend(pragma.starts_with("pack_matrix").then(|| (at, pragma.contains("row_major"))));
+    let (tokens, own) = prepared(builtin::PRELUDE, text, follow);
+    let mut parser = Parser { orders, ..Parser::new(&tokens, dialect, budget) };
     while parser.at < tokens.len() && parser.unit.fault.is_none() {
         if parser.at <= own {
             (parser.scope, parser.unit.built_in) =
@@ -88,7 +79,8 @@ impl Parser<'_> {
                 None => {}
             }
         }
-        self.skip_until(&[";"])
+        self.skip_until(&[";"])?;
+        self.need(";")
     }
 
     fn declaration(&mut self) -> Parsed<()> {
@@ -129,7 +121,7 @@ impl Parser<'_> {
         self.look_up(&self.peek().into()).is_ok_and(|found| found.meaning.is_none())
     }
 
-    fn namespace(&mut self) -> Parsed<()> {
+    pub fn namespace(&mut self) -> Parsed<()> {
         self.at += 1;
         while let Some(name) = self.word() {
             if self.eat("=") {
@@ -144,7 +136,7 @@ impl Parser<'_> {
             self.scope = scope;
             self.eat("::");
         }
-        self.body(Self::declaration)
+        self.body(if self.dialect.is_cpp { Self::host_declaration } else { Self::declaration })
     }
 
     /// Reads a `cbuffer` or a `tbuffer`.

@@ -1,4 +1,4 @@
-//! The declarations in preprocessed HLSL, with their names looked up and their constants worked out.
+//! The declarations in preprocessed HLSL or C++, with their names looked up and their constants worked out.
 //!
 //! It reads in one pass, as the compilers do, and passes over function bodies. A template is kept as its tokens, and read
 //! again for each list of arguments. A type or a constant that cannot be known holds its [`Fault`], which counts only if
@@ -6,11 +6,14 @@
 
 mod builtin;
 mod constant;
+pub mod cpp;
 mod cursor;
 mod declarator;
 mod file;
 mod heap;
+mod host_numbers;
 mod number;
+mod packing;
 mod record;
 mod room;
 mod scope;
@@ -32,6 +35,7 @@ use crate::base::{Error, ErrorKind};
 /// What the compiler's flags change about the language.
 #[derive(Clone, Copy, Default)]
 pub struct Dialect {
+    pub is_cpp: bool,
     pub is_fxc: bool,
     pub has_native_16_bit: bool,
 }
@@ -42,11 +46,13 @@ pub struct Fault {
     pub extent: Range<Position>,
     pub kind: ErrorKind,
     pub message: Rc<str>,
+    /// In C++, the type that is not declared, if that is why.
+    pub type_name: Option<Rc<str>>,
 }
 
 impl Fault {
     pub fn new(extent: &Range<Position>, message: impl Into<Rc<str>>) -> Self {
-        Self { extent: extent.clone(), kind: ErrorKind::Malformed, message: message.into() }
+        Self { extent: extent.clone(), kind: ErrorKind::Malformed, message: message.into(), type_name: None }
     }
 
     pub fn of_limit(extent: &Range<Position>, error: &Error) -> Self {
@@ -104,6 +110,10 @@ pub struct Variable {
     pub block: Option<usize>,
     /// The whole declaration. Of several names in one, the later have only their own part.
     pub extent: Range<Position>,
+    /// In C++, the same with its initialiser and the `;` or `,` after it.
+    pub whole: Range<Position>,
+    /// In C++, its type as it is written.
+    pub spelled: Rc<str>,
 }
 
 impl Variable {
@@ -133,6 +143,8 @@ pub struct Record {
     /// Those that are not static.
     pub members: Vec<Variable>,
     pub is_interface: bool,
+    pub is_union: bool,
+    pub has_virtual: bool,
     /// `None` until its definition ends.
     pub room: Option<Parsed<Room>>,
     pub extent: Range<Position>,
@@ -166,6 +178,10 @@ pub struct Unit {
     pub functions: Vec<Function>,
     /// The variables that are taken from `ResourceDescriptorHeap`.
     pub from_heap: Vec<Variable>,
+    /// In C++, the arrays of input elements.
+    pub layouts: Vec<cpp::Layout>,
+    /// In C++, the first word that belongs to building a root signature.
+    pub builds_root_signature: Option<Position>,
     /// What ended the reading early.
     pub fault: Option<Fault>,
 }

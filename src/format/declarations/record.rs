@@ -6,7 +6,7 @@ use super::{Attribute, Base, Fault, Parsed, Record, Scalar, Type, Value, Variabl
 use crate::format::preprocessor::Kind;
 
 pub(super) fn is_record_word(word: &str) -> bool {
-    matches!(word, "struct" | "class" | "interface")
+    matches!(word, "struct" | "class" | "interface" | "union")
 }
 
 impl Parser<'_> {
@@ -22,6 +22,9 @@ impl Parser<'_> {
     /// Reads a type that starts with `struct`, `class` or `interface`, and perhaps defines it.
     pub fn record(&mut self) -> Parsed<Type> {
         let (start, is_interface) = (self.at, self.peek() == "interface");
+        if self.peek() == "union" {
+            return Err(self.fault("HLSL has no unions"));
+        }
         self.at += 1;
         let attributes = self.attributes()?;
         if self.is_kind(0, Kind::Word) && !matches!(self.ahead(1), "{" | ":" | ";" | "final") {
@@ -46,6 +49,9 @@ impl Parser<'_> {
 
     /// Reads the bases and the body.
     pub fn define_record(&mut self, id: usize, attributes: Vec<Attribute>, start: usize) -> Parsed<()> {
+        if self.dialect.is_cpp {
+            return self.define_host_record(id, attributes, start);
+        }
         let (scope, block) = (self.unit.records.get(id).map_or(self.scope, |own| own.scope), self.block.take());
         let (mut bases, mut members, mut unknown) = (Vec::new(), Vec::new(), None);
         self.eat("final");
@@ -162,7 +168,7 @@ impl Parser<'_> {
                 })
             })?;
         }
-        let ty = stated.unwrap_or(if has_negative { Scalar::INT } else { Scalar::UINT }.into());
+        let ty = stated.unwrap_or(if has_negative || self.dialect.is_cpp { Scalar::INT } else { Scalar::UINT }.into());
         self.declare_type(&name, Meaning::Type(ty.clone(), Some(scope)));
         Ok(ty)
     }

@@ -16,14 +16,34 @@ pub struct Room {
     /// Whether a texture or its like lies in it.
     pub has_objects: bool,
     /// The levels of structs in it.
-    depth: u32,
+    pub(super) depth: u32,
+    /// What only C++ has.
+    pub traits: Traits,
+}
+
+/// What a struct's room in C++ has besides its size and its alignment.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Traits {
+    /// Where each base starts.
+    pub bases: std::rc::Rc<[u32]>,
+    /// Whether it starts with a pointer to its virtual functions.
+    pub has_table: bool,
+    /// The alignment that an `alignas` in it asks for, which no packing lowers.
+    pub(super) required: u32,
+    /// Whether it has an `alignas` itself.
+    pub(super) is_aligned: bool,
+    /// Its size as a base, which is before its own `alignas` counts.
+    pub(super) base_size: u32,
+    /// Two empty structs must not meet at one address.
+    pub(super) starts_empty: bool,
+    pub(super) ends_empty: bool,
 }
 
 fn too_large(extent: &Range<Position>) -> Fault {
     Fault::new(extent, "this takes 2 GiB or more")
 }
 
-fn checked(size: u64, extent: &Range<Position>) -> Parsed<u32> {
+pub(super) fn checked(size: u64, extent: &Range<Position>) -> Parsed<u32> {
     i32::try_from(size).map(i32::cast_unsigned).map_err(|_| too_large(extent))
 }
 

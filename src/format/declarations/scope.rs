@@ -156,7 +156,7 @@ impl Parser<'_> {
                 let Some(template) = self.template_of(ty) else { return Ok(()) };
                 self.arguments()?.and_then(|arguments| self.instantiate(template, arguments, start))
             }
-            None if is_bare && (is_shape("vector") || is_shape("matrix")) => {
+            None if is_bare && !self.dialect.is_cpp && (is_shape("vector") || is_shape("matrix")) => {
                 let is_matrix = is_shape("matrix");
                 let arguments = if self.peek() == "<" { self.arguments()? } else { Ok(Vec::new()) };
                 arguments.and_then(|arguments| self.shape(is_matrix, &arguments, start))

@@ -16,6 +16,9 @@ const CONTEXTUAL: &str = "sample precise shared center globallycoherent reorderc
 impl Parser<'_> {
     /// Reads any `[…]` and `[[…]]`. The latter say nothing about Direct3D.
     pub fn attributes(&mut self) -> Parsed<Vec<Attribute>> {
+        if self.dialect.is_cpp {
+ return self.decorations();
+ }
         let mut attributes = Vec::new();
         while self.peek() == "[" {
             if self.ahead(1) == "[" {
@@ -81,6 +84,9 @@ impl Parser<'_> {
 
     /// Reads modifiers and a type, as a variable with no name.
     pub fn specifiers(&mut self) -> Parsed<Variable> {
+        if self.dialect.is_cpp {
+ return self.nested(Self::host_specifiers);
+ }
         let (mut head, mut ty) = (Variable::default(), None);
         loop {
             if let Some(modifier) = self.modifier(ty.is_some())? {
@@ -120,6 +126,7 @@ impl Parser<'_> {
     /// Reads a type that declares no name, as in a cast.
     pub fn type_name(&mut self) -> Parsed<Type> {
         let ty = self.specifiers()?.ty;
+        let ty = if self.dialect.is_cpp { self.pointers(ty) } else { ty };
         self.lengths(ty)
     }
 }

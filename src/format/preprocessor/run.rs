@@ -57,12 +57,14 @@ pub struct Options<'a> {
     pub is_long_string: fn(&str) -> bool,
     /// Whether each `#pragma` that is not the preprocessor's own becomes a token.
     pub keeps_pragmas: bool,
+    /// Whether `#error` and unknown directives are passed over, as they must be where the system's headers are missing.
+    pub is_lenient: bool,
 }
 
 impl Options<'_> {
     /// No defines, and no files.
     pub fn new(limit: Limit) -> Self {
-        Self { defines: &[], resolver: &|_| Ok(None), limit, is_long_string: |_| false, keeps_pragmas: false }
+        Self { defines: &[], resolver: &|_| Ok(None), limit, is_long_string: |_| false, keeps_pragmas: false, is_lenient: false }
     }
 }
 
@@ -87,6 +89,8 @@ pub struct Preprocessed {
     pub missing: Vec<MissingInclude>,
     /// The names that conditions found undefined, and where each was first tested.
     pub(crate) undefined: HashMap<Rc<str>, Position>,
+    /// Every such test.
+    pub(crate) tests: Vec<(Position, Rc<str>)>,
     /// For each macro, the names in all its definitions, even in those that a condition left out.
     pub(crate) mentions: HashMap<Rc<str>, Vec<Rc<str>>>,
     /// The name in each definition that took the place of another, with no `#undef`.
@@ -234,7 +238,7 @@ impl Reader<'_> {
             ("undef", Some(word)) if word.kind == Kind::Word => _ = expander.macros.remove(&word.text),
             ("undef", _) => return error("#undef needs a name"),
             ("include", _) => self.include(expander, hash.at, line)?,
-            ("error", _) => return error(&format!("#error {:.300}", spell(line))),
+            ("error", _) if !self.options.is_lenient => return error(&format!("#error {:.300}", spell(line))),
             ("pragma", Some(word)) if word.is("once") => {
                 self.guards.extend(self.frames.last().map(|frame| (frame.file.start, None)))
             }
@@ -243,7 +247,7 @@ impl Reader<'_> {
             }
             ("pragma", _) if self.options.keeps_pragmas => return Ok(Some(hash.respelled(Kind::Pragma, &spell(line)))),
             ("pragma" | "line" | "warning" | "import" | "using" | "ident" | "region" | "endregion", _) => {}
-            _ if name.kind == Kind::Number => {}
+            _ if name.kind == Kind::Number || self.options.is_lenient => {}
             (unknown, _) => return error(&format!("#{unknown:.60} is no directive")),
         }
         Ok(None)
@@ -311,7 +315,7 @@ impl Reader<'_> {
         let (holds, unknown) = match line.first() {
             _ if !name.ends_with("def") => {
                 let line = self.with_includes_tested(expander, line)?;
-                condition::holds(expander, line, at, !self.out.missing.is_empty())?
+                condition::holds(expander, line, at, self.options.is_lenient || !self.out.missing.is_empty())?
             }
             Some(word) if word.kind == Kind::Word => {
                 let is_defined = expander.is_defined(&word.text);
@@ -322,6 +326,7 @@ impl Reader<'_> {
         for name in unknown {
             let untested = self.out.missing.iter_mut().rev().take_while(|missing| missing.tested.is_none());
             untested.for_each(|missing| missing.tested = Some(name.clone()));
+            self.out.tests.push((at, name.clone()));
             self.out.undefined.entry(name).or_insert(at);
         }
         Ok(holds)
@@ -430,6 +435,7 @@ pub fn preprocess(text: &str, options: Options<'_>) -> Result<Preprocessed> {
         tokens,
         missing,
         undefined,
+        tests: Vec::new(),
         mentions,
         redefined,
         followers,

@@ -45,7 +45,7 @@ impl Text {
         (options.defines, options.resolver, options.keeps_pragmas) = (&defines, &noting, true);
         let mut tokens = preprocess(&unfenced(source), options)?;
         let is_fxc = model.is_some_and(|model| model.version.major < 6);
-        let dialect = Dialect { is_fxc, has_native_16_bit: flags.has_native_16_bit && !is_fxc };
+        let dialect = Dialect { is_cpp: false, is_fxc, has_native_16_bit: flags.has_native_16_bit && !is_fxc };
         let budget = Budget::for_input(4 * tokens.tokens.len());
         let unit = declarations::read(std::mem::take(&mut tokens.tokens), dialect, &budget);
         let named =
