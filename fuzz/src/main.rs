@@ -7,7 +7,7 @@
 use std::{fs, path::Path, sync::LazyLock};
 
 use dxlens::{Shader, ShaderFile, container::Container, root_signature::RootSignature};
-use dxlens_stress::{exercise, exercise_decompiler, exercise_root_signature, fixtures, zip};
+use dxlens_stress::{FLAGS_LINE, exercise, exercise_decompiler, exercise_root_signature, fixtures, zip};
 use libfuzzer_sys::{Corpus, fuzz_target};
 
 struct Target {
@@ -63,6 +63,15 @@ const TARGETS: &[Target] = &[
             RootSignature::parse(str::from_utf8(data).ok()?, None).iter().for_each(exercise_root_signature);
             Some(())
         },
+    },
+    Target {
+        name: "hlsl",
+        seeds: |file| {
+            let text = str::from_utf8(file).unwrap_or_default();
+            let builds = text.lines().filter_map(|line| line.strip_prefix("// build ")?.split_once(':'));
+            builds.map(|(_, flags)| format!("{FLAGS_LINE}{flags}\n{text}").into()).collect()
+        },
+        run: |data| starting(data, &[FLAGS_LINE.as_bytes()]),
     },
     Target { name: "intake", seeds: wrappers, run: |data| (!Shader::is_bare(data)).then(|| drop(exercise(data))) },
 ];

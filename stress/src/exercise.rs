@@ -26,10 +26,19 @@ use wasm_bindgen::prelude::wasm_bindgen;
 /// Of a file's shaders, and of a shader's functions, this many go through every view.
 const MOST: usize = 3;
 
+/// A file that starts so is HLSL source, and the rest of that line is a compiler's flags.
+pub const FLAGS_LINE: &str = "// flags";
+
 /// Gives every error that the file causes, one to a line.
 #[cfg_attr(target_family = "wasm", wasm_bindgen)]
 pub fn exercise(file: &[u8]) -> String {
     let (mut errors, mut earlier) = (String::new(), None::<ShaderFile>);
+    if let Some(text) = str::from_utf8(file).ok().filter(|text| text.starts_with(FLAGS_LINE)) {
+        let flags = Vec::from_iter(text.lines().take(1).flat_map(str::split_whitespace).skip(2).map(String::from));
+        let read = ShaderFile::read_hlsl("a.hlsl", text, &flags, &|_| Ok(None));
+        black_box(dxlens::hlsl::offers(text, &flags, &|_| Ok(None)));
+        return read.map(|file| show(&file, None, &mut errors)).map_or_else(|error| format!("{error}\n"), |()| errors);
+    }
     intake::walk(&file, &mut |found| {
         summarize(&found);
         let is_among_first = found.origin.index.is_none_or(|index| index < MOST);
@@ -37,7 +46,9 @@ pub fn exercise(file: &[u8]) -> String {
             if is_among_first {
                 let stored = &file[found.place.range().start as usize..found.place.range().end as usize];
                 assert_eq!(found.place.read(stored).as_deref(), Ok(bytes), "a shader is not where its place says");
-                earlier = Some(show(bytes, earlier.as_ref(), &mut errors)?);
+                let file = ShaderFile::read(bytes, Default::default())?;
+                show(&file, earlier.as_ref(), &mut errors);
+                earlier = Some(file);
             }
             Ok(())
         });
@@ -60,9 +71,8 @@ fn summarize(found: &Found<'_>) {
     assert_printable(&String::from_utf8(catalog::csv([&row], true)).expect("CSV is UTF-8").replace("\r\n", "\n"));
 }
 
-fn show(bytes: &[u8], earlier: Option<&ShaderFile>, errors: &mut String) -> dxlens::Result<ShaderFile> {
-    let file = ShaderFile::read(bytes, Default::default())?;
-    let shader = file.shader();
+fn show(file: &ShaderFile, earlier: Option<&ShaderFile>, errors: &mut String) {
+    let (shader, bytes) = (file.shader(), file.bytes());
     let damage = shader.diagnostics.iter().filter(|found| found.severity == Severity::Error);
     errors.extend(damage.map(|found| format!("{}\n", found.message)));
     let code = file.code();
@@ -71,17 +81,19 @@ fn show(bytes: &[u8], earlier: Option<&ShaderFile>, errors: &mut String) -> dxle
             errors.extend(code.listing.damage().iter().map(|error| format!("{error}\n")));
             show_code(shader, code);
             // It refuses some sound files, so what it says is no sign of damage.
-            black_box(exercise_decompiler(&file));
+            black_box(exercise_decompiler(file));
         }
-        Err(error) => errors.extend(shader.profile.as_ref().map(|_| format!("{error}\n"))),
+        Err(error) => {
+            errors.extend(shader.profile.as_ref().filter(|_| !shader.is_source()).map(|_| format!("{error}\n")))
+        }
     }
     let program = code.as_ref().ok().map(|code| &code.program);
     serde_json::to_writer(std::io::sink(), &Report::new(shader).with_program(program)).expect("a report is JSON");
     assert_printable(&text::document(&compose::report(shader, program)));
 
-    let compared = [earlier.unwrap_or(&file), &file];
+    let compared = [earlier.unwrap_or(file), file];
     let pair = compared.map(ShaderFile::shader);
-    let hlsl = Hlsl::of(&file);
+    let hlsl = Hlsl::of(file);
     hlsl.iter().zip(&code).for_each(|(hlsl, code)| show_hlsl(shader, code, hlsl));
     let difference = Difference::of([earlier.map(Hlsl::of).as_ref().unwrap_or(&hlsl), &hlsl]);
     let scene = Scene {
@@ -90,7 +102,7 @@ fn show(bytes: &[u8], earlier: Option<&ShaderFile>, errors: &mut String) -> dxle
         pipeline: if earlier.is_some() { pair.into() } else { vec![shader] },
         compared: Some(compared),
         is_live: true,
-        ..Scene::of_file(&file, shader.entries.len().saturating_sub(1))
+        ..Scene::of_file(file, shader.entries.len().saturating_sub(1))
     };
     for &view in View::ALL {
         let figure = compose::view(&scene, view);
@@ -110,7 +122,6 @@ fn show(bytes: &[u8], earlier: Option<&ShaderFile>, errors: &mut String) -> dxle
     assert_eq!(analysis::diff([shader; 2], [program; 2]).changes, [], "a shader differs from itself");
     let generated = analysis::generate_root_signature(&[shader]).ok();
     shader.root_signature.iter().chain(&generated).for_each(exercise_root_signature);
-    Ok(file)
 }
 
 fn show_code(shader: &Shader, code: &Code) {

@@ -28,6 +28,9 @@ mod export;
 mod faults;
 mod floors;
 mod forms;
+#[cfg(feature = "cli")]
+mod hlsl_commands;
+mod hlsl_source;
 mod hlsl_view;
 mod intake;
 mod libraries;

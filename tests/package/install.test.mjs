@@ -53,6 +53,23 @@ async function assertInstalls(folder, source) {
   assert.deepEqual(JSON.parse(run(folder, "node use.js")), JSON.parse(printed));
 }
 
+test("JavaScript reads HLSL source with flags and includes", async () => {
+  const { check, diff, inspect, structs } = await import(pathToFileURL(join(ROOT, "dist/api.js")).href);
+  const source = `#include "common/frame.h"
+    float4 VS(out float2 uv : UV) : SV_Position { return 0; }
+    float4 PS(float2 uv : UV) : SV_Target { return 0; }`;
+  const includes = { "common/frame.h": "cbuffer Frame { float a[N]; float3 eye; }" };
+  const report = await inspect(source, { flags: "-T ps_6_0 -E PS -DN=2", includes });
+  assert.deepEqual([report.form, report.buffers[0].fields[1].offset], ["source", 20]);
+  assert.match(await structs(source, { flags: ["-DN=1"], includes }), /float eye\[3\]/);
+  const [vertex, pixel] = ["-T vs_6_0 -E VS -DN=1", "-T ps_6_0 -E PS -DN=2"].map((flags) => ({ source, flags }));
+  const { faults } = await check([vertex, pixel], { includes });
+  assert.equal(faults[0].rule, "register-mismatch");
+  const { changes } = await diff({ source, flags: "-DN=1" }, { source, flags: "-DN=2" }, { includes });
+  assert.ok(changes.some(({ path }) => path === "buffers.Frame.eye.offset"));
+  await assert.rejects(inspect(source), /line 1, column 1: "common\/frame.h" is not found/);
+});
+
 test("npm's tarball gives the API, its types and the server", async (t) => {
   const folder = await project(t);
   // `dist/` is already built.

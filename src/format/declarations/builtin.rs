@@ -41,6 +41,10 @@ pub(super) const PRELUDE: &str = "struct RayDesc { float3 Origin; float TMin; fl
         RAYTRACING_PIPELINE_FLAG_NONE = 0, RAYTRACING_PIPELINE_FLAG_SKIP_TRIANGLES = 256,
         RAYTRACING_PIPELINE_FLAG_SKIP_PROCEDURAL_PRIMITIVES = 512, RAYTRACING_PIPELINE_FLAG_ALLOW_OPACITY_MICROMAPS = 1024 };";
 
+pub(super) fn is_record_word(word: &str) -> bool {
+    matches!(word, "struct" | "class" | "interface")
+}
+
 pub(super) fn takes_arguments(name: &str) -> bool {
     TEMPLATES.split(' ').any(|known| known == name)
 }

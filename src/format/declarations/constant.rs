@@ -1,6 +1,6 @@
 //! Constant expressions: in array lengths, attributes, enums and `static const`.
 
-use super::{Base, Fault, Number, Parsed, Scalar, Type, Value, Variable, cursor::Parser, scope::Meaning};
+use super::{Base, Fault, Number, Parsed, Scalar, Type, Value, Variable, cursor::Parser, names::Meaning};
 use crate::format::preprocessor::{Kind, OPERATORS};
 
 /// A constant of more numbers is not kept.
@@ -33,7 +33,7 @@ impl Parser<'_> {
     }
 
     /// Whether a type and a name follow, as they do in no expression.
-    fn starts_declaration(&self) -> bool {
+    pub fn starts_declaration(&self) -> bool {
         let is_in_expression =
             matches!(self.peek(), "compile" | "unsigned" | "typename" | "template" | "sizeof" | "new");
         let is_compiled = self.tokens.get(self.at.wrapping_sub(1)).is_some_and(|last| last.is("compile"));

@@ -2,7 +2,10 @@
 
 use std::{ops::Range, rc::Rc};
 
-use super::{Dialect, Fault, Parsed, Unit, scope::Scope, template::Template};
+use super::{
+    Dialect, Fault, Parsed, Unit,
+    names::{Scope, Template},
+};
 use crate::{
     base::limits::{self, Budget},
     format::preprocessor::{Kind, Position, Token},

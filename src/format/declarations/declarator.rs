@@ -1,6 +1,6 @@
 //! A declared name and what follows it: array lengths, semantics, registers and the initialiser.
 
-use super::{Base, Fault, Parsed, Register, Type, Variable, cursor::Parser, scope::Meaning};
+use super::{Base, Fault, Parsed, Register, Type, Variable, cursor::Parser, names::Meaning};
 use crate::{base::limits, format::preprocessor::Kind};
 
 /// `t3` as its letter and its number.
@@ -81,7 +81,7 @@ impl Parser<'_> {
             };
             let (start, word) = (self.at, self.peek());
             let may_be_width = !self.dialect.is_fxc && self.is_in_record();
- let is_width = !self.is_kind(0, Kind::Word) || word == "sizeof" || may_be_width && is_constant(self)?;
+            let is_width = !self.is_kind(0, Kind::Word) || word == "sizeof" || may_be_width && is_constant(self)?;
             self.at = start + usize::from(!is_width);
             match word {
                 _ if is_width => {

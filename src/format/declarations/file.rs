@@ -3,7 +3,8 @@
 use super::{
     Block, Dialect, Function, Parsed, Unit, Variable, builtin,
     cursor::Parser,
-    scope::{GLOBAL, Meaning, Scope},
+    names::{Meaning, Scope},
+    scope::GLOBAL,
 };
 use crate::{
     base::limits::{self, Budget},
@@ -118,7 +119,11 @@ impl Parser<'_> {
         match self.attempt(|parser| parser.declarators(&head, start)) {
             Ok(declared) => self.unit.uniforms.extend(declared.into_iter().filter(|own| !is_own(own))),
             // The application does not see it, so it need not be understood.
-            Err(fault) if is_own(&head) => self.skip_until(&[";"]).map_err(|_| fault)?,
+            Err(fault) if is_own(&head) => {
+                while self.peek() != ";" {
+                    self.skip().ok().filter(|()| !self.starts_declaration()).ok_or_else(|| fault.clone())?;
+                }
+            }
             Err(fault) => return Err(fault),
         }
         Ok(())

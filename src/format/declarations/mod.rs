@@ -10,6 +10,7 @@ mod cursor;
 mod declarator;
 mod file;
 mod heap;
+mod names;
 mod number;
 mod record;
 mod room;

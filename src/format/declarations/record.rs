@@ -2,12 +2,8 @@
 
 use std::rc::Rc;
 
-use super::{Attribute, Base, Fault, Parsed, Record, Scalar, Type, Value, Variable, cursor::Parser, scope::Meaning};
+use super::{Attribute, Base, Fault, Parsed, Record, Scalar, Type, Value, Variable, cursor::Parser, names::Meaning};
 use crate::format::preprocessor::Kind;
-
-pub(super) fn is_record_word(word: &str) -> bool {
-    matches!(word, "struct" | "class" | "interface")
-}
 
 impl Parser<'_> {
     pub fn new_record(&mut self, own_name: &Rc<str>, spelled: &str) -> Parsed<usize> {

@@ -1,33 +1,13 @@
 //! What names mean: namespaces, the insides of structs and enums, and templates' parameters.
 
-use std::{
-    collections::{HashMap, HashSet},
-    rc::Rc,
+use std::{collections::HashSet, rc::Rc};
+
+use super::{
+    Argument, Base, Parsed, Type, Value, builtin,
+    cursor::Parser,
+    names::{Meaning, Scope},
 };
-
-use super::{Argument, Base, Parsed, Type, Value, builtin, cursor::Parser};
 use crate::format::preprocessor::Kind;
-
-#[derive(Clone)]
-pub(super) enum Meaning {
-    /// With the scope of its members, if it is an enum.
-    Type(Type, Option<usize>),
-    Namespace(usize),
-    Template(usize),
-}
-
-/// Types and values are kept apart, so a variable may be named as its type is.
-#[derive(Default)]
-pub(super) struct Scope {
-    pub parent: Option<usize>,
-    /// Such as `outer::inner::`.
-    pub prefix: Rc<str>,
-    pub types: HashMap<Rc<str>, Meaning>,
-    pub values: HashMap<Rc<str>, Parsed<Value>>,
-    /// Base classes, and what `using namespace` names.
-    pub imports: Vec<usize>,
-    pub is_record: bool,
-}
 
 /// What a name with its qualifiers and arguments comes to. Either may be missing.
 #[derive(Default)]
@@ -141,8 +121,9 @@ impl Parser<'_> {
         let is_shape =
             |shape: &str| *found.name == *shape || self.dialect.is_fxc && found.name.eq_ignore_ascii_case(shape);
         let ty = match &found.meaning {
-            &Some(Meaning::Template(template)) if self.peek() == "<" => {
-                let arguments = self.arguments()?;
+            // HLSL lets `<>` be left out.
+            &Some(Meaning::Template(template)) if self.peek() != ";" => {
+                let arguments = if self.peek() == "<" { self.arguments()? } else { Ok(Vec::new()) };
                 arguments.and_then(|arguments| self.instantiate(template, arguments, start))
             }
             Some(Meaning::Type(Type { base: Base::Object(name, own), .. }, _))

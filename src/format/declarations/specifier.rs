@@ -1,8 +1,8 @@
 //! What comes before a declared name: attributes, modifiers and the type.
 
 use super::{
-    Attribute, AttributeArgument, Base, Class, Fault, Form, Parsed, Scalar, Type, Variable, builtin, cursor::Parser,
-    record::is_record_word, scope::Meaning,
+    Attribute, AttributeArgument, Base, Class, Fault, Form, Parsed, Scalar, Type, Variable, builtin,
+    builtin::is_record_word, cursor::Parser, names::Meaning,
 };
 use crate::format::preprocessor::Kind;
 

@@ -3,39 +3,11 @@
 use std::{collections::HashMap, rc::Rc};
 
 use super::{
-    Argument, Base, Fault, Form, Numeric, Parsed, Scalar, Type, Value, cursor::Parser, record::is_record_word,
-    scope::Meaning,
+    Argument, Base, Fault, Form, Numeric, Parsed, Scalar, Type, Value,
+    builtin::is_record_word,
+    cursor::Parser,
+    names::{Meaning, Parameter, Pattern, Template},
 };
-
-#[derive(Clone)]
-struct Parameter {
-    name: Rc<str>,
-    /// A number's type.
-    ty: Option<Type>,
-    /// The first token of its default.
-    default: Option<usize>,
-}
-
-/// The tokens of a definition, and what they are read with.
-#[derive(Clone, Default)]
-struct Pattern {
-    parameters: Vec<Parameter>,
-    /// The first token of the arguments that a specialisation is for.
-    arguments: usize,
-    /// The first token after `template<…>`.
-    start: Option<usize>,
-}
-
-#[derive(Default)]
-pub(super) struct Template {
-    name: Rc<str>,
-    scope: usize,
-    primary: Pattern,
-    /// Those for which all arguments are given, by the arguments' key.
-    special: HashMap<String, usize>,
-    partial: Vec<Pattern>,
-    instances: HashMap<String, Type>,
-}
 
 /// Two lists of arguments have the same key if they are the same.
 fn key(arguments: &[Argument]) -> String {

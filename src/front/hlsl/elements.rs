@@ -112,7 +112,8 @@ impl<'r, 'a> Signature<'r, 'a> {
             self.reader.spend(16, &variable.extent)?;
             self.opens = Some(Opening::Struct);
             // Bit-fields that share an integer are one element.
-            let members = record.members.iter().zip(&*places).filter(|(own, place)| place.1 == 0 && own.width != Some(0));
+            let members =
+                record.members.iter().zip(&*places).filter(|(own, place)| place.1 == 0 && own.width != Some(0));
             for (position, member) in bases.iter().chain(members.map(|own| own.0)).enumerate() {
                 self.path.push(position);
                 self.walk(member, &member.ty, outer.clone())?;
@@ -263,10 +264,10 @@ impl<'r, 'a> Signature<'r, 'a> {
     pub fn finish(self) -> Parsed<Vec<Element>> {
         self.check_repeats()?;
         let Reader { flags, shader, .. } = self.reader;
-        // Each render target is an element of its own.
+        // Each render target is an element of its own, from an array's last.
         let split = |(element, variable): (Element, Variable)| {
             let all = if element.system_value == SystemValue::TARGET { rows(element) } else { vec![element] };
-            all.into_iter().map(move |element| (element, variable.clone()))
+            all.into_iter().rev().map(move |element| (element, variable.clone()))
         };
         let (mut elements, variables): (Vec<_>, Vec<_>) = self.elements.into_iter().flat_map(split).unzip();
         let packer = match shader.format {

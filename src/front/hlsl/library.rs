@@ -25,7 +25,9 @@ impl Reader<'_> {
                 None => continue,
             };
             self.spend(4096 * names.len(), &function.head.extent)?;
-            self.shader.entries.extend(names.into_iter().map(|name| Entry { name: Some(name.into()), ..entry.clone() }));
+            self.shader
+                .entries
+                .extend(names.into_iter().map(|name| Entry { name: Some(name.into()), ..entry.clone() }));
         }
         if !self.is_fxc() {
             // DXC sorts them by their symbols, and those of ray tracing start with a mark.

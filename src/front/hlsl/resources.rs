@@ -73,7 +73,8 @@ impl Reader<'_> {
         let stated = self.register(owner, &[resource.class.letter()]);
         let register = stated.and_then(|own| own.slot?.1.checked_add(taken?));
         // A library leaves even the space to the linker.
-        let otherwise = self.flags.auto_binding_space.filter(|_| &*owner.name != "$Globals").or((!self.is_library()).then_some(0));
+        let otherwise =
+            self.flags.auto_binding_space.filter(|_| &*owner.name != "$Globals").or((!self.is_library()).then_some(0));
         Binding {
             name: Some(owner.name.to_string()),
             space: stated.and_then(|own| own.space).or(register.map(|_| 0)).or(otherwise),
@@ -174,9 +175,11 @@ impl Reader<'_> {
             let elements = self.elements_of(&Variable { registers, ..owner.clone() }).ok_or_else(many)?;
             return elements.iter().try_for_each(|element| self.resources_in(element, taken, found));
         }
-        let bases = record.bases.iter().map(|&id| (owner.name.clone(), Base::Record(id).into(), &owner.modifiers));
+        let inherited = || if self.is_fxc() { format!("{}.$super", owner.name).into() } else { owner.name.clone() };
+        let bases = record.bases.iter().map(|&id| (inherited(), Base::Record(id).into(), &owner.modifiers));
         let members = record.members.iter().filter(|own| own.ty.numeric().is_none());
-        let members = members.map(|own| (format!("{}.{}", owner.name, own.name).into(), own.ty.clone(), &own.modifiers));
+        let members =
+            members.map(|own| (format!("{}.{}", owner.name, own.name).into(), own.ty.clone(), &own.modifiers));
         for (name, ty, modifiers) in bases.chain(members) {
             self.resources_in(&Variable { name, ty, modifiers: modifiers.clone(), ..owner.clone() }, taken, found)?;
         }
@@ -195,7 +198,9 @@ impl Reader<'_> {
         owner.ty.count().filter(|&count| count <= MOST && !owner.ty.lengths.is_empty())?;
         let mut names = vec![owner.name.to_string()];
         for &length in owner.ty.lengths.iter().flatten() {
-            let indexed = |name: &String, index| if self.is_fxc() { format!("{name}[{index}]") } else { format!("{name}.{index}") };
+            let indexed = |name: &String, index| {
+                if self.is_fxc() { format!("{name}[{index}]") } else { format!("{name}.{index}") }
+            };
             names = names.iter().flat_map(|name| (0..length).map(move |index| indexed(name, index))).collect();
         }
         let element = |name: String| Variable { name: name.into(), ty: owner.ty.base.clone().into(), ..owner.clone() };
@@ -233,7 +238,8 @@ impl Reader<'_> {
         fields.sort_by_cached_key(|own| u64::from(own.packed_at.is_none()));
         let is_mixed = fields.last().is_some_and(|own| own.packed_at.is_none());
         if is_mixed && !self.lists_each_element() && !fields.iter().filter_map(|own| own.packed_at).is_sorted() {
-            let message = "dxlens cannot place globals for 5.1 where only some have a register(cN), and those are out of order";
+            let message =
+                "dxlens cannot place globals for 5.1 where only some have a register(cN), and those are out of order";
             return Err(Fault::new(&Default::default(), message));
         }
         Ok(fields)

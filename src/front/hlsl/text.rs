@@ -57,7 +57,9 @@ impl Text {
 
     /// Refuses a text that lacks an included file, since any declaration may depend on that.
     pub fn check_includes(&self) -> Result<()> {
-        self.tokens.missing.first().map_or(Ok(()), |missing| {
+        // DXC has these built in. They declare only templates, and a use of one is refused where it matters.
+        let own = ["<dx/linalg.h>", "<enable_if>", "<type_traits>", "<vector_utils>"];
+        self.tokens.missing.iter().find(|missing| !own.contains(&&*missing.name)).map_or(Ok(()), |missing| {
             let message = format!("{} is not found. Give its folder with -I, or in the page drop it too", missing.name);
             Err(self.error(&Fault::new(&(missing.at..missing.at.after("#include".len())), message)))
         })

@@ -38,6 +38,11 @@ pub fn verdict(shader: &Shader) -> Verdict {
         _ if shader.has_errors() => {
             (Some(Error), "Damaged: it will not load", "Some of its bytes cannot be read. The rest is shown.")
         }
+        _ if shader.is_source() => (
+            Some(Note),
+            "HLSL source",
+            "Its declarations are read. What the code uses, and so the resources that survive and the registers that they are given, only a compiler knows.",
+        ),
         _ if super::source::is_slim(shader) => (
             Some(Note),
             "A PDB",
@@ -99,6 +104,8 @@ pub fn verdict(shader: &Shader) -> Verdict {
 /// The stage, model and format, such as `Pixel · SM 6.6 · DXIL`.
 pub fn kind(shader: &Shader, entry: Option<&Entry>) -> String {
     let format = match shader.format {
+        _ if shader.is_source() && shader.model.is_none() => return "HLSL source".into(),
+        _ if shader.is_source() => "source",
         Format::Dxil => "DXIL",
         Format::Dxbc => "DXBC",
         Format::D3d9 => "token stream",
@@ -260,7 +267,7 @@ fn needs(features: Features, entries: &[Entry]) -> String {
 /// What an entry declares, and what the shader needs from the device.
 pub fn state(shader: &Shader, entry: Option<&Entry>) -> Facts {
     let mut facts = Facts::default();
-    if shader.profile.is_some() {
+    if shader.profile.is_some() && !shader.is_source() {
         // A library is loaded whole, whichever entry is shown.
         let of_entries = shader.entries.iter().filter_map(|entry| entry.features);
         let all = needs(of_entries.fold(shader.features.unwrap_or_default(), |all, own| all | own), &shader.entries);

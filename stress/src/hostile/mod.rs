@@ -6,6 +6,7 @@ mod code;
 mod dxil;
 mod graphs;
 mod parts;
+mod sources;
 mod texts;
 
 pub use graphs::{GRAPHS, Graph};
@@ -37,7 +38,7 @@ const fn linear(name: &'static str, usual: u32, build: fn(u32) -> Vec<u8>) -> Ca
 
 /// Every case.
 pub fn cases() -> impl Iterator<Item = &'static Case> {
-    [dxil::CASES, graphs::CASES, parts::CASES, texts::CASES, archives::CASES].into_iter().flatten()
+    [dxil::CASES, graphs::CASES, parts::CASES, texts::CASES, sources::CASES, archives::CASES].into_iter().flatten()
 }
 
 impl Case {

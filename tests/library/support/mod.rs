@@ -36,6 +36,17 @@ pub fn with_part(original: &[u8], name: &str, data: &[u8]) -> Vec<u8> {
     dxlens_stress::hostile::container(&parts)
 }
 
+/// A folder of this name with nothing but these files.
+pub fn folder_with(name: &str, files: &[(&str, impl AsRef<[u8]>)]) -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    let _ = fs::remove_dir_all(&folder);
+    for (name, contents) in files {
+        fs::create_dir_all(folder.join(name).parent().unwrap()).unwrap();
+        fs::write(folder.join(name), contents).unwrap();
+    }
+    folder
+}
+
 /// Every file under a folder, in order.
 pub fn files_under(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
