@@ -26,6 +26,15 @@ pub fn diff_files(files: [&ShaderFile; 2]) -> Result<Diff> {
             return Err(Error::malformed(message));
         }
     }
+    let [before, after] = files.map(ShaderFile::shader);
+    if [(before, after), (after, before)]
+        .iter()
+        .any(|(own, other)| own.is_source() && own.profile.is_none() && other.profile.is_some())
+    {
+        return Err(Error::foreign(
+            "one side is a shader, and the other HLSL source with no profile. Give it one, as with -T",
+        ));
+    }
     let mut diff = interface(files.map(ShaderFile::shader));
     if files.iter().any(|file| file.shader().is_source()) {
         if diff.changes.is_empty() {
