@@ -2,7 +2,7 @@
 
 use std::{ops::Range, rc::Rc};
 
-use super::{Attribute, packing::Packing, Dialect, Fault, Parsed, Unit, scope::Scope, template::Template};
+use super::{Attribute, Dialect, Fault, Parsed, Unit, names::{Scope, Template}, packing::Packing};
 use crate::{
     base::limits::{self, Budget},
     format::preprocessor::{Kind, Position, Token},

@@ -1,6 +1,6 @@
 //! A declared name and what follows it: array lengths, semantics, registers and the initialiser.
 
-use super::{Base, Fault, Parsed, Register, Type, Variable, cursor::Parser, scope::Meaning};
+use super::{Base, Fault, Parsed, Register, Type, Variable, cursor::Parser, names::Meaning};
 use crate::{base::limits, format::preprocessor::Kind};
 
 /// `t3` as its letter and its number.

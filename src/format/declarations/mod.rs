@@ -12,6 +12,7 @@ mod declarator;
 mod file;
 mod heap;
 mod host_numbers;
+mod names;
 mod number;
 mod packing;
 mod record;

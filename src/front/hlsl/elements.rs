@@ -264,10 +264,10 @@ impl<'r, 'a> Signature<'r, 'a> {
     pub fn finish(self) -> Parsed<Vec<Element>> {
         self.check_repeats()?;
         let Reader { flags, shader, .. } = self.reader;
-        // Each render target is an element of its own.
+        // Each render target is an element of its own, from an array's last.
         let split = |(element, variable): (Element, Variable)| {
             let all = if element.system_value == SystemValue::TARGET { rows(element) } else { vec![element] };
-            all.into_iter().map(move |element| (element, variable.clone()))
+            all.into_iter().rev().map(move |element| (element, variable.clone()))
         };
         let (mut elements, variables): (Vec<_>, Vec<_>) = self.elements.into_iter().flat_map(split).unzip();
         let packer = match shader.format {

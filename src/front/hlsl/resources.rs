@@ -175,7 +175,8 @@ impl Reader<'_> {
             let elements = self.elements_of(&Variable { registers, ..owner.clone() }).ok_or_else(many)?;
             return elements.iter().try_for_each(|element| self.resources_in(element, taken, found));
         }
-        let bases = record.bases.iter().map(|&id| (owner.name.clone(), Base::Record(id).into(), &owner.modifiers));
+        let inherited = || if self.is_fxc() { format!("{}.$super", owner.name).into() } else { owner.name.clone() };
+        let bases = record.bases.iter().map(|&id| (inherited(), Base::Record(id).into(), &owner.modifiers));
         let members = record.members.iter().filter(|own| own.ty.numeric().is_none());
         let members =
             members.map(|own| (format!("{}.{}", owner.name, own.name).into(), own.ty.clone(), &own.modifiers));
