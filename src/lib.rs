@@ -33,6 +33,8 @@ pub use base::{
     reader::StoredField,
 };
 pub use decompile::{Decompiled, Piece, decompile};
+#[doc(hidden)]
+pub use file::PipelineFile;
 pub use file::{ShaderFile, Unopened};
 #[doc(hidden)]
 pub use format::preprocessor;

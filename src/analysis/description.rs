@@ -54,8 +54,13 @@ pub(super) fn slot_of(side: &str) -> Option<u32> {
 }
 
 /// Checks the shaders, and the program's side against them. It fails if the state names what does not exist.
+///
+/// If nothing of the program's side is given, it is [`check_named`].
 pub fn check_pipeline(description: &Description<'_>) -> Result<Check> {
     let mut check = check_named(&description.shaders, &description.names);
+    if description.hosts.is_empty() && description.state == State::default() {
+        return Ok(check);
+    }
     structs::check(&mut check, description)?;
     check.sort_faults();
     Ok(check)

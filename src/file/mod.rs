@@ -1,6 +1,9 @@
 //! One opened shader. The page, the command line and JavaScript all hold this, and so follow one rule.
 
 mod hlsl;
+mod host;
+
+pub use host::PipelineFile;
 
 use std::{
     ops::ControlFlow,

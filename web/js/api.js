@@ -53,15 +53,18 @@ export const decompile = (bytes, options) =>
     return options?.diagnostics ? decompiled : decompiled.text;
   });
 
-/** @typedef {SourceOptions & { name?: string | string[], defines?: string[] }} TextOptions */
+/** @typedef {SourceOptions & { name?: string | string[], defines?: string[], types?: string[] } & State} TextOptions */
+/** @typedef {{ rtv?: string | string[], dsv?: string, topology?: string, dualSource?: boolean, layout?: string, pairs?: string[] }} State */
 
 /** @type {(...given: (Input | Input[] | TextOptions)[]) => Promise<object>} */
 export const check = (...given) =>
   run((wasm) => {
     const hasOptions = Array.isArray(given[0]) && Object.prototype.toString.call(given[1]) === "[object Object]";
-    const { name = [], defines = [], ...options } = /** @type {TextOptions} */ (hasOptions ? given.splice(1, 1)[0] : {});
+    const options = /** @type {TextOptions} */ (hasOptions ? given.splice(1, 1)[0] : {});
+    const { name = [], defines = [], types = [], rtv, dsv, topology, dualSource, layout, pairs = [] } = options;
+    const state = { rtv: rtv === undefined ? rtv : [rtv].flat(), dsv, topology, dualSource, layout, pairs };
     const files = /** @type {Input[]} */ (given.flat());
-    return wasm.check(files.map(asBytes), files.map((file) => reading(file, options)), [name].flat(), defines);
+    return wasm.check(files.map(asBytes), files.map((file) => reading(file, options)), [name].flat(), defines, types, state);
   });
 
 /** @type {(before: Input, after: Input, options?: SourceOptions) => Promise<object>} */
@@ -90,7 +93,7 @@ function reading(input, options) {
   const own = isSource(input) ? input : undefined;
   const flags = own?.flags ?? options?.flags ?? [];
   return {
-    name: own?.name ?? "source.hlsl",
+    name: own?.name,
     flags: typeof flags === "string" ? flags.split(/\s+/) : flags,
     includes: Object.entries({ ...options?.includes, ...own?.includes }),
   };

@@ -18,7 +18,7 @@ export interface Exports {
     send: (rows: Uint8Array<ArrayBuffer>, skipped: number, fraction: number) => void,
   ): void;
   reconstruct(bytes: Uint8Array, pdb: Uint8Array | undefined, isListing: boolean): Uint8Array<ArrayBuffer>;
-  check(files: Uint8Array[], readings: object[], names: string[], defines: string[]): object;
+  check(files: Uint8Array[], readings: object[], names: string[], defines: string[], types: string[], state: object): object;
   decompile(bytes: Uint8Array, index: number | undefined, entry: string | undefined): { text: string; diagnostics: object[] };
   diff(before: Uint8Array, first: object, after: Uint8Array, second: object): object;
   disassemble(bytes: Uint8Array, index: number | undefined): string;

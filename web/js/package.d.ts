@@ -15,7 +15,7 @@ export interface SourceOptions {
   includes?: Record<string, string>;
 }
 
-/** HLSL source with settings of its own. `name` is its path, beside which includes are looked for. */
+/** Source with settings of its own: HLSL, or for `check` C++ or Rust. `name` is its path, beside which includes are looked for. */
 export interface HlslSource extends SourceOptions {
   source: Bytes;
   name?: string;
@@ -53,8 +53,23 @@ export function structs(bytes: Bytes | HlslSource, options?: SourceOptions & { i
 /** The lines of `dxlens scan --json`, one for each shader in a file of any form. */
 export function scan(bytes: Bytes): Promise<Summary[]>;
 
-/** What `dxlens check --json` prints, for stages in any order and perhaps a root signature. */
+/** The rest of a pipeline's state, as the flags of `dxlens check` give it. What is left out is not checked. */
+export interface CheckState {
+  /** Each render target's format, such as `R8G8B8A8_UNORM`. */
+  rtv?: string | string[];
+  dsv?: string;
+  topology?: string;
+  dualSource?: boolean;
+  /** The input layout to take of several. */
+  layout?: string;
+  /** Each is `Struct=Buffer`, or `Struct=slot0`. */
+  pairs?: string[];
+  /** Types that no file defines, each as `Vec3=float3`. */
+  types?: string[];
+}
+
+/** What `dxlens check --json` prints, for stages in any order, perhaps a root signature, and the program's C++ or Rust. */
 export function check(files: (Bytes | HlslSource)[]): Promise<Check>;
 /** For a root signature in text, `name` picks one of several, and each of `defines` is `NAME` or `NAME=VALUE`. */
-export function check(files: (Bytes | HlslSource)[], options: SourceOptions & { name?: string | string[]; defines?: string[] }): Promise<Check>;
+export function check(files: (Bytes | HlslSource)[], options: SourceOptions & CheckState & { name?: string | string[]; defines?: string[] }): Promise<Check>;
 export function check(...files: (Bytes | HlslSource)[]): Promise<Check>;

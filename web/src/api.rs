@@ -1,6 +1,6 @@
 //! The functions that JavaScript calls. They only translate types.
 
-use dxlens::{Report, ShaderFile, Summary, analysis, container::SourceFile, hlsl, intake, root_signature::TextOptions};
+use dxlens::{PipelineFile, Report, ShaderFile, Summary, analysis, container::SourceFile, hlsl, intake, root_signature::TextOptions};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
@@ -11,7 +11,7 @@ pub(crate) fn to_js(value: &impl Serialize) -> Result<JsValue, serde_wasm_bindge
 /// How a file is read if it is HLSL source.
 #[derive(Deserialize)]
 struct Reading {
-    name: String,
+    name: Option<String>,
     flags: Vec<String>,
     /// Each file's path and text.
     includes: Vec<(String, String)>,
@@ -21,14 +21,14 @@ impl Reading {
     /// The files that `#include` can find, after one that stands for the text itself.
     fn files(&self) -> Vec<SourceFile> {
         let included = self.includes.iter().map(|(name, text)| SourceFile::new(name.clone(), text));
-        [SourceFile::new(self.name.clone(), "")].into_iter().chain(included).collect()
+        [SourceFile::new(self.name.clone().unwrap_or_default(), "")].into_iter().chain(included).collect()
     }
 }
 
 /// One shader of a file, and whether it was taken as the first of several.
 fn open(bytes: &[u8], index: Option<usize>, reading: JsValue) -> Result<(ShaderFile, bool), JsError> {
     let reading: Reading = serde_wasm_bindgen::from_value(reading)?;
-    let source = ShaderFile::open_hlsl(&bytes, &reading.name, &reading.flags, &hlsl::among(&reading.files()))?;
+    let source = ShaderFile::open_hlsl(&bytes, reading.name.as_deref().unwrap_or("source.hlsl"), &reading.flags, &hlsl::among(&reading.files()))?;
     if let Some(file) = source.filter(|_| index.unwrap_or(0) == 0) {
         return Ok((file, false));
     }
@@ -85,24 +85,31 @@ pub fn scan(bytes: &[u8]) -> Result<JsValue, JsError> {
     Ok(to_js(&lines)?)
 }
 
-/// The faults of the pipeline that all shaders in the files make. `names` and `defines` are for root signatures in text.
+/// The faults of the pipeline that the files make. `names`, `defines` and `types` say how their texts are read.
 #[wasm_bindgen]
 pub fn check(
     files: Vec<js_sys::Uint8Array>,
     readings: JsValue,
     names: Vec<String>,
     defines: Vec<String>,
+    types: Vec<String>,
+    state: JsValue,
 ) -> Result<JsValue, JsError> {
     let (mut members, readings) = (Vec::new(), serde_wasm_bindgen::from_value::<Vec<Reading>>(readings)?);
     for ((bytes, reading), number) in files.iter().zip(readings).zip(1..) {
         let (bytes, included) = (bytes.to_vec(), reading.files());
         let options = TextOptions { names: &names, defines: &defines, resolver: &hlsl::among(&included) };
-        let opened =
-            ShaderFile::pipeline_members_or_hlsl(&bytes.as_slice(), &reading.name, &reading.flags, &[], options);
-        members.extend(opened.map_err(|error| JsError::new(&format!("file {number}: {error}")))?);
+        let name = reading.name.unwrap_or_else(|| format!("file {number}"));
+        let opened = PipelineFile::open(&bytes.as_slice(), &name, &reading.flags, &[], options, &types);
+        members.push(opened.map_err(|error| JsError::new(&format!("{name}: {error}")))?);
     }
-    ShaderFile::check_names(members.iter(), &names)?;
-    Ok(to_js(&analysis::check(&members.iter().map(ShaderFile::shader).collect::<Vec<_>>()))?)
+    let shaders = || members.iter().flat_map(|own: &PipelineFile| &own.shaders);
+    ShaderFile::check_names(shaders(), &names)?;
+    let mut description = analysis::Description::default();
+    description.shaders = shaders().map(ShaderFile::shader).collect();
+    description.hosts = members.iter().filter_map(|own| own.host.as_ref()).collect();
+    description.state = serde_wasm_bindgen::from_value(state)?;
+    Ok(to_js(&analysis::check_pipeline(&description)?)?)
 }
 
 /// What differs between two shaders.

@@ -8,14 +8,15 @@ use crate::{
     Outcome, Result,
     hlsl::Compiler,
     io,
-    text::{Opener, Preprocessing},
+    state::StateFlags,
+    text::{Opened, Opener, Preprocessing},
     watch,
 };
 
-/// List every fault for which Direct3D 12 would refuse a pipeline
+/// List every fault of a pipeline: between its stages, and against the program's structs and layouts
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Its stages in any order, and perhaps a root signature, compiled or as text
+    /// Its stages in any order, perhaps a root signature, and the program's C++ or Rust files
     #[arg(required = true)]
     files: Vec<PathBuf>,
     /// Print the result as JSON
@@ -34,6 +35,8 @@ pub struct Arguments {
     watch: bool,
     #[command(flatten)]
     compiler: Compiler,
+    #[command(flatten)]
+    state: StateFlags,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
@@ -41,7 +44,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         indices: &arguments.index,
         names: &arguments.name,
         preprocessing: &arguments.preprocessing,
-        compiler: Some(&arguments.compiler),
+        compiler: Some(&arguments.compiler), types: &arguments.state.types,
     };
     if arguments.watch {
         return watch::run(&arguments.files, &opener, arguments.json, |files| report(arguments, files));
@@ -49,16 +52,21 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     report(arguments, &opener.open_all(&arguments.files)?)
 }
 
-/// `files` has the shaders of each of the arguments' files.
-fn report(arguments: &Arguments, files: &[Vec<ShaderFile>]) -> Result<Outcome> {
-    ShaderFile::check_names(files.iter().flatten(), &arguments.name).map_err(|error| error.to_string())?;
-    io::check_indices(files.iter().flatten(), &arguments.index)?;
-    let (mut shaders, mut names) = (Vec::new(), Vec::new());
-    for (path, files) in arguments.files.iter().zip(files) {
-        shaders.extend(files.iter().map(ShaderFile::shader));
-        names.extend(files.iter().map(|file| file.shader().origin.clone().within(&io::name(path)).label()));
+/// `files` has what each of the arguments' files gives.
+fn report(arguments: &Arguments, files: &[Opened]) -> Result<Outcome> {
+    let shaders = || files.iter().flat_map(|own| &own.shaders);
+    ShaderFile::check_names(shaders(), &arguments.name).map_err(|error| error.to_string())?;
+    io::check_indices(shaders(), &arguments.index)?;
+    let mut names = Vec::new();
+    for (path, own) in arguments.files.iter().zip(files) {
+        names.extend(own.shaders.iter().map(|file| file.shader().origin.clone().within(&io::name(path)).label()));
     }
-    let check = analysis::check_named(&shaders, &names.iter().map(String::as_str).collect::<Vec<_>>());
+    let mut description = analysis::Description::default();
+    description.shaders = shaders().map(ShaderFile::shader).collect();
+    description.names = names.iter().map(String::as_str).collect();
+    description.hosts = files.iter().filter_map(|own| own.host.as_ref()).collect();
+    description.state = arguments.state.over(files.iter().rev().find_map(|own| own.state.clone()).unwrap_or_default());
+    let check = analysis::check_pipeline(&description).map_err(|error| error.to_string())?;
     if arguments.json { io::print_json(&check) } else { io::paint(&compose::check_report(&check)) }?;
     Ok(if check.has_errors() { Outcome::Faults } else { Outcome::Fine })
 }

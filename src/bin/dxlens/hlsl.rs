@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use dxlens::{ShaderFile, hlsl::Flags, intake};
+use dxlens::{ShaderFile, hlsl::Flags, host::{Host, HostOptions}, intake};
 
 use crate::{Result, includes::Includes, io};
 
@@ -13,10 +13,13 @@ pub struct Compiler {
     flags: Vec<String>,
 }
 
-/// Whether a file is a text with no compiled shader in it, and more than a root signature.
+/// Whether a file is a text with no compiled shader in it, more than a root signature, and not the program's own.
 fn is_source(path: &Path) -> bool {
-    let look = |input: &io::Input| Ok(intake::whole_text(input)?.is_some() && intake::pick(input, Some(0)).is_err());
-    !path.is_file() || io::with_input(path, look).unwrap_or(false)
+    let look = |input: &io::Input| {
+        let is_text = intake::whole_text(input)?.is_some() && intake::pick(input, Some(0)).is_err();
+        Ok(is_text && Host::open(input, &io::name(path), HostOptions::default())?.is_none())
+    };
+    path.extension().is_none_or(|own| own != "toml") && (!path.is_file() || io::with_input(path, look).unwrap_or(false))
 }
 
 impl Compiler {

@@ -14,6 +14,7 @@ mod io;
 mod output;
 mod rootsig;
 mod scan;
+mod state;
 mod text;
 mod watch;
 

@@ -68,8 +68,8 @@ fn find(shader: &Shader, name: Option<&str>) -> Result<RootSignature> {
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let name = arguments.name.as_deref();
     let names = arguments.name.as_slice();
-    let opener = Opener { indices: &arguments.index, names, preprocessing: &arguments.preprocessing, compiler: None };
-    let files = opener.open_all(&arguments.files)?.concat();
+    let opener = Opener { indices: &arguments.index, names, preprocessing: &arguments.preprocessing, compiler: None, types: &[] };
+    let files = Vec::from_iter(opener.open_all(&arguments.files)?.into_iter().flat_map(|own| own.shaders));
     io::check_indices(&files, &arguments.index)?;
     for file in files.iter().filter(|file| file.is_from_text()) {
         ShaderFile::check_names(std::iter::once(file), names).map_err(|error| error.to_string())?;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use dxlens::{ShaderFile, hlsl::Flags, root_signature::TextOptions};
+use dxlens::{PipelineFile, ShaderFile, analysis::State, hlsl::Flags, host::Host, root_signature::TextOptions};
 
 use crate::{Result, hlsl::Compiler, includes::Includes, io};
 
@@ -33,15 +33,25 @@ pub struct Opener<'a> {
     pub preprocessing: &'a Preprocessing,
     /// `None` if source counts only for its root signatures.
     pub compiler: Option<&'a Compiler>,
+    /// The types that the user states for the program's files.
+    pub types: &'a [String],
+}
+
+/// What one file gives to a pipeline.
+#[derive(Default)]
+pub struct Opened {
+    pub shaders: Vec<ShaderFile>,
+    pub host: Option<Host>,
+    pub state: Option<State>,
 }
 
 impl Opener<'_> {
-    pub fn open_all(&self, paths: &[PathBuf]) -> Result<Vec<Vec<ShaderFile>>> {
+    pub fn open_all(&self, paths: &[PathBuf]) -> Result<Vec<Opened>> {
         (0..paths.len()).map(|at| self.open(paths, at).0).collect()
     }
 
     /// Opens the file at a position. Also gives each path at which an included file was looked for.
-    pub fn open(&self, paths: &[PathBuf], position: usize) -> (Result<Vec<ShaderFile>>, Vec<PathBuf>) {
+    pub fn open(&self, paths: &[PathBuf], position: usize) -> (Result<Opened>, Vec<PathBuf>) {
         let (path, mut tried) = (&paths[position], Vec::new());
         let mut read = |input: &io::Input, line: &[String]| {
             let folders = Flags::parse(line)?.folders.into_iter().map(PathBuf::from);
@@ -52,8 +62,8 @@ impl Opener<'_> {
                 resolver: &|own| includes.find(own),
             };
             let files = match self.compiler {
-                Some(_) => ShaderFile::pipeline_members_or_hlsl(input, &io::name(path), line, self.indices, options),
-                None => ShaderFile::pipeline_members_with(input, self.indices, options),
+                Some(_) => PipelineFile::open(input, &io::name(path), line, self.indices, options, self.types),
+                None => ShaderFile::pipeline_members_with(input, self.indices, options).map(|shaders| PipelineFile { shaders, host: None }),
             };
             tried.extend(includes.tried());
             files
@@ -64,6 +74,10 @@ impl Opener<'_> {
                 lines.into_iter().map(|line| read(input, line)).collect::<dxlens::Result<Vec<_>>>()
             })
         });
-        (opened.map(|files| files.concat()), tried)
+        let joined = |all: Vec<PipelineFile>| {
+            let (shaders, hosts): (Vec<_>, Vec<_>) = all.into_iter().map(|own| (own.shaders, own.host)).unzip();
+            Opened { shaders: shaders.concat(), host: hosts.into_iter().flatten().next(), state: None }
+        };
+        (opened.map(joined), tried)
     }
 }

@@ -15,7 +15,7 @@ use dxlens::{
     view::{compose, paint::text, shape::Figure},
 };
 
-use crate::{Outcome, Result, text::Opener};
+use crate::{Outcome, Result, text::{Opened, Opener}};
 
 /// How often the files are looked at, and how long they must have rested before they are read.
 const PAUSE: Duration = Duration::from_millis(150);
@@ -85,7 +85,7 @@ pub fn run(
     paths: &[PathBuf],
     opener: &Opener<'_>,
     is_json: bool,
-    report: impl Fn(&[Vec<ShaderFile>]) -> Result<Outcome>,
+    report: impl Fn(&[Opened]) -> Result<Outcome>,
 ) -> Result<Outcome> {
     let is_no_file = |path: &&PathBuf| path.as_os_str() == "-" || fs::metadata(path).is_ok_and(|it| !it.is_file());
     if let Some(path) = paths.iter().find(is_no_file) {
@@ -122,7 +122,7 @@ pub fn run(
             if changed(at) {
                 tell(at);
             }
-            let files = opened.as_ref().ok().filter(|files| changed(at) || !is_same(files));
+            let files = opened.as_ref().ok().map(|own| &own.shaders).filter(|files| changed(at) || !is_same(files));
             let difference = files.map(|files| changes(last, files)).unwrap_or_default();
             if !difference.is_empty() {
                 say(&(difference + "\n"));

@@ -6,7 +6,7 @@ use crate::{
     base::{Fault, Severity, Subject, words::counted},
     view::{
         shape::{Details, Figure, Link, Message, Role, Target, View},
-        subject::pipeline,
+        subject::{pipeline, structs},
     },
 };
 
@@ -81,5 +81,5 @@ fn cause(check: &Check, cause: &Cause, link: &dyn Fn(&Fault) -> Option<Link>) ->
 pub fn check_report(check: &Check) -> Figure<'static> {
     let stages: Vec<String> = check.stages.iter().map(|stage| stage.stage.to_string()).collect();
     let stages = (!stages.is_empty()).then(|| Figure::Note(format!("Stages: {}", stages.join(" > "))));
-    Figure::Stack(stages.into_iter().chain([findings(check, &|_| None)]).collect())
+    Figure::Stack(stages.into_iter().chain([findings(check, &|_| None)]).chain(check.structs.iter().flat_map(structs::report)).collect())
 }

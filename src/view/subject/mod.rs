@@ -22,3 +22,4 @@ pub mod root_signature;
 pub(super) mod served;
 pub mod source;
 pub mod work_graph;
+pub mod structs;

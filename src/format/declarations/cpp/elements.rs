@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::super::{Base, Fault, Parsed, Scalar, Type, Value, Variable, cursor::Parser};
+use super::super::{Base, Parsed, Scalar, Type, Value, Variable, cursor::Parser};
 use crate::{
     base::limits,
     format::preprocessor::{Kind, Position},

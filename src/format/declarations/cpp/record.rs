@@ -22,7 +22,7 @@ impl Parser<'_> {
         }
         let first = self.at;
         let found = self.nested(|parser| {
-            let name = parser.declared_name()?.rsplit("::").next().unwrap_or_default().into();
+            let name: std::rc::Rc<str> = parser.declared_name()?.rsplit("::").next().unwrap_or_default().into();
             if !matches!(parser.peek(), "{" | ":" | ";" | "final" | "sealed") {
                 return Ok(None);
             }
