@@ -32,6 +32,8 @@ mod forms;
 mod hlsl_commands;
 mod hlsl_source;
 mod hlsl_view;
+mod host_random;
+mod host_structs;
 mod intake;
 mod libraries;
 mod listings;
