@@ -143,7 +143,11 @@ pub fn pair<'a>(description: &Description<'a>) -> Result<Vec<Wanted<'a>>> {
         budget.spend(all.iter().map(|other| 8 * (other.own.members.len() + own.buffer.fields.len())).sum())?;
         let scored = Vec::from_iter(all.iter().filter_map(|other| Some((own.score(other.own, is_claimed(other.own))?, other))));
         let most = scored.iter().map(|own| own.0).max();
-        own.found = match Vec::from_iter(scored.iter().filter(|own| Some(own.0) == most))[..] {
+        let mut best = Vec::from_iter(scored.iter().filter(|own| Some(own.0) == most));
+        // A struct that only holds another of them is the same answer.
+        let held: HashSet<&str> = best.iter().filter_map(|own| if let [only] = &own.1.own.members[..] { Some(&*only.type_name) } else { None }).collect();
+        best.retain(|own| !held.contains(&*own.1.own.name));
+        own.found = match best[..] {
             [] => continue,
             [&((level, share), &only)] => Ok((only, if level == 2 || share % 2 == 1 { PairedBy::Name } else { PairedBy::Fields })),
             ref several => Err(format!("it could be {}. The pair STRUCT={} names one", listed(several.iter().map(|own| label(own.1))), own.name)),
