@@ -6,8 +6,8 @@
 
 use std::{fs, path::Path, sync::LazyLock};
 
-use dxlens::{Shader, ShaderFile, container::Container, root_signature::RootSignature};
-use dxlens_stress::{FLAGS_LINE, exercise, exercise_decompiler, exercise_root_signature, fixtures, zip};
+use dxlens::{Shader, ShaderFile, container::Container, root_signature::RootSignature, view::structs};
+use dxlens_stress::{FLAGS_LINE, HOST_LINE, exercise, exercise_decompiler, exercise_root_signature, fixtures, zip};
 use libfuzzer_sys::{Corpus, fuzz_target};
 
 struct Target {
@@ -72,6 +72,18 @@ const TARGETS: &[Target] = &[
             builds.map(|(_, flags)| format!("{FLAGS_LINE}{flags}\n{text}").into()).collect()
         },
         run: |data| starting(data, &[FLAGS_LINE.as_bytes()]),
+    },
+    Target {
+        name: "host",
+        seeds: |file| {
+            let text = str::from_utf8(file).unwrap_or_default();
+            let Ok(own) = dxlens::ShaderFile::read_hlsl("a.hlsl", text, &[], &|_| Ok(None)) else { return Vec::new() };
+            let structs = |language| structs::source(own.shader(), &own.shader().buffers, language).replace("_pad", "//");
+            let layout = "D3D12_INPUT_ELEMENT_DESC all[] = { { \"POSITION\", 0, DXGI_FORMAT_R32G32_FLOAT, .InputSlot = 1 } };";
+            let texts = [structs(structs::Language::Cpp) + layout, structs(structs::Language::Rust)];
+            texts.map(|own| format!("{HOST_LINE}{own}\n{HOST_LINE}{text}").into()).into()
+        },
+        run: |data| starting(data, &[HOST_LINE.as_bytes()]),
     },
     Target { name: "intake", seeds: wrappers, run: |data| (!Shader::is_bare(data)).then(|| drop(exercise(data))) },
 ];

@@ -15,6 +15,12 @@ use crate::{
     model::host::Host,
 };
 
+const HOSTS: &str = "h hh hpp hxx inl c cc cpp cxx ixx rs";
+
+fn has_extension(name: &str, list: &str) -> bool {
+    Path::new(name).extension().is_some_and(|own| list.split(' ').any(|known| own.eq_ignore_ascii_case(known)))
+}
+
 /// Whether a text has what only a shader has, outside its strings and comments.
 fn has_shader_words(text: &str) -> bool {
     let mut last = "";
@@ -26,15 +32,13 @@ fn has_shader_words(text: &str) -> bool {
 }
 
 impl Host {
-    /// Opens a file as C, C++ or Rust. `None` if it is something else, or has no struct and no input layout.
+    /// Opens a file as C, C++ or Rust. `None` if it is something else, or if nothing says that it is one of these.
     ///
     /// HLSL counts only as a header that it shares with C++, which tests `__cplusplus` and has no entry point.
     pub fn open(source: &dyn Source, name: &str, options: HostOptions<'_>) -> Result<Option<Self>> {
         let Some(text) = intake::whole_text(source)? else { return Ok(None) };
-        let extension = Path::new(name).extension().and_then(|own| own.to_str()).unwrap_or_default().to_ascii_lowercase();
-        let is_among = |list: &str| list.split(' ').any(|known| known == extension);
-        let is_named_so = is_among("h hh hpp hxx inl c cc cpp cxx ixx rs");
-        let is_shader = is_among("hlsl hlsli fx fxh") || has_shader_words(&text);
+        let is_named_so = has_extension(name, HOSTS);
+        let is_shader = has_extension(name, "hlsl hlsli fx fxh") || has_shader_words(&text);
         let is_shared = || text.contains("__cplusplus") && hlsl::offers(&text, &[], options.resolver).entries.is_empty();
         if is_shader && !is_shared() || intake::pick(source, Some(0)).is_ok_and(|own| own.of_text.is_none()) {
             return Ok(None);
@@ -46,7 +50,15 @@ impl Host {
         // With no name to go by, a `float3` that nothing declares is HLSL's.
         let lacking = host.structs.iter().filter_map(|own| own.question.as_ref()?.type_name.as_deref());
         let is_hlsl = !is_named_so && lacking.into_iter().any(|name| ["float", "uint", "int", "half"].contains(&name.trim_end_matches(['2', '3', '4', 'x'])));
-        let is_empty = host.structs.is_empty() && host.layouts.is_empty() && host.builds_root_signature.is_none();
+        let has_nothing = host.structs.is_empty() && host.layouts.is_empty() && host.builds_root_signature.is_none();
+        // One of many headers may declare nothing, but one that the compiler wrote holds a damaged shader.
+        let is_written = || text.contains("const BYTE g_") || text.contains("const unsigned char g_");
+        let as_text = TextOptions { defines: options.defines, resolver: options.resolver, ..TextOptions::default() };
+        let has_root_signature = || {
+            root_signature::signs(&text) == Signs::RootSignature
+                || ShaderFile::of_source(&text, as_text, None).is_ok_and(|all| !all.is_empty())
+        };
+        let is_empty = has_nothing && (!is_named_so || has_root_signature() || is_written());
         Ok((!is_empty && !is_hlsl).then_some(host))
     }
 }

@@ -6,6 +6,7 @@ use dxlens::{
     Report, Severity, Shader, ShaderFile, Summary,
     analysis::{self, program::Code},
     export::{self, View},
+    host::{Host, HostOptions},
     intake::{self, Found},
     root_signature::{RootSignature, RootSignatureVersion},
     view::{
@@ -29,6 +30,21 @@ const MOST: usize = 3;
 /// A file that starts so is HLSL source, and the rest of that line is a compiler's flags.
 pub const FLAGS_LINE: &str = "// flags";
 
+/// A file that starts so is C++ or Rust, and after a second such line come the HLSL's buffers.
+pub const HOST_LINE: &str = "// host\n";
+
+fn exercise_host(text: &str) -> dxlens::Result<()> {
+    let (own, buffers) = text.split_once(HOST_LINE).unwrap_or((text, ""));
+    let host = Host::read("a", own, HostOptions::default())?;
+    let hlsl = format!("{buffers}\nfloat4 main(float3 p : POSITION, uint2 t : TEXCOORD) : SV_Position {{}}");
+    let file = ShaderFile::read_hlsl("a.hlsl", &hlsl, &["-Tvs_6_0".into()], &|_| Ok(None))?;
+    let mut description = analysis::Description::default();
+    (description.shaders, description.hosts) = (vec![file.shader()], vec![&host]);
+    let check = analysis::check_pipeline(&description)?;
+    assert_printable(&text::document(&compose::check_report(&check)));
+    Ok(())
+}
+
 /// Gives every error that the file causes, one to a line.
 #[cfg_attr(target_family = "wasm", wasm_bindgen)]
 pub fn exercise(file: &[u8]) -> String {
@@ -38,6 +54,9 @@ pub fn exercise(file: &[u8]) -> String {
         let read = ShaderFile::read_hlsl("a.hlsl", text, &flags, &|_| Ok(None));
         black_box(dxlens::hlsl::offers(text, &flags, &|_| Ok(None)));
         return read.map(|file| show(&file, None, &mut errors)).map_or_else(|error| format!("{error}\n"), |()| errors);
+    }
+    if let Some(text) = str::from_utf8(file).ok().and_then(|text| text.strip_prefix(HOST_LINE)) {
+        return exercise_host(text).err().map(|error| format!("{error}\n")).unwrap_or_default();
     }
     intake::walk(&file, &mut |found| {
         summarize(&found);

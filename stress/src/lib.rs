@@ -8,7 +8,7 @@ pub mod zip;
 
 use std::{hint::black_box, path::PathBuf};
 
-pub use exercise::{FLAGS_LINE, exercise, exercise_decompiler, exercise_root_signature};
+pub use exercise::{FLAGS_LINE, HOST_LINE, exercise, exercise_decompiler, exercise_root_signature};
 pub use mutate::mutant;
 #[cfg(target_family = "wasm")]
 use wasm_bindgen::prelude::wasm_bindgen;

@@ -139,6 +139,14 @@ fn structs_are_paired_by_name_by_fields_by_order_or_by_choice() {
 }
 
 #[test]
+fn one_member_may_hold_several_fields() {
+    let hlsl = "cbuffer P : register(b0) { float3 Light; float Bands; float3 Color; float Alpha; float3 Glow; float Power; }";
+    let text = "struct Toon { XMVECTOR lightAndBands, colorAndAlpha, glowAndPower; bool operator==(Toon); __forceinline operator int(); };";
+    let check = checked(hlsl, &format!("{text} struct Other {{ int x; }};"));
+    assert_eq!((&*found(&check), &*check.structs[0].name), ("", "Toon"));
+}
+
+#[test]
 fn an_unknown_type_is_a_question_until_it_is_stated() {
     let own = shader("cbuffer Frame : register(b0) { float3 sun; float time; }");
     let text = host("#include \"math.h\"\nstruct Frame { math::Vec3 sun; float time; };");

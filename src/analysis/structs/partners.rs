@@ -180,6 +180,15 @@ impl<'a> Partners<'a> {
         (self.of_field.iter().flatten().count(), fields.max(self.members.iter().filter(|own| !own.is_padding).count()))
     }
 
+    /// Whether most members start with a field's name, as `colorAndAlpha` does with `Color`.
+    pub fn are_merged(&self) -> bool {
+        const MOST: usize = 64;
+        let names = Vec::from_iter(self.fields.iter().take(MOST).map(|own| &own.keys[KEYS - 1]).filter(|key| key.len() > 3));
+        let members = Vec::from_iter(self.members.iter().take(MOST).filter(|own| !own.is_padding));
+        let count = members.iter().filter(|own| names.iter().any(|name| own.keys[KEYS - 1].starts_with(*name))).count();
+        count > 2 && 4 * count >= 3 * members.len() && 2 * count >= names.len()
+    }
+
     /// Whether the two sides have like things in the same order. A vector of 4 may stand for one of 3, in a matrix too.
     pub fn are_alike(&self) -> bool {
         let fields = Vec::from_iter(self.fields.iter().filter(|own| !own.is_padding));

@@ -5,6 +5,7 @@ mod bitcode;
 mod code;
 mod dxil;
 mod graphs;
+mod hosts;
 mod parts;
 mod sources;
 mod texts;
@@ -38,7 +39,7 @@ const fn linear(name: &'static str, usual: u32, build: fn(u32) -> Vec<u8>) -> Ca
 
 /// Every case.
 pub fn cases() -> impl Iterator<Item = &'static Case> {
-    [dxil::CASES, graphs::CASES, parts::CASES, texts::CASES, sources::CASES, archives::CASES].into_iter().flatten()
+    [dxil::CASES, graphs::CASES, parts::CASES, texts::CASES, sources::CASES, hosts::CASES, archives::CASES].into_iter().flatten()
 }
 
 impl Case {

@@ -108,7 +108,7 @@ impl Parser<'_> {
             return Ok(());
         };
         // Only a constructor has no type before its name.
-        if mark == self.at + 1 && *self.peek() != *record.own_name && !matches!(self.peek(), "~" | "explicit" | "virtual" | "constexpr" | "inline") {
+        if mark == self.at + 1 && self.ahead(1) == "(" && *self.peek() != *record.own_name {
             let (start, attributes) = (self.at, Vec::from_iter(self.unknown_macro()?));
             let unknown = Variable { attributes, ty: super::super::host_numbers::pointer(), extent: self.since(start), ..Variable::default() };
             record.members.extend((!unknown.attributes.is_empty()).then_some(unknown));
