@@ -9,10 +9,11 @@
 
 pub use crate::view::shape::View;
 use crate::{
+    analysis::{Description, check_pipeline},
     back::structs::{self, Language},
-    base::Result,
+    base::{Error, Result, d3d::ShaderKind},
     file::ShaderFile,
-    model::Shader,
+    model::{Format, Shader},
     view::{
         compose::{self, Scene},
         paint,
@@ -64,4 +65,36 @@ pub fn cpp_in(shader: &Shader, namespace: &str) -> Result<String> {
 /// [`rust`] inside a module, which is named likewise.
 pub fn rust_in(shader: &Shader, namespace: &str) -> Result<String> {
     Ok(structs::file(shader, Language::Rust, &structs::namespace(namespace, Language::Rust)?))
+}
+
+/// C++ for a vertex struct and an array of `D3D12_INPUT_ELEMENT_DESC` that feed the entry at position `entry`.
+pub fn input_layout(shader: &Shader, entry: usize) -> Result<String> {
+    let own = shader.entries.get(entry).filter(|own| own.stage == ShaderKind::VERTEX && shader.format != Format::D3d9);
+    let own = own.ok_or_else(|| Error::foreign("only a vertex shader of Direct3D 10 or later has an input layout"))?;
+    structs::input_layout(own).ok_or_else(|| Error::foreign("the vertex shader takes no attributes, so it needs no input layout"))
+}
+
+/// C++ that builds the root signature of the entry at position `entry`, or else the file's, with the `CD3DX12` helpers.
+pub fn cd3dx12(shader: &Shader, entry: usize) -> Result<String> {
+    let own = shader.entries.get(entry).and_then(|own| own.root_signature.as_ref()).or(shader.root_signature.as_ref());
+    match (own, &shader.library_root_signatures[..]) {
+        (Some(root), _) => Ok(root.to_cpp()),
+        (None, []) => Err(Error::foreign("the file has no root signature; dxlens rootsig --generate --cd3dx12 makes one for it")),
+        // Each has a block, since they use the same names.
+        (None, all) => Ok(all.iter().map(|own| format!("{}{{\n{}}}\n", structs::comment(&own.name), own.root_signature.to_cpp())).collect()),
+    }
+}
+
+/// The Pipeline view of all that a description has, as a standalone SVG.
+pub fn pipeline_svg(description: &Description<'_>) -> Result<String> {
+    of_pipeline(description, paint::svg::document)
+}
+
+/// The same as Markdown.
+pub fn pipeline_markdown(description: &Description<'_>) -> Result<String> {
+    of_pipeline(description, paint::markdown::document)
+}
+
+fn of_pipeline(description: &Description<'_>, paint: fn(&Figure<'_>) -> String) -> Result<String> {
+    Ok(paint(&compose::checked_pipeline(&description.shaders, &check_pipeline(description)?)))
 }

@@ -1,6 +1,6 @@
 //! What a check gives, to which each group of rules adds.
 
-use super::{Stage, StructMatch};
+use super::{CheckedState, Stage, StructMatch};
 use crate::{
     base::{
         Fault, Severity, Subject,
@@ -54,6 +54,8 @@ pub struct Check {
     pub structs: Vec<StructMatch>,
     /// What must be answered before more of the program's side can be checked.
     pub questions: Vec<Question>,
+    /// The input layout, the targets and the topology. `None` if nothing of the program's side was given.
+    pub state: Option<CheckedState>,
 }
 
 impl Check {
@@ -74,6 +76,13 @@ impl Check {
 
     pub(super) fn skip(&mut self, rule: &'static str, message: impl Into<String>) {
         self.not_checked.push(NotChecked { rule, message: message.into() });
+    }
+
+    /// Says that what `title` names waits for an answer.
+    pub(super) fn ask(&mut self, rule: &'static str, title: &str, question: &Question) {
+        let answer = question.type_name.as_ref().map(|name| format!(". Give its header, or state it, as in {name}=float3"));
+        self.skip(rule, format!("{title}: {}: {}{}", question.location, question.message, answer.unwrap_or_default()));
+        self.questions.extend((!self.questions.contains(question)).then(|| question.clone()));
     }
 
     pub(super) fn add(&mut self, rule: Rule, message: String) {

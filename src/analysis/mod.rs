@@ -25,17 +25,19 @@ mod linkage;
 pub(crate) mod pipeline;
 pub mod program;
 pub(crate) mod sharing;
+mod state;
 mod structs;
 
 pub use check::{check, check_named, links_with};
 pub use coverage::serving_slot;
-pub use description::{Description, State, check_pipeline};
+pub use description::{Description, check_pipeline};
 pub use diff::{Change, Diff, NotCompared, diff, diff_files};
 pub use findings::{Cause, Check, Link, NotChecked};
 pub(crate) use library::{root_signatures_of, takes_local};
 #[doc(hidden)]
 pub use pipeline::companions;
 pub use pipeline::{Stage, are_neighbours};
+pub use state::{CheckedState, LayoutMatch, LayoutOffer, PlacedElement, State, TakenBy, VertexSlot, VertexStruct};
 pub use structs::{Correction, PairedBy, PairedRow, Piece, StructMatch};
 
 pub use crate::back::generate_root_signature;

@@ -32,6 +32,7 @@ mod forms;
 mod hlsl_commands;
 mod hlsl_source;
 mod hlsl_view;
+mod input_layouts;
 mod intake;
 mod libraries;
 mod listings;
@@ -48,8 +49,12 @@ mod sharing;
 mod signatures;
 mod sm4;
 mod source;
+#[cfg(feature = "cli")]
+mod state_commands;
+mod state_exports;
 mod structs;
 mod support;
+mod targets;
 #[cfg(feature = "cli")]
 mod watch;
 #[cfg(feature = "stored-workspace")]

@@ -78,6 +78,12 @@ export const structs = (bytes, options) =>
     return wasm.structs(asBytes(bytes), options?.index, language, namespace, reading(bytes, options));
   });
 
+/** @type {(bytes: Input, options?: SourceOptions & { index?: number }) => Promise<string>} */
+export const inputLayout = (bytes, options) => run((wasm) => wasm.inputLayout(asBytes(bytes), options?.index, reading(bytes, options)));
+
+/** @type {(bytes: Input, options?: SourceOptions & { index?: number }) => Promise<string>} */
+export const cd3dx12 = (bytes, options) => run((wasm) => wasm.cd3dx12(asBytes(bytes), options?.index, reading(bytes, options)));
+
 /** @type {(bytes: Input) => Promise<object[]>} */
 export const scan = (bytes) => run((wasm) => wasm.scan(asBytes(bytes)));
 

@@ -23,6 +23,8 @@ export interface Exports {
   diff(before: Uint8Array, first: object, after: Uint8Array, second: object): object;
   disassemble(bytes: Uint8Array, index: number | undefined): string;
   inspect(bytes: Uint8Array, index: number | undefined, program: boolean, reading: object): object;
+  inputLayout(bytes: Uint8Array, index: number | undefined, reading: object): string;
+  cd3dx12(bytes: Uint8Array, index: number | undefined, reading: object): string;
   scan(bytes: Uint8Array): object[];
   structs(bytes: Uint8Array, index: number | undefined, language: string, namespace: string, reading: object): string;
 }

@@ -50,6 +50,12 @@ export function diff(before: Bytes | HlslSource, after: Bytes | HlslSource, opti
 /** What `dxlens export --as cpp` or `--as rust` prints: structs that match the buffers, in a namespace such as `game::water`. */
 export function structs(bytes: Bytes | HlslSource, options?: SourceOptions & { index?: number; language?: "cpp" | "rust"; namespace?: string }): Promise<string>;
 
+/** What `dxlens export --as input-layout` prints: C++ for a vertex struct and an input layout that feed a vertex shader. */
+export function inputLayout(bytes: Bytes | HlslSource, options?: SourceOptions & { index?: number }): Promise<string>;
+
+/** What `dxlens export --as cd3dx12` prints: C++ that builds the file's root signature. */
+export function cd3dx12(bytes: Bytes | HlslSource, options?: SourceOptions & { index?: number }): Promise<string>;
+
 /** The lines of `dxlens scan --json`, one for each shader in a file of any form. */
 export function scan(bytes: Bytes): Promise<Summary[]>;
 
@@ -68,7 +74,7 @@ export interface CheckState {
   types?: string[];
 }
 
-/** What `dxlens check --json` prints, for stages in any order, perhaps a root signature, and the program's C++ or Rust. */
+/** What `dxlens check --json` prints, for stages in any order, perhaps a root signature, the program's C++ or Rust, and its state as TOML. */
 export function check(files: (Bytes | HlslSource)[]): Promise<Check>;
 /** For a root signature in text, `name` picks one of several, and each of `defines` is `NAME` or `NAME=VALUE`. */
 export function check(files: (Bytes | HlslSource)[], options: SourceOptions & CheckState & { name?: string | string[]; defines?: string[] }): Promise<Check>;

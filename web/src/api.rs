@@ -74,6 +74,18 @@ pub fn structs(
     Ok(write(open(bytes, index, reading)?.0.shader(), namespace)?)
 }
 
+/// C++ for a vertex struct and an input layout, for one shader of a file.
+#[wasm_bindgen(js_name = inputLayout)]
+pub fn input_layout(bytes: &[u8], index: Option<usize>, reading: JsValue) -> Result<String, JsError> {
+    Ok(dxlens::export::input_layout(open(bytes, index, reading)?.0.shader(), 0)?)
+}
+
+/// C++ that builds the root signature of one shader of a file.
+#[wasm_bindgen]
+pub fn cd3dx12(bytes: &[u8], index: Option<usize>, reading: JsValue) -> Result<String, JsError> {
+    Ok(dxlens::export::cd3dx12(open(bytes, index, reading)?.0.shader(), 0)?)
+}
+
 /// A summary of each shader in a file.
 #[wasm_bindgen]
 pub fn scan(bytes: &[u8]) -> Result<JsValue, JsError> {
@@ -96,19 +108,25 @@ pub fn check(
     state: JsValue,
 ) -> Result<JsValue, JsError> {
     let (mut members, readings) = (Vec::new(), serde_wasm_bindgen::from_value::<Vec<Reading>>(readings)?);
+    let mut states = Vec::new();
     for ((bytes, reading), number) in files.iter().zip(readings).zip(1..) {
         let (bytes, included) = (bytes.to_vec(), reading.files());
         let options = TextOptions { names: &names, defines: &defines, resolver: &hlsl::among(&included) };
         let name = reading.name.unwrap_or_else(|| format!("file {number}"));
+        let named = |error: dxlens::Error| JsError::new(&format!("{name}: {error}"));
+        if let Some(state) = analysis::State::open(&bytes.as_slice(), &name).map_err(named)? {
+            states.push(state);
+            continue;
+        }
         let opened = PipelineFile::open(&bytes.as_slice(), &name, &reading.flags, &[], options, &types);
-        members.push(opened.map_err(|error| JsError::new(&format!("{name}: {error}")))?);
+        members.push(opened.map_err(named)?);
     }
     let shaders = || members.iter().flat_map(|own: &PipelineFile| &own.shaders);
     ShaderFile::check_names(shaders(), &names)?;
     let mut description = analysis::Description::default();
     description.shaders = shaders().map(ShaderFile::shader).collect();
     description.hosts = members.iter().filter_map(|own| own.host.as_ref()).collect();
-    description.state = serde_wasm_bindgen::from_value(state)?;
+    description.state = states.into_iter().rfold(serde_wasm_bindgen::from_value(state)?, analysis::State::or);
     Ok(to_js(&analysis::check_pipeline(&description)?)?)
 }
 

@@ -47,6 +47,13 @@ fn paint(scene: &Scene, selection: &Selection, figure: &Figure<'_>) -> Html {
                 <pre class="block" tabindex="0" role="group" aria-label="The corrected struct">{ code }</pre>
             </div>
         },
+        Figure::Cpp { .. } if !cfg!(feature = "full") => Html::default(),
+        Figure::Cpp { what, caption, code } => html! {
+            <div class="snippet">
+                <p>{ shown(caption) }{ " " }<widgets::CopyButton text={code.clone()} what={*what} /></p>
+                <pre class="block" tabindex="0" role="group" aria-label={*what}>{ code }</pre>
+            </div>
+        },
         Figure::Note(text) => element("p", "quiet", vec![shown(text)]),
         Figure::Empty(reason) => widgets::empty(reason),
         Figure::Choices { label, choices } => {

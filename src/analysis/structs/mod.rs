@@ -13,11 +13,12 @@ mod partners;
 mod result;
 mod spelling;
 
+pub(super) use pairing::{Candidate, candidates, named};
 pub use result::{Correction, PairedBy, PairedRow, Piece, StructMatch};
 
 use self::{
     compare::Comparison,
-    pairing::{Candidate, Wanted},
+    pairing::Wanted,
     partners::Part,
 };
 use super::{Check, Description, serving_slot};
@@ -45,9 +46,7 @@ fn check_pair(check: &mut Check, description: &Description<'_>, wanted: &Wanted<
     let ((Candidate { host, position, own }, paired_by), Wanted { name, buffer, place, .. }) = (found, wanted);
     let title = format!("{} against {name}", own.name);
     if let Some(question) = &own.question {
-        let answer = question.type_name.as_ref().map(|name| format!(". Give its header, or state it, as in {name}=float3"));
-        check.skip("structs", format!("{title}: {}: {}{}", question.location, question.message, answer.unwrap_or_default()));
-        return check.questions.extend((!check.questions.contains(question)).then(|| question.clone()));
+        return check.ask("structs", &title, question);
     }
     let steps = Budget::for_input(0);
     let comparison = Comparison::of(own, buffer, &steps);

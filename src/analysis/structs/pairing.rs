@@ -9,7 +9,7 @@ use super::{
     result::PairedBy,
 };
 use crate::{
-    analysis::{Description, description::slot_of, layout::title, sharing::have_same_fields},
+    analysis::{Description, state::slot_of, layout::title, sharing::have_same_fields},
     base::{Error, Result, limits::Budget},
     model::{
         Buffer, Field,
@@ -92,11 +92,11 @@ fn buffers<'a>(description: &Description<'a>, budget: &Budget) -> Result<Vec<Wan
 }
 
 /// Each struct once, however many files include it.
-fn candidates<'a>(description: &Description<'a>) -> Vec<Candidate<'a>> {
+pub fn candidates<'a>(hosts: &[&'a Host]) -> Vec<Candidate<'a>> {
     let each = |&host: &&'a Host| host.structs.iter().enumerate().map(move |(position, own)| Candidate { host, position, own });
     let mut seen = HashSet::new();
     let key = |&Candidate { host, own, .. }: &Candidate<'a>| (&own.name, own.span.line, own.size, host.files.get(own.span.file).map(|file| file.text.len()));
-    description.hosts.iter().flat_map(each).filter(|own| seen.insert(key(own))).collect()
+    hosts.iter().flat_map(each).filter(|own| seen.insert(key(own))).collect()
 }
 
 fn listed(names: impl Iterator<Item = String>) -> String {
@@ -109,7 +109,7 @@ fn label(own: &Candidate<'_>) -> String {
 }
 
 /// The struct that the user names, with or without its namespaces.
-fn named<'a>(all: &[Candidate<'a>], name: &str) -> Result<Candidate<'a>> {
+pub fn named<'a>(all: &[Candidate<'a>], name: &str) -> Result<Candidate<'a>> {
     let exact = Vec::from_iter(all.iter().filter(|own| own.own.name == name));
     let ending = || all.iter().filter(|own| own.own.name.ends_with(&format!("::{name}"))).collect();
     match if exact.is_empty() { ending() } else { exact }[..] {
@@ -122,7 +122,7 @@ fn named<'a>(all: &[Candidate<'a>], name: &str) -> Result<Candidate<'a>> {
 /// Every buffer that is not left out, each with its struct if one is found.
 pub fn pair<'a>(description: &Description<'a>) -> Result<Vec<Wanted<'a>>> {
     let budget = Budget::for_input(1 << 20);
-    let (mut wanted, all) = (buffers(description, &budget)?, candidates(description));
+    let (mut wanted, all) = (buffers(description, &budget)?, candidates(&description.hosts));
     for (own, other) in description.state.each_pair()?.into_iter().filter(|pair| slot_of(pair.1).is_none()) {
         let known = listed(wanted.iter().map(|own| own.name.clone()));
         let found = if own.is_empty() { Err("it is left unpaired".into()) } else { Ok((named(&all, own)?, PairedBy::Choice)) };

@@ -2,10 +2,12 @@
 
 mod names;
 mod records;
+mod vertex;
 
 use std::fmt::Write;
 
 use records::{Member, Record, Records, Type};
+pub use vertex::input_layout;
 
 use crate::{
     analysis::layout,
@@ -91,7 +93,7 @@ fn structs(shader: &Shader, buffers: &[Buffer], language: Language) -> String {
 }
 
 /// One line of comment. It is ASCII, and does not end in a backslash or its trigraph, which would join the next line.
-fn comment(text: &str) -> String {
+pub fn comment(text: &str) -> String {
     let mut line = String::from("// ");
     for character in text.chars() {
         match character {

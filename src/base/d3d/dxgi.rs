@@ -1,5 +1,6 @@
 //! The formats of vertex elements and of render targets.
 
+use super::ComponentType;
 use crate::base::macros::open_enum;
 
 open_enum! {
@@ -107,5 +108,62 @@ open_enum! {
         BC7_UNORM_SRGB = 99 "BC7_UNORM_SRGB",
         B4G4R4A4_UNORM = 115 "B4G4R4A4_UNORM",
         A4B4G4R4_UNORM = 191 "A4B4G4R4_UNORM",
+    }
+}
+
+/// What a format can be used for is that of the Direct3D 11.3 specification's tables, with all that is optional.
+impl DxgiFormat {
+    /// The letter and the bits of each channel, as its name gives them.
+    fn channels(self) -> impl Iterator<Item = (char, u32)> {
+        let name = self.name().and_then(|name| name.split('_').next()).unwrap_or_default();
+        let bits = name.split(char::is_alphabetic).filter_map(|digits| digits.parse().ok());
+        name.chars().filter(char::is_ascii_alphabetic).zip(bits)
+    }
+
+    /// Whether it is a depth buffer's.
+    pub fn is_depth(self) -> bool {
+        self.channels().next().is_some_and(|channel| channel.0 == 'D')
+    }
+
+    /// Whether a render target can have it.
+    pub fn is_target(self) -> bool {
+        let is_special = matches!(self.0, 0 | 66 | 68..=84 | 89 | 94..=99) || self.is_depth();
+        !is_special && self.name().is_some_and(|name| !name.contains("TYPELESS"))
+    }
+
+    /// Whether an element of an input layout can have it.
+    pub fn is_vertex(self) -> bool {
+        let is_srgb = self.name().is_some_and(|name| name.ends_with("SRGB"));
+        self.is_target() && !is_srgb && ![Self::A8_UNORM, Self::R9G9B9E5_SHAREDEXP].contains(&self)
+    }
+
+    /// The bytes of one value, if a render target or a vertex can have the format.
+    pub fn size(self) -> Option<u32> {
+        self.is_target().then(|| self.channels().map(|channel| channel.1).sum::<u32>() / 8)
+    }
+
+    /// How many components a shader must write to fill it. Alpha is the fourth.
+    pub(crate) fn components(self) -> u32 {
+        self.channels().filter_map(|channel| "RGBA".find(channel.0)).max().map_or(0, |last| last as u32 + 1)
+    }
+
+    /// The 32-bit type that a shader sees.
+    pub(crate) fn component_type(self) -> ComponentType {
+        match self.name().and_then(|name| name.rsplit('_').next()) {
+            Some("UINT") => ComponentType::U32,
+            Some("SINT") => ComponentType::I32,
+            _ => ComponentType::F32,
+        }
+    }
+
+    /// Whether its bytes are those of C's `float`.
+    pub(crate) fn is_float32(self) -> bool {
+        self.component_type() == ComponentType::F32 && self.channels().all(|channel| channel.1 == 32)
+    }
+
+    /// The format of a name in any letter case, with or without `DXGI_FORMAT_`.
+    pub fn named(name: &str) -> Option<Self> {
+        let name = name.to_ascii_uppercase();
+        Self::NAMES.iter().find(|row| row.1 == name.trim_start_matches("DXGI_FORMAT_")).map(|row| Self(row.0))
     }
 }

@@ -36,6 +36,15 @@ impl ComponentType {
         }
     }
 
+    /// The 32-bit type of the same kind: `F32`, `I32` or `U32`.
+    pub(crate) fn widened(self) -> Self {
+        match self.split_norm().0 {
+            Self::F16 | Self::F32 | Self::F64 => Self::F32,
+            Self::I16 | Self::I32 | Self::I64 => Self::I32,
+            _ => Self::U32,
+        }
+    }
+
     /// Bits in the type. A minimum-precision type counts as 16.
     pub fn bits(self) -> u32 {
         match self.split_norm().0 {
@@ -181,4 +190,11 @@ pub fn component_letters(mask: u8) -> String {
 /// The same in four columns, as listings have them: `x zw`.
 pub(crate) fn mask_columns(mask: u8) -> String {
     "xyzw".chars().enumerate().map(|(bit, letter)| if mask >> bit & 1 != 0 { letter } else { ' ' }).collect()
+}
+
+impl SystemValue {
+    /// Whether it is one of a pixel shader's three depth outputs.
+    pub(crate) fn is_depth(self) -> bool {
+        [Self::DEPTH, Self::DEPTH_LESS_EQUAL, Self::DEPTH_GREATER_EQUAL].contains(&self)
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use dxlens::{ShaderFile, analysis, view::compose};
+use dxlens::{ShaderFile, analysis, export, view::compose};
 
 use crate::{
     Outcome, Result,
@@ -16,12 +16,15 @@ use crate::{
 /// List every fault of a pipeline: between its stages, and against the program's structs and layouts
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Its stages in any order, perhaps a root signature, and the program's C++ or Rust files
+    /// Its stages in any order, perhaps a root signature, the program's C++ or Rust files, and its state as TOML
     #[arg(required = true)]
     files: Vec<PathBuf>,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
+    /// Print the Pipeline view as an SVG picture
+    #[arg(long, conflicts_with_all = ["json", "watch"])]
+    svg: bool,
     /// Which shader to take of a file with several, from 0; repeatable [default: all]
     #[arg(long)]
     index: Vec<usize>,
@@ -40,6 +43,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
+    arguments.state.state().validate().map_err(|error| error.to_string())?;
     let opener = Opener {
         indices: &arguments.index,
         names: &arguments.name,
@@ -65,8 +69,12 @@ fn report(arguments: &Arguments, files: &[Opened]) -> Result<Outcome> {
     description.shaders = shaders().map(ShaderFile::shader).collect();
     description.names = names.iter().map(String::as_str).collect();
     description.hosts = files.iter().filter_map(|own| own.host.as_ref()).collect();
-    description.state = arguments.state.over(files.iter().rev().find_map(|own| own.state.clone()).unwrap_or_default());
+    description.state = files.iter().filter_map(|own| own.state.clone()).rfold(arguments.state.state(), analysis::State::or);
     let check = analysis::check_pipeline(&description).map_err(|error| error.to_string())?;
-    if arguments.json { io::print_json(&check) } else { io::paint(&compose::check_report(&check)) }?;
+    match (arguments.json, arguments.svg) {
+        (true, _) => io::print_json(&check),
+        (_, true) => io::print(&export::pipeline_svg(&description).map_err(|error| error.to_string())?),
+        _ => io::paint(&compose::check_report(&check)),
+    }?;
     Ok(if check.has_errors() { Outcome::Faults } else { Outcome::Fine })
 }

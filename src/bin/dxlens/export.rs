@@ -18,9 +18,11 @@ enum Form {
     Json,
     Cpp,
     Rust,
+    InputLayout,
+    Cd3dx12,
 }
 
-/// Write a view as a picture or as tables, the report as JSON, or structs that match the buffers
+/// Write a view as a picture or as tables, the report as JSON, structs that match the buffers, or C++ for an input layout or a root signature
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A compiled shader or HLSL source, or - for standard input
@@ -63,6 +65,8 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         Form::Markdown => export::file_markdown(&file, entry, arguments.view.unwrap_or_default()),
         Form::Cpp => export::cpp_in(shader, namespace).map_err(|error| error.to_string())?,
         Form::Rust => export::rust_in(shader, namespace).map_err(|error| error.to_string())?,
+        Form::InputLayout => export::input_layout(shader, entry).map_err(|error| error.to_string())?,
+        Form::Cd3dx12 => export::cd3dx12(shader, entry).map_err(|error| error.to_string())?,
         Form::Json => serde_json::to_string_pretty(&Report::new(shader)).map_err(|error| error.to_string())? + "\n",
     };
     io::save(arguments.output.as_deref(), text.as_bytes())?;

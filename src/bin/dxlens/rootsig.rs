@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use dxlens::{
     Severity, Shader, ShaderFile, analysis,
-    root_signature::{RootSignature, RootSignatureVersion},
+    host::{Host, HostOptions},
+    root_signature::{RootSignature, RootSignatureVersion, SAVE_BLOB},
     view::{compose, paint::text},
 };
 
@@ -34,6 +35,9 @@ pub struct Arguments {
     /// Print it as a #define of this name
     #[arg(long, value_name = "NAME", conflicts_with = "output")]
     define: Option<String>,
+    /// Print it as C++ that builds it with the CD3DX12 helpers
+    #[arg(long, alias = "cpp", conflicts_with_all = ["output", "define"])]
+    cd3dx12: bool,
     /// Which shader to take of a file with several, from 0; repeatable [default: all]
     #[arg(long)]
     index: Vec<usize>,
@@ -65,11 +69,22 @@ fn find(shader: &Shader, name: Option<&str>) -> Result<RootSignature> {
     }
 }
 
+/// Says what to do, if a file builds its root signature with calls.
+fn explain_calls(paths: &[PathBuf]) {
+    let open = |path: &PathBuf| io::with_input(path, |input| Host::open(input, &io::name(path), HostOptions::default())).ok()?;
+    let mut hosts = paths.iter().filter(|path| path.is_file()).filter_map(open);
+    if let Some(place) = hosts.find_map(|host| Some(host.locate(host.builds_root_signature?))) {
+        io::warn(&format!("{place} builds a root signature with calls, which cannot be read from source. Save its blob, and give that file:"));
+        SAVE_BLOB.lines().for_each(|line| eprintln!("  {line}"));
+    }
+}
+
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let name = arguments.name.as_deref();
     let names = arguments.name.as_slice();
     let opener = Opener { indices: &arguments.index, names, preprocessing: &arguments.preprocessing, compiler: None, types: &[] };
-    let files = Vec::from_iter(opener.open_all(&arguments.files)?.into_iter().flat_map(|own| own.shaders));
+    let opened = opener.open_all(&arguments.files).inspect_err(|_| explain_calls(&arguments.files))?;
+    let files = Vec::from_iter(opened.into_iter().flat_map(|own| own.shaders));
     io::check_indices(&files, &arguments.index)?;
     for file in files.iter().filter(|file| file.is_from_text()) {
         ShaderFile::check_names(std::iter::once(file), names).map_err(|error| error.to_string())?;
@@ -84,6 +99,9 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     } else {
         let mut found: Vec<Result<RootSignature>> = shaders.iter().map(|shader| find(shader, name)).collect();
         found.sort_by_key(Result::is_err);
+        if found.is_empty() {
+            return Err("the files have no root signature".into());
+        }
         let first = found.remove(0)?;
         if found.iter().flatten().any(|other| other.to_bytes() != first.to_bytes()) {
             return Err("the files have different root signatures; give one, or use --generate".into());
@@ -96,6 +114,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     match (&arguments.output, &arguments.define) {
         (Some(path), _) => io::save(Some(path), &root.to_container()),
         (None, Some(name)) => io::print(&(root.to_define(name) + "\n")),
+        (None, None) if arguments.cd3dx12 => io::print(&root.to_cpp()),
         (None, None) => {
             root.version_note().into_iter().for_each(io::warn);
             io::print(&format!("{root}\n"))

@@ -11,7 +11,7 @@ pub struct StateFlags {
     /// The depth format, such as D32_FLOAT, or none
     #[arg(long, value_name = "FORMAT")]
     dsv: Option<String>,
-    /// point, line, triangle or patch
+    /// point, line, triangle or patch, or an exact one such as trianglestrip_adj
     #[arg(long)]
     topology: Option<String>,
     /// The blend state uses a second source
@@ -29,15 +29,12 @@ pub struct StateFlags {
 }
 
 impl StateFlags {
-    /// A file's state, with what the flags say in place of its own.
-    pub fn over(&self, mut state: State) -> State {
-        let targets = Some(self.rtv.clone()).filter(|all| !all.is_empty());
-        state.rtv = targets.map(|all| if all == ["none"] { Vec::new() } else { all }).or(state.rtv);
-        state.dsv = self.dsv.clone().or(state.dsv);
-        state.topology = self.topology.clone().or(state.topology);
-        state.dual_source = self.dual_source.then_some(true).or(state.dual_source);
-        state.layout = self.layout.clone().or(state.layout);
-        state.pairs.extend(self.pair.iter().cloned());
+    /// What the flags say, and no more.
+    pub fn state(&self) -> State {
+        let mut state = State::default();
+        state.rtv = Some(self.rtv.clone()).filter(|all| !all.is_empty());
+        (state.dsv, state.topology, state.layout) = (self.dsv.clone(), self.topology.clone(), self.layout.clone());
+        (state.dual_source, state.pairs) = (self.dual_source.then_some(true), self.pair.clone());
         state
     }
 }

@@ -53,7 +53,12 @@ impl Opener<'_> {
     /// Opens the file at a position. Also gives each path at which an included file was looked for.
     pub fn open(&self, paths: &[PathBuf], position: usize) -> (Result<Opened>, Vec<PathBuf>) {
         let (path, mut tried) = (&paths[position], Vec::new());
+        let mut state = None;
         let mut read = |input: &io::Input, line: &[String]| {
+            state = State::open(input, &io::name(path))?;
+            if state.is_some() {
+                return Ok(PipelineFile::default());
+            }
             let folders = Flags::parse(line)?.folders.into_iter().map(PathBuf::from);
             let includes = Includes::new(path, self.preprocessing.folders.iter().cloned().chain(folders));
             let options = TextOptions {
@@ -76,7 +81,7 @@ impl Opener<'_> {
         });
         let joined = |all: Vec<PipelineFile>| {
             let (shaders, hosts): (Vec<_>, Vec<_>) = all.into_iter().map(|own| (own.shaders, own.host)).unzip();
-            Opened { shaders: shaders.concat(), host: hosts.into_iter().flatten().next(), state: None }
+            Opened { shaders: shaders.concat(), host: hosts.into_iter().flatten().next(), state }
         };
         (opened.map(joined), tried)
     }

@@ -12,6 +12,7 @@
 
 mod binary;
 mod convert;
+mod cpp;
 mod names;
 mod parse;
 mod print;
@@ -22,6 +23,8 @@ mod text;
 mod uses;
 mod validate;
 
+#[doc(hidden)]
+pub use cpp::SAVE_BLOB;
 pub use names::{
     AddressMode, BorderColor, Comparison, Filter, ParameterKind, RangeFlags, RangeKind, RootDescriptorFlags, RootFlags,
     RootSignatureVersion, SamplerFlags, Visibility,

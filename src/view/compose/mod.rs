@@ -14,10 +14,11 @@ mod root_signature;
 mod scene;
 mod signatures;
 mod source;
+mod state;
 
 pub use compare::{changes, code_changes};
 pub use messages::{diagnostic_text, faults};
-pub use pipeline::check_report;
+pub use pipeline::{check_report, checked_pipeline};
 pub use report::report;
 pub use scene::Scene;
 
@@ -41,6 +42,7 @@ pub fn diagram<'a>(scene: &Scene<'a>, view: View) -> Option<Figure<'a>> {
 pub fn view<'a>(scene: &Scene<'a>, view: View) -> Figure<'a> {
     Figure::Stack(match view {
         View::RootSignature => root_signature::view_or_generated(scene),
+        View::Signatures => [signatures::view(scene), Vec::from_iter(state::offer(scene))].concat(),
         View::Code => code::view(scene),
         View::Hlsl => hlsl::view(scene),
         View::Source => source::view(scene),

@@ -1,17 +1,37 @@
 //! Why would this pipeline fail?
 
-use super::{messages, scene::Scene};
+use super::{messages, scene::Scene, state};
 use crate::{
-    analysis::{self, Cause, Check},
+    analysis::{self, Cause, Check, Description, NotChecked},
     base::{Fault, Severity, Subject, words::counted},
+    model::Shader,
     view::{
-        shape::{Details, Figure, Link, Message, Role, Target, View},
+        shape::{Details, Figure, Graph, Link, Message, Role, Target, View},
         subject::{pipeline, structs},
     },
 };
 
 pub fn view<'a>(scene: &Scene<'a>) -> Vec<Figure<'a>> {
-    let check = analysis::check_named(&scene.pipeline, &scene.names);
+    if cfg!(dxlens_lean) {
+        return figures(&scene.pipeline, &analysis::check_named(&scene.pipeline, &scene.names), scene.selection, scene.alone);
+    }
+    let (shaders, names, hosts) = (scene.pipeline.clone(), scene.names.clone(), scene.hosts.clone());
+    let description = Description { shaders, names, hosts, state: scene.state.cloned().unwrap_or_default() };
+    // A state that names what does not exist leaves the shaders to be checked.
+    let check = analysis::check_pipeline(&description).unwrap_or_else(|error| {
+        let mut check = analysis::check_named(&scene.pipeline, &scene.names);
+        check.not_checked.push(NotChecked { rule: "state", message: error.message().trim_end_matches('?').into() });
+        check
+    });
+    figures(&scene.pipeline, &check, scene.selection, scene.alone)
+}
+
+/// The view of a check that has been made.
+pub fn checked_pipeline(shaders: &[&Shader], check: &Check) -> Figure<'static> {
+    Figure::Stack(figures(shaders, check, None, true))
+}
+
+fn figures(shaders: &[&Shader], check: &Check, selection: Option<Target>, is_alone: bool) -> Vec<Figure<'static>> {
     let link = |fault: &Fault| {
         let (member, view, target) = match *fault.subjects.first()? {
             Subject::Element { shader, signature, element } => {
@@ -23,21 +43,23 @@ pub fn view<'a>(scene: &Scene<'a>) -> Vec<Figure<'a>> {
             }
             Subject::StaticSampler { .. } => return None,
         };
-        (!scene.alone || view == View::Pipeline).then(|| Link { label: "Show".into(), view, target, member })
+        (!is_alone || view == View::Pipeline).then(|| Link { label: "Show".into(), view, target, member })
     };
     let ends = check.links.iter().flat_map(|link| [(link.from, link.to), (link.to, link.from)]);
-    let related = ends.filter(|ends| pipeline::target(ends.0) == scene.selection);
+    let related = ends.filter(|ends| pipeline::target(ends.0) == selection);
     let related = related.filter_map(|ends| pipeline::target(ends.1)).collect();
-    let mut pictures = Vec::new();
-    for graph in pipeline::pairs(&scene.pipeline, &check) {
-        let holds = graph.nodes.iter().any(|node| node.cell.target == scene.selection);
-        let details =
-            pipeline::selected(&scene.pipeline, scene.selection).filter(|_| holds).map(|(section, element)| {
-                Figure::Details(Details { title: element.label(), facts: section.facts(element), links: Vec::new() })
-            });
-        pictures.push(Figure::graph_card(graph, Vec::from_iter(details)));
+    let card = |graph: Graph, mut more: Vec<Figure<'static>>| {
+        let holds = graph.nodes.iter().any(|node| node.cell.target == selection);
+        more.extend(pipeline::selected(shaders, selection).filter(|_| holds).map(|(section, element)| {
+            Figure::Details(Details { title: element.label(), facts: section.facts(element), links: Vec::new() })
+        }));
+        Figure::graph_card(graph, more)
+    };
+    let mut pictures = Vec::from_iter(pipeline::pairs(shaders, check).into_iter().map(|graph| card(graph, Vec::new())));
+    if !cfg!(dxlens_lean) {
+        pictures = [state::input(shaders, check, &card), pictures, state::output(shaders, check, &card)].concat();
     }
-    vec![findings(&check, &link), Figure::Lit { current: scene.selection, related, body: pictures }]
+    vec![findings(check, &link), Figure::Lit { current: selection, related, body: pictures }]
 }
 
 /// The verdict of a check, its faults, and what it could not look at.
@@ -54,6 +76,9 @@ fn findings(check: &Check, link: &dyn Fn(&Fault) -> Option<Link>) -> Figure<'sta
     let mut body = vec![Figure::Verdict { severity, headline: headline + ".", reason: String::new() }];
     body.extend(check.causes.iter().flat_map(|found| cause(check, found, link)));
     body.extend([messages::faults(problems, link), Figure::Messages(skipped.collect())]);
+    if !cfg!(dxlens_lean) {
+        body.extend(state::saving(check));
+    }
     if !notes.is_empty() {
         body.push(Figure::fold(&counted(notes.len(), "note"), false, messages::faults(notes, link)));
     }
@@ -81,5 +106,5 @@ fn cause(check: &Check, cause: &Cause, link: &dyn Fn(&Fault) -> Option<Link>) ->
 pub fn check_report(check: &Check) -> Figure<'static> {
     let stages: Vec<String> = check.stages.iter().map(|stage| stage.stage.to_string()).collect();
     let stages = (!stages.is_empty()).then(|| Figure::Note(format!("Stages: {}", stages.join(" > "))));
-    Figure::Stack(stages.into_iter().chain([findings(check, &|_| None)]).chain(check.structs.iter().flat_map(structs::report)).collect())
+    Figure::Stack(stages.into_iter().chain([findings(check, &|_| None)]).chain(state::report(check)).chain(check.structs.iter().flat_map(structs::report)).collect())
 }

@@ -1,9 +1,10 @@
 //! What a view is of.
 
 use crate::{
+    analysis::State,
     base::d3d::SignatureKind,
     file::ShaderFile,
-    model::{Entry, Shader},
+    model::{Entry, Shader, host::Host},
     view::{
         shape::{Details, Facts, Figure, Link, Target, View},
         subject::{code, describe::Verdict, hlsl::Outcome},
@@ -31,6 +32,10 @@ pub struct Scene<'a> {
     pub pipeline: Vec<&'a Shader>,
     /// What the reader calls their files, where that is known.
     pub names: Vec<&'a str>,
+    /// The program's own files that are in the pipeline.
+    pub hosts: Vec<&'a Host>,
+    /// The rest of the pipeline's state, if any is given.
+    pub state: Option<&'a State>,
     /// What Compare compares: before and after.
     pub compared: Option<[&'a ShaderFile; 2]>,
     /// The shader's HLSL. Decompiling takes time, so whoever wants it shown does that first.
@@ -59,6 +64,8 @@ impl<'a> Scene<'a> {
             signature: None,
             pipeline: vec![shader],
             names: Vec::new(),
+            hosts: Vec::new(),
+            state: None,
             compared: None,
             hlsl: None,
             hlsl_diff: None,

@@ -67,6 +67,9 @@ fn add<'f>(blocks: &mut Vec<Block<'f>>, figure: &'f Figure<'f>, medium: Medium, 
         Figure::Snippet { caption, code } => {
             blocks.extend([Block::Paragraph(caption.into()), Block::Lines("hlsl", code.into())])
         }
+        Figure::Cpp { caption, code, .. } => {
+            blocks.extend([Block::Paragraph(caption.into()), Block::Lines("cpp", code.into())])
+        }
         Figure::Pane(pane) => blocks.extend(pane_blocks(pane).into_iter().flatten()),
         Figure::Fold { is_open: false, .. } if draws => {}
         Figure::Card { .. } | Figure::Status { .. } => {

@@ -120,6 +120,12 @@ pub enum Figure<'a> {
         caption: String,
         code: String,
     },
+    /// The same for C++. `what` names it, as in "Copy the input layout".
+    Cpp {
+        what: &'static str,
+        caption: String,
+        code: String,
+    },
     /// A quiet sentence.
     Note(String),
     /// Why there is nothing to show.

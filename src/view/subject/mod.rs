@@ -12,6 +12,7 @@ pub mod describe;
 pub mod flow;
 pub mod highlight;
 pub mod hlsl;
+pub mod input_layout;
 pub mod library;
 #[cfg(feature = "flow-graph")]
 pub mod loops;
@@ -21,5 +22,6 @@ mod registers;
 pub mod root_signature;
 pub(super) mod served;
 pub mod source;
+pub mod targets;
 pub mod work_graph;
 pub mod structs;

@@ -8,15 +8,15 @@ use crate::{
         d3d::{ShaderKind, SignatureKind},
         words::{capitalized, counted},
     },
-    model::{Element, Shader},
+    model::{Element, Entry, Shader},
     view::shape::{Cell, Graph, GraphEdge, GraphNode, Grid, Target},
 };
 
 const COLUMN: i32 = 96;
-const SIDE: i32 = 4 * COLUMN;
-const LABELS: i32 = 38;
-const GUTTER: i32 = 90;
-const GAP: i32 = 4;
+pub(super) const SIDE: i32 = 4 * COLUMN;
+pub(super) const LABELS: i32 = 38;
+pub(super) const GUTTER: i32 = 90;
+pub(super) const GAP: i32 = 4;
 
 /// The outcome in a few words, and `None` or the severity that colours it.
 pub fn verdict(check: &Check) -> (Option<Severity>, String) {
@@ -69,7 +69,7 @@ fn mark(fault: &Fault) -> Option<&'static str> {
 }
 
 /// The height that a cell's text needs, allowing for breaks between words.
-fn height(cell: &Cell) -> i32 {
+pub(super) fn height(cell: &Cell) -> i32 {
     let room = (cell.columns as i32 * COLUMN - 22) * 10 / 73;
     let lines = |text: &str| {
         Some(text.chars().count().min(400) as i32)
@@ -82,7 +82,7 @@ fn height(cell: &Cell) -> i32 {
 }
 
 /// Draws a grid with its top left corner at `x` and `y`. Returns its bottom.
-fn place(graph: &mut Graph, grid: Grid, x: i32, label_x: i32, mut y: i32) -> i32 {
+pub(super) fn place(graph: &mut Graph, grid: Grid, x: i32, label_x: i32, mut y: i32) -> i32 {
     graph.texts.push(((x + SIDE / 2, y + 12), grid.title));
     graph.texts.extend(
         (0..).zip(["x", "y", "z", "w"]).map(|(column, name)| ((x + column * COLUMN + COLUMN / 2, y + 30), name.into())),
@@ -146,12 +146,10 @@ fn pair(shaders: &[&Shader], check: &Check, from: Stage, to: Stage) -> Option<Gr
         let offset = (2 * node.cell.column + node.cell.columns) as i32 - 4;
         Some((node.corner.1 + node.size.1 / 2 + offset * 5, node.cell.hue))
     };
-    let (start, end) = (LABELS + SIDE, right - 2);
     let edge = |link: &analysis::Link| {
         let ((left, hue), (right, _)) = (anchor(link.from)?, anchor(link.to)?);
         let faulty = faults(target(link.to)).any(|fault| fault.severity == Severity::Error);
-        let points = vec![(start, left), (start + GUTTER / 2, left), (end - GUTTER / 2, right), (end, right)];
-        Some(GraphEdge { points, dashed: faulty, faulty, hue: Some(hue), ..GraphEdge::default() })
+        Some(joint(left, right, hue, faulty))
     };
     let edges: Vec<_> = check.links.iter().filter_map(edge).collect();
     let note = format!("{} matched", counted(edges.len(), "input"));
@@ -174,4 +172,37 @@ pub fn selected<'a>(shaders: &[&'a Shader], selection: Option<Target>) -> Option
     let Some(Target::StageElement(shader, kind, element)) = selection else { return None };
     let (entry, kind): (_, SignatureKind) = (shaders.get(shader)?.entries.first()?, kind);
     Some((packing::Section { entry, kind, stream: None }, entry.signature(kind).get(element)?))
+}
+
+/// A stage of the pipeline: the position of its file, and its entry.
+pub type Staged<'a> = (usize, &'a Entry);
+
+pub fn stage<'a>(shaders: &[&'a Shader], check: &Check, kind: ShaderKind) -> Option<Staged<'a>> {
+    let position = check.stages.iter().find(|own| own.stage == kind)?.shader;
+    Some((position, shaders.get(position).filter(|own| own.format != crate::model::Format::D3d9)?.entries.first()?))
+}
+
+/// The grid of a stage's signature, whose cells select in this view.
+pub(super) fn stage_grid((position, entry): Staged<'_>, kind: SignatureKind) -> Grid {
+    let mut grid = packing::Section { entry, kind, stream: None }.grid();
+    grid.title = format!("{} shader: {}", capitalized(&entry.stage.to_string()), grid.title.to_ascii_lowercase());
+    for cell in grid.cells.iter_mut().chain(&mut grid.beside) {
+        if let Some(Target::Element(kind, element)) = cell.target {
+            cell.target = Some(Target::StageElement(position, kind, element));
+        }
+    }
+    grid
+}
+
+/// The height of the middle of one row of a node.
+pub(super) fn middle(node: &GraphNode, row: u32) -> i32 {
+    let rows = node.cell.rows.clamp(1, 64);
+    node.corner.1 + node.size.1 * (2 * row.min(rows - 1) as i32 + 1) / (2 * rows as i32)
+}
+
+/// An arrow across the gutter, between two heights.
+pub(super) fn joint(left: i32, right: i32, hue: u32, faulty: bool) -> GraphEdge {
+    let (start, end) = (LABELS + SIDE, LABELS + SIDE + GUTTER - 2);
+    let points = vec![(start, left), (start + GUTTER / 2, left), (end - GUTTER / 2, right), (end, right)];
+    GraphEdge { points, dashed: faulty, faulty, hue: Some(hue), ..GraphEdge::default() }
 }

@@ -144,6 +144,7 @@ impl Parser<'_> {
                 ";" => {}
                 _ => continue,
             }
+            self.note_assigned_layout();
             while self.at < end && STATEMENTS.split(' ').any(|word| word == self.peek()) {
                 match self.attempt(|parser| if parser.common_declaration()? { Ok(()) } else { parser.variables(Vec::new()).map(drop) }) {
                     Err(fault) if fault.kind == ErrorKind::Limit => return Err(fault),
