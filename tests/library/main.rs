@@ -33,6 +33,8 @@ mod hlsl_commands;
 mod hlsl_source;
 mod hlsl_view;
 mod input_layouts;
+mod host_random;
+mod host_structs;
 mod intake;
 mod libraries;
 mod listings;
