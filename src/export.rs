@@ -71,7 +71,8 @@ pub fn rust_in(shader: &Shader, namespace: &str) -> Result<String> {
 pub fn input_layout(shader: &Shader, entry: usize) -> Result<String> {
     let own = shader.entries.get(entry).filter(|own| own.stage == ShaderKind::VERTEX && shader.format != Format::D3d9);
     let own = own.ok_or_else(|| Error::foreign("only a vertex shader of Direct3D 10 or later has an input layout"))?;
-    structs::input_layout(own).ok_or_else(|| Error::foreign("the vertex shader takes no attributes, so it needs no input layout"))
+    structs::input_layout(own)
+        .ok_or_else(|| Error::foreign("the vertex shader takes no attributes, so it needs no input layout"))
 }
 
 /// C++ that builds the root signature of the entry at position `entry`, or else the file's, with the `CD3DX12` helpers.
@@ -79,9 +80,14 @@ pub fn cd3dx12(shader: &Shader, entry: usize) -> Result<String> {
     let own = shader.entries.get(entry).and_then(|own| own.root_signature.as_ref()).or(shader.root_signature.as_ref());
     match (own, &shader.library_root_signatures[..]) {
         (Some(root), _) => Ok(root.to_cpp()),
-        (None, []) => Err(Error::foreign("the file has no root signature; dxlens rootsig --generate --cd3dx12 makes one for it")),
+        (None, []) => {
+            Err(Error::foreign("the file has no root signature; dxlens rootsig --generate --cd3dx12 makes one for it"))
+        }
         // Each has a block, since they use the same names.
-        (None, all) => Ok(all.iter().map(|own| format!("{}{{\n{}}}\n", structs::comment(&own.name), own.root_signature.to_cpp())).collect()),
+        (None, all) => Ok(all
+            .iter()
+            .map(|own| format!("{}{{\n{}}}\n", structs::comment(&own.name), own.root_signature.to_cpp()))
+            .collect()),
     }
 }
 

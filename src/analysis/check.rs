@@ -1,13 +1,13 @@
 //! Why would this pipeline fail?
 
 use super::{
-    Check, Stage, causes, coverage, library, linkage,
+    Check, Description, Stage, State, causes, coverage, library, linkage,
     pipeline::{self, Given, Member},
-    sharing,
+    sharing, state, structs,
 };
 use crate::{
     base::{
-        DiagnosticKind, Severity,
+        DiagnosticKind, Result, Severity,
         d3d::{InputPrimitive, ShaderKind, SystemValue, TessellatorDomain, TessellatorOutput},
         fault::rules,
     },
@@ -87,6 +87,20 @@ pub fn check_named(shaders: &[&Shader], names: &[&str]) -> Check {
     check.faults.sort_by_cached_key(|fault| fault.severity as u64);
     check.causes = causes::find(&check.faults, &members);
     check
+}
+
+/// Checks the shaders, and the program's side against them. It fails if the state names what does not exist.
+///
+/// If nothing of the program's side is given, it is [`check_named`].
+pub fn check_pipeline(description: &Description<'_>) -> Result<Check> {
+    let mut check = check_named(&description.shaders, &description.names);
+    if description.hosts.is_empty() && description.state == State::default() {
+        return Ok(check);
+    }
+    structs::check(&mut check, description)?;
+    state::check(&mut check, &description.shaders, &description.hosts, &description.state)?;
+    check.sort_faults();
+    Ok(check)
 }
 
 /// Such as `the pixel shader lit.cso`.

@@ -12,6 +12,7 @@
 mod associations;
 mod causes;
 mod check;
+mod checked_state;
 pub(crate) mod coverage;
 pub(crate) mod dependence;
 mod description;
@@ -26,18 +27,19 @@ pub(crate) mod pipeline;
 pub mod program;
 pub(crate) mod sharing;
 mod state;
+mod struct_match;
 mod structs;
 
-pub use check::{check, check_named, links_with};
+pub use check::{check, check_named, check_pipeline, links_with};
 pub use coverage::serving_slot;
-pub use description::{Description, check_pipeline};
+pub use description::{Description, State};
 pub use diff::{Change, Diff, NotCompared, diff, diff_files};
 pub use findings::{Cause, Check, Link, NotChecked};
 pub(crate) use library::{root_signatures_of, takes_local};
 #[doc(hidden)]
 pub use pipeline::companions;
 pub use pipeline::{Stage, are_neighbours};
-pub use state::{CheckedState, LayoutMatch, LayoutOffer, PlacedElement, State, TakenBy, VertexSlot, VertexStruct};
-pub use structs::{Correction, PairedBy, PairedRow, Piece, StructMatch};
+pub use checked_state::{CheckedState, LayoutMatch, LayoutOffer, PlacedElement, TakenBy, VertexSlot, VertexStruct};
+pub use struct_match::{Correction, PairedBy, PairedRow, Piece, StructMatch};
 
 pub use crate::back::generate_root_signature;

@@ -62,7 +62,8 @@ pub struct Entry {
 impl Entry {
     /// The inputs that a vertex shader takes from the input layout, each with its position.
     pub(crate) fn attributes(&self) -> impl Iterator<Item = (usize, &Element)> {
-        let is_generated = |own: &Element| [SystemValue::VERTEX_ID, SystemValue::INSTANCE_ID].contains(&own.system_value);
+        let is_generated =
+            |own: &Element| [SystemValue::VERTEX_ID, SystemValue::INSTANCE_ID].contains(&own.system_value);
         self.inputs.iter().enumerate().filter(move |own| own.1.register.is_some() && !is_generated(own.1))
     }
 

@@ -88,7 +88,10 @@ fn each_rule_of_a_layout_passes_and_fails() {
         ("TEXCOORD 0 R32G32_FLOAT 0 12 VERTEX 1", "error input-element-step-rate 58 at 3"),
         ("TEXCOORD 0 R32G32_FLOAT 0 12 INSTANCE 1", "error input-element-class 59 at 3"),
         ("TEXCOORD 0 R32_FLOAT 1 + INSTANCE 2; A 0 R32_FLOAT 1 + INSTANCE 2", ""),
-        ("TEXCOORD 0 R32_FLOAT 1 + INSTANCE 2; A 0 R32_FLOAT 1 + INSTANCE 1", "warning input-element-step-rates-differ 60 at 4"),
+        (
+            "TEXCOORD 0 R32_FLOAT 1 + INSTANCE 2; A 0 R32_FLOAT 1 + INSTANCE 1",
+            "warning input-element-step-rates-differ 60 at 4",
+        ),
         ("TEXCOORD 0 R16G16_SNORM 0 12", ""),
         ("TEXCOORD 0 R16G16_UINT 0 12", "warning input-element-type 245 at 3"),
         ("TEXCOORD 0 R32G32_FLOAT 1 8", ""),
@@ -163,7 +166,9 @@ fn every_way_to_write_a_layout_reads_alike() {
     for way in ways {
         let check = checked(INPUTS, &format!("{start}{way}"));
         let layout = check.state.clone().unwrap().layout.unwrap_or_else(|| panic!("{way}: {:?}", check.not_checked));
-        let read = Vec::from_iter(layout.elements.iter().map(|own| format!("{} {} {:?}", own.label(), own.format, own.offset)));
+        let read = Vec::from_iter(
+            layout.elements.iter().map(|own| format!("{} {} {:?}", own.label(), own.format, own.offset)),
+        );
         assert_eq!(read, ["POSITION0 R32G32B32_FLOAT Some(0)", "TEXCOORD0 R32G32_FLOAT Some(12)"], "{way}");
         assert_eq!((&*said(&check), layout.taken_by), ("", TakenBy::Only), "{way}");
     }
@@ -188,7 +193,10 @@ fn a_layout_is_never_chosen_in_silence() {
     let (short, longer) = ("POSITION 0 R32G32B32_FLOAT 0 0", format!("{GOOD}; COLOR 0 R8_UNORM 0 +"));
     let code = array("depth", short) + &array("lit", GOOD) + &array("painted", &longer);
     let check = checked(INPUTS, &code);
-    assert!(skipped(&check, "input-layout").starts_with("lit was taken as the nearest to the shader's inputs, and not depth, painted"));
+    assert!(
+        skipped(&check, "input-layout")
+            .starts_with("lit was taken as the nearest to the shader's inputs, and not depth, painted")
+    );
     assert_eq!(Vec::from_iter(check.state.unwrap().layouts.iter().map(|own| own.fits.unwrap())), [false, true, true]);
     let chosen = checked_with(INPUTS, &code, Some("depth"), &[]).unwrap();
     assert_eq!((&*said(&chosen), &*skipped(&chosen, "input-layout")), ("error input-element-missing 65 at 1", ""));
@@ -206,7 +214,10 @@ fn a_layout_is_never_chosen_in_silence() {
     for (name, is_wrong) in [("a@engine.h:1", false), ("a@6", true)] {
         assert_eq!(checked_with(INPUTS, &twice, Some(name), &[]).unwrap().has_errors(), is_wrong);
     }
-    let member = format!("namespace game {{ struct Mesh {{ XMFLOAT3 a; XMFLOAT2 b; static const D3D12_INPUT_ELEMENT_DESC E[2]; }}; }}\n{}", array("game::Mesh::E", GOOD));
+    let member = format!(
+        "namespace game {{ struct Mesh {{ XMFLOAT3 a; XMFLOAT2 b; static const D3D12_INPUT_ELEMENT_DESC E[2]; }}; }}\n{}",
+        array("game::Mesh::E", GOOD)
+    );
     for name in ["game::Mesh::E", "E", "Mesh"] {
         let layout = checked_with(INPUTS, &member, Some(name), &[]).unwrap().state.unwrap().layout.unwrap();
         assert_eq!(layout.slots[0].vertex.as_ref().unwrap().taken_by, TakenBy::Code);
@@ -231,8 +242,12 @@ fn each_rule_of_a_vertex_struct_passes_and_fails() {
         let check = checked(INPUTS, &format!("{}struct Vertex {{ {members} }};", array("layout", GOOD)));
         assert_eq!((&*said(&check), &*skipped(&check, "vertex-struct")), (expected, ""), "{members}");
     }
-    let swapped = array("layout", "POSITION 0 R32G32B32_FLOAT 0 +; NORMAL 0 R32G32B32_FLOAT 0 +") + "struct Vertex { XMFLOAT3 normal, pos; };";
-    assert_eq!(checked("float3 p : POSITION", &swapped).faults[0].message, "POSITION0 is at byte 0, but Vertex::pos (line 5) is at 12");
+    let swapped = array("layout", "POSITION 0 R32G32B32_FLOAT 0 +; NORMAL 0 R32G32B32_FLOAT 0 +")
+        + "struct Vertex { XMFLOAT3 normal, pos; };";
+    assert_eq!(
+        checked("float3 p : POSITION", &swapped).faults[0].message,
+        "POSITION0 is at byte 0, but Vertex::pos (line 5) is at 12"
+    );
 }
 
 #[test]

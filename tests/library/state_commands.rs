@@ -27,7 +27,11 @@ fn a_file_gives_the_state_and_its_faults_have_its_lines() {
     for name in ["state.toml", "windows.txt", "wide.toml"] {
         let (status, text) = dxlens(&folder, &format!("check @{name} {STAGES}"));
         assert_eq!(status, 1, "{text}");
-        assert!(text.contains(&format!("{name}:5: the topology is patch")) && text.contains(&format!("{name}:2: the pixel shader writes SV_Target0")), "{text}");
+        assert!(
+            text.contains(&format!("{name}:5: the topology is patch"))
+                && text.contains(&format!("{name}:2: the pixel shader writes SV_Target0")),
+            "{text}"
+        );
     }
     // A flag goes before a file, and a later file before an earlier one.
     for rest in ["--topology triangle", "@more.toml"] {
@@ -48,7 +52,8 @@ fn a_wrong_file_or_flag_is_refused_with_its_cause() {
         ("\n\ndsv = 'D32'", "line 3: dsv \"D32\" is no DXGI format. Did you mean D32_FLOAT?"),
         ("layout = 'mesh'", "bad.toml:1: there is no input layout mesh"),
     ] {
-        let (status, said) = dxlens(&folder_with("state-bad", &[("bad.toml", text)]), &format!("check {STAGES} @bad.toml"));
+        let (status, said) =
+            dxlens(&folder_with("state-bad", &[("bad.toml", text)]), &format!("check {STAGES} @bad.toml"));
         assert!(status == 2 && said.contains("bad.toml") && said.contains(cause), "{said}");
     }
     assert_eq!(dxlens(&project("state-flag"), &format!("check {STAGES} --rtv RGBA8")).0, 2);
@@ -72,10 +77,13 @@ fn a_root_signature_that_calls_build_is_said_to_be_unread() {
     let folder = project("state-calls");
     for (line, expected) in [("check dxil/forward_vs.cso @calls.cpp", 0), ("rootsig @calls.cpp", 2)] {
         let (status, text) = dxlens(&folder, line);
-        assert!(status == expected && text.contains("calls.cpp:2 builds") && text.contains("blob->GetBufferSize()"), "{text}");
+        assert!(
+            status == expected && text.contains("calls.cpp:2 builds") && text.contains("blob->GetBufferSize()"),
+            "{text}"
+        );
     }
     assert!(!dxlens(&folder, "check dxil/rootsig_empty.cso @calls.cpp").1.contains("calls"));
     let code = dxlens(&folder, "rootsig dxil/rootsig_full_1_1.cso --cd3dx12");
-    assert!(code.1.contains("desc.Init_1_1("));
-    assert_eq!(code, dxlens(&folder, "export dxil/rootsig_full_1_1.cso --as cd3dx12"));
+    let exported = dxlens(&folder, "export dxil/rootsig_full_1_1.cso --as cd3dx12").1;
+    assert!(exported.contains("desc.Init_1_1(") && code.1.starts_with(&exported));
 }

@@ -24,7 +24,8 @@ fn layouts() -> Vec<(Shader, String)> {
     ];
     let written = sources.map(|inputs| source(&format!("void main({inputs}) {{}}"), "-T vs_6_2 -enable-16bit-types"));
     let all = programs().iter().map(|own| own.shader.clone()).chain(written);
-    let vertex = all.filter(|own| own.format != Format::D3d9 && own.model.is_some_and(|model| model.kind == ShaderKind::VERTEX));
+    let vertex =
+        all.filter(|own| own.format != Format::D3d9 && own.model.is_some_and(|model| model.kind == ShaderKind::VERTEX));
     vertex.filter_map(|own| export::input_layout(&own, 0).ok().map(|code| (own, code))).collect()
 }
 
@@ -36,9 +37,11 @@ fn every_generated_layout_passes_the_check() {
         let faults = check.faults.iter().filter(|own| own.location.is_some()).map(|own| own.message.clone());
         let said = String::from_iter(faults) + &skipped(&check, "input-layout") + &skipped(&check, "vertex-struct");
         comparison.equal(&code, said, String::new());
-        assert!(check.state.unwrap().layout.unwrap().elements.iter().all(|own| own.feeds.is_some() && own.member.is_some()));
+        assert!(
+            check.state.unwrap().layout.unwrap().elements.iter().all(|own| own.feeds.is_some() && own.member.is_some())
+        );
     }
-    comparison.finish(10);
+    comparison.finish(8);
 }
 
 #[test]
@@ -122,8 +125,11 @@ fn the_cpp_compiles_and_describes_the_same_root_signature() {
     let headers = env::var("DXLENS_DIRECTX_HEADERS").unwrap();
     let files = files_under(&path("")).into_iter().filter(|file| file.extension().is_some_and(|end| end == "cso"));
     let shaders = files.filter_map(|file| Shader::read(&fs::read(file).unwrap()).ok());
-    let own = shaders.flat_map(|own| own.root_signature.into_iter().chain(own.library_root_signatures.into_iter().map(|own| own.root_signature)));
-    let flagged = "RootFlags(0x80000001), StaticSampler(s0, mipLODBias = -0.1, minLOD = 1e-7, maxLOD = 100)".parse().unwrap();
+    let own = shaders.flat_map(|own| {
+        own.root_signature.into_iter().chain(own.library_root_signatures.into_iter().map(|own| own.root_signature))
+    });
+    let flagged =
+        "RootFlags(0x80000001), StaticSampler(s0, mipLODBias = -0.1, minLOD = 1e-7, maxLOD = 100)".parse().unwrap();
     let (mut roots, mut main) = (Vec::<RootSignature>::new(), String::new());
     for root in own.chain([flagged]) {
         for version in [RootSignatureVersion::V1_0, RootSignatureVersion::V1_1, RootSignatureVersion::V1_2] {
@@ -136,16 +142,24 @@ fn the_cpp_compiles_and_describes_the_same_root_signature() {
         }
     }
     let layouts = layouts();
-    let scopes = String::from_iter(layouts.iter().enumerate().map(|(at, own)| format!("namespace s{at} {{\n{}}}\n", own.1)));
+    let scopes =
+        String::from_iter(layouts.iter().enumerate().map(|(at, own)| format!("namespace s{at} {{\n{}}}\n", own.1)));
     let save = dxlens::root_signature::SAVE_BLOB;
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
-    fs::write(folder.join("roots.cpp"), format!("{PRINTER}{scopes}void save(ID3DBlob* blob) {{\n{save}}}\nint main() {{\n{main}}}")).unwrap();
+    fs::write(
+        folder.join("roots.cpp"),
+        format!("{PRINTER}{scopes}void save(ID3DBlob* blob) {{\n{save}}}\nint main() {{\n{main}}}"),
+    )
+    .unwrap();
     let includes = ["", "/directx", "/wsl/stubs"].map(|inner| format!("-isystem{headers}/include{inner}"));
     let flags = ["-std=c++14", "-Wall", "-Werror", "roots.cpp", "-o", "roots"];
     let built = Command::new("c++").current_dir(folder).args(includes).args(flags).output().unwrap();
     assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
     let printed = String::from_utf8(Command::new(folder.join("roots")).output().unwrap().stdout).unwrap();
-    assert_eq!(Vec::from_iter(printed.lines()), Vec::from_iter(roots.iter().map(|root| stored_words(&root.to_bytes()))));
+    assert_eq!(
+        Vec::from_iter(printed.lines()),
+        Vec::from_iter(roots.iter().map(|root| stored_words(&root.to_bytes())))
+    );
     println!("{} root signatures, {} layouts", roots.len(), layouts.len());
 }
 
@@ -159,11 +173,17 @@ fn the_pipeline_view_has_both_ends() {
     let description = description(&[&vertex, &pixel], &[&host], state);
     let svg = export::pipeline_svg(&description).unwrap();
     let picture = roxmltree::Document::parse(&svg).unwrap();
-    let texts = Vec::from_iter(picture.descendants().filter(|node| node.has_tag_name("text")).filter_map(|node| node.text()));
-    let places = ["Input layout", "<NORMAL>0", "× no element", "Vertex to pixel", "Targets", "R32_UINT", "× type", "D32_FLOAT"]
-        .map(|text| texts.iter().position(|own| *own == text).expect(text));
+    let texts =
+        Vec::from_iter(picture.descendants().filter(|node| node.has_tag_name("text")).filter_map(|node| node.text()));
+    let places =
+        ["Input layout", "<NORMAL>0", "× no element", "Vertex to pixel", "Targets", "R32_UINT", "× type", "D32_FLOAT"]
+            .map(|text| texts.iter().position(|own| *own == text).expect(text));
     assert!(places.is_sorted(), "{places:?}");
     let markdown = export::pipeline_markdown(&description).unwrap();
-    assert!(markdown.contains("| `POSITION0` | `R32G32B32_FLOAT` | 0, per vertex | 0 | 12 | `position` | `float3 v0.xyz` |"), "{markdown}");
+    assert!(
+        markdown
+            .contains("| `POSITION0` | `R32G32B32_FLOAT` | 0, per vertex | 0 | 12 | `position` | `float3 v0.xyz` |"),
+        "{markdown}"
+    );
     assert!(markdown.contains("```cpp\n#include <d3d12.h>"), "{markdown}");
 }

@@ -95,7 +95,10 @@ fn what_is_not_given_is_not_checked() {
     };
     assert_eq!(rules(&[vertex, &pixel], "topology=line"), "input-layout render-targets depth");
     assert_eq!(rules(&[vertex, &pixel], "rtv=R8_UNORM dsv=D16_UNORM"), "input-layout topology");
-    assert_eq!(rules(&[vertex], "rtv=R8_UNORM topology=patch dual"), "input-layout render-targets dual-source topology");
+    assert_eq!(
+        rules(&[vertex], "rtv=R8_UNORM topology=patch dual"),
+        "input-layout render-targets dual-source topology"
+    );
 }
 
 #[test]
@@ -117,7 +120,8 @@ fn a_wrong_word_is_named() {
 fn formats_have_their_sizes_and_uses() {
     let later = [DxgiFormat::R9G9B9E5_SHAREDEXP, DxgiFormat::A4B4G4R4_UNORM];
     let all = || DxgiFormat::NAMES.iter().map(|row| DxgiFormat::from(row.0)).filter(|own| !later.contains(own));
-    let counts = [DxgiFormat::is_vertex, DxgiFormat::is_target, DxgiFormat::is_depth].map(|test| all().filter(|&own| test(own)).count());
+    let counts = [DxgiFormat::is_vertex, DxgiFormat::is_target, DxgiFormat::is_depth]
+        .map(|test| all().filter(|&own| test(own)).count());
     assert_eq!(counts, [47, 51, 4]);
     let sizes = ["R32G32B32_FLOAT", "R10G10B10A2_UNORM", "B5G6R5_UNORM", "B8G8R8X8_UNORM", "R8_SINT"];
     assert_eq!(sizes.map(|name| DxgiFormat::named(name).unwrap().size().unwrap()), [12, 4, 2, 4, 1]);

@@ -2,13 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{
-    elements::Input,
-    given::State,
-    result::{LayoutOffer, TakenBy},
-};
+use super::elements::Input;
 use crate::{
-    analysis::Check,
+    analysis::{Check, LayoutOffer, State, TakenBy},
     base::Result,
     model::host::{Host, InputElement, InputLayout},
 };
@@ -25,7 +21,13 @@ pub struct Candidate<'a> {
 pub fn candidates<'a>(hosts: &[&'a Host], inputs: Option<&[Input<'_>]>) -> Vec<Candidate<'a>> {
     let (mut all, mut seen, mut counts) = (Vec::new(), HashSet::new(), HashMap::<&str, usize>::new());
     for (host, own) in hosts.iter().flat_map(|&host| host.layouts.iter().map(move |own| (host, own))) {
-        if seen.insert((&own.name, own.span.line, own.span.column, host.files.get(own.span.file).map(|file| file.text.len()), own.elements.first().map(|first| (&first.semantic, first.format)))) {
+        if seen.insert((
+            &own.name,
+            own.span.line,
+            own.span.column,
+            host.files.get(own.span.file).map(|file| file.text.len()),
+            own.elements.first().map(|first| (&first.semantic, first.format)),
+        )) {
             let lacks = |input: &&Input<'_>| !own.elements.iter().any(|element| input.is_fed_by(element));
             let lacking = inputs.unwrap_or_default().iter().filter(lacks).count();
             let fits = inputs.filter(|_| own.question.is_none()).map(|_| lacking == 0);
@@ -55,7 +57,9 @@ pub fn named<'c, 'a>(all: &'c [Candidate<'a>], wanted: &str, state: &State) -> R
     let (name, place) = wanted.split_once('@').map_or((wanted, None), |(name, place)| (name, Some(place)));
     let is_there = |own: &&Candidate<'_>| {
         let location = &own.offer.location;
-        place.is_none_or(|place| place == location.line.to_string() || place.contains(':') && location.to_string().ends_with(place))
+        place.is_none_or(|place| {
+            place == location.line.to_string() || place.contains(':') && location.to_string().ends_with(place)
+        })
     };
     let ends = |whole: &str| whole.strip_suffix(name).is_some_and(|start| start.is_empty() || start.ends_with("::"));
     let tests: [&dyn Fn(&str) -> bool; 3] =
@@ -70,7 +74,11 @@ pub fn named<'c, 'a>(all: &'c [Candidate<'a>], wanted: &str, state: &State) -> R
 }
 
 /// The layout to check when none is named. Unless it is the only one, the check says that the choice is open.
-pub fn likeliest<'c, 'a>(check: &mut Check, all: &'c [Candidate<'a>], has_shader: bool) -> Option<(&'c Candidate<'a>, TakenBy)> {
+pub fn likeliest<'c, 'a>(
+    check: &mut Check,
+    all: &'c [Candidate<'a>],
+    has_shader: bool,
+) -> Option<(&'c Candidate<'a>, TakenBy)> {
     const CHOOSE: &str = "--layout NAME chooses one";
     let mut skip = |why: String| check.skip("input-layout", why);
     let every = Vec::from_iter(all);
@@ -83,21 +91,35 @@ pub fn likeliest<'c, 'a>(check: &mut Check, all: &'c [Candidate<'a>], has_shader
             let least = readable.clone().map(|own| own.distance).min();
             let best = Vec::from_iter(readable.clone().filter(|own| Some(own.distance) == least));
             let fitting = Vec::from_iter(readable.clone().filter(|own| own.offer.fits == Some(true)));
-            let key = |own: &InputElement| (own.semantic.clone(), own.index, own.format, own.slot, own.offset, own.is_per_instance, own.step_rate);
-            let is_alone = |first: &&&Candidate<'_>| best.iter().all(|other| other.own.elements.iter().map(key).eq(first.own.elements.iter().map(key)));
+            let key = |own: &InputElement| {
+                (own.semantic.clone(), own.index, own.format, own.slot, own.offset, own.is_per_instance, own.step_rate)
+            };
+            let is_alone = |first: &&&Candidate<'_>| {
+                best.iter().all(|other| other.own.elements.iter().map(key).eq(first.own.elements.iter().map(key)))
+            };
             // What lacks an input is a fault only if no other layout could be meant.
             let is_blamable = readable.count() == all.len();
             match best.first().filter(is_alone).filter(|_| !fitting.is_empty() || is_blamable) {
                 Some(&taken) => {
                     let others = Vec::from_iter(all.iter().filter(|own| !std::ptr::eq(*own, taken)));
-                    skip(format!("{} was taken as the nearest to the shader's inputs, and not {}. {CHOOSE}", taken.offer.name, listed(&others)));
+                    skip(format!(
+                        "{} was taken as the nearest to the shader's inputs, and not {}. {CHOOSE}",
+                        taken.offer.name,
+                        listed(&others)
+                    ));
                     return Some((taken, TakenBy::Fit));
                 }
                 None if fitting.is_empty() && is_blamable => {
-                    skip(format!("none of {} has every input of the shader, and the first of the nearest was taken. {CHOOSE}", listed(&every)));
+                    skip(format!(
+                        "none of {} has every input of the shader, and the first of the nearest was taken. {CHOOSE}",
+                        listed(&every)
+                    ));
                     return best.first().map(|&taken| (taken, TakenBy::Fit));
                 }
-                None if fitting.is_empty() => skip(format!("none that can be read has every input of the shader. The files have {}. {CHOOSE}", listed(&every))),
+                None if fitting.is_empty() => skip(format!(
+                    "none that can be read has every input of the shader. The files have {}. {CHOOSE}",
+                    listed(&every)
+                )),
                 None => skip(format!("it could be {}. {CHOOSE}", listed(&fitting))),
             }
         }

@@ -1,8 +1,7 @@
 //! An input layout by itself, and against the vertex shader.
 
-use super::result::{LayoutMatch, PlacedElement, TakenBy, VertexSlot};
 use crate::{
-    analysis::{Check, pipeline::Member},
+    analysis::{Check, LayoutMatch, PlacedElement, TakenBy, VertexSlot, pipeline::Member},
     base::{
         Subject,
         d3d::{ComponentType, SignatureKind},
@@ -73,7 +72,8 @@ fn placed(host: &Host, layout: &InputLayout, inputs: &[Input<'_>]) -> Vec<Placed
     for own in &layout.elements {
         let size = own.format.size().filter(|_| own.format.is_vertex());
         let before = all.iter().rfind(|before| before.slot == own.slot);
-        let appended = || before.map_or(Some(0), |before| before.bytes()?.end.checked_next_multiple_of(alignment(size?)));
+        let appended =
+            || before.map_or(Some(0), |before| before.bytes()?.end.checked_next_multiple_of(alignment(size?)));
         let input = inputs.iter().find(|input| input.is_fed_by(own));
         all.push(PlacedElement {
             semantic: own.semantic.clone(),
@@ -93,20 +93,34 @@ fn placed(host: &Host, layout: &InputLayout, inputs: &[Input<'_>]) -> Vec<Placed
 }
 
 /// The faults of one element, among those before it.
-fn faults(own: (&InputElement, &PlacedElement), before: &[(&InputElement, &PlacedElement)], inputs: &[Input<'_>]) -> Vec<(Rule, String)> {
+fn faults(
+    own: (&InputElement, &PlacedElement),
+    before: &[(&InputElement, &PlacedElement)],
+    inputs: &[Input<'_>],
+) -> Vec<(Rule, String)> {
     let ((written, own), name, mut all) = (own, own.1.label(), Vec::new());
     let PlacedElement { semantic, format, slot, .. } = own;
     let stem = semantic.trim_end_matches(|last: char| last.is_ascii_digit());
     if let Some(digits) = semantic.get(stem.len()..).filter(|digits| !digits.is_empty()) {
-        all.push((DIGIT, format!("the semantic \"{semantic:.80}\" ends in a digit; write \"{stem:.80}\" with the index {digits:.10}")));
+        all.push((
+            DIGIT,
+            format!(
+                "the semantic \"{semantic:.80}\" ends in a digit; write \"{stem:.80}\" with the index {digits:.10}"
+            ),
+        ));
     }
-    if let Some((_, first)) = before.iter().find(|other| other.1.index == own.index && other.1.semantic.eq_ignore_ascii_case(semantic)) {
+    if let Some((_, first)) =
+        before.iter().find(|other| other.1.index == own.index && other.1.semantic.eq_ignore_ascii_case(semantic))
+    {
         all.push((DUPLICATE, format!("{name} is there twice; the first is at line {}", first.location.line)));
     }
     match (own.offset, own.size) {
         (_, None) => all.push((FORMAT, format!("{name} has the format {format}, which no vertex can have"))),
         (Some(offset), Some(size)) if offset % alignment(size) != 0 => {
-            all.push((ALIGNMENT, format!("{name} is at byte {offset}, but {format} lies at a multiple of {}", alignment(size))));
+            all.push((
+                ALIGNMENT,
+                format!("{name} is at byte {offset}, but {format} lies at a multiple of {}", alignment(size)),
+            ));
         }
         _ => {}
     }
@@ -120,52 +134,101 @@ fn faults(own: (&InputElement, &PlacedElement), before: &[(&InputElement, &Place
     if let Some((first, placed)) = mates.clone().next() {
         let class = |own: &InputElement| if own.is_per_instance { "per instance" } else { "per vertex" };
         if first.is_per_instance != written.is_per_instance {
-            all.push((CLASS, format!("{name} is {}, but {} in slot {slot} is {}", class(written), placed.label(), class(first))));
+            all.push((
+                CLASS,
+                format!("{name} is {}, but {} in slot {slot} is {}", class(written), placed.label(), class(first)),
+            ));
         } else if first.is_per_instance && first.step_rate != written.step_rate {
-            let message = format!("{name} has the step rate {}, but {} in slot {slot} has {}", written.step_rate, placed.label(), first.step_rate);
+            let message = format!(
+                "{name} has the step rate {}, but {} in slot {slot} has {}",
+                written.step_rate,
+                placed.label(),
+                first.step_rate
+            );
             all.push((STEPS, message));
         }
     }
-    let shared = |other: &PlacedElement| other.bytes().zip(own.bytes()).filter(|(a, b)| a.start < b.end && b.start < a.end);
+    let shared =
+        |other: &PlacedElement| other.bytes().zip(own.bytes()).filter(|(a, b)| a.start < b.end && b.start < a.end);
     if let Some((other, (theirs, ours))) = mates.find_map(|other| Some((other.1, shared(other.1)?))) {
-        all.push((OVERLAP, format!("{name} starts at byte {} and overlaps {}, which has bytes {} to {}", ours.start, other.label(), theirs.start, theirs.end - 1)));
+        all.push((
+            OVERLAP,
+            format!(
+                "{name} starts at byte {} and overlaps {}, which has bytes {} to {}",
+                ours.start,
+                other.label(),
+                theirs.start,
+                theirs.end - 1
+            ),
+        ));
     }
     let is_float = |kind: ComponentType| kind == ComponentType::F32;
     if let Some(Input { element, .. }) = inputs.iter().find(|input| input.is_fed_by(written))
         && own.size.is_some()
         && is_float(format.component_type()) != is_float(element.component_type.widened())
     {
-        all.push((TYPE, format!("{name} is {format}, but the shader reads it as {}, so its bits are reinterpreted", element.type_name)));
+        all.push((
+            TYPE,
+            format!(
+                "{name} is {format}, but the shader reads it as {}, so its bits are reinterpreted",
+                element.type_name
+            ),
+        ));
     }
     all
 }
 
 /// Of the elements that feed nothing, the one whose name is most like an input's.
 fn near_match<'e>(input: &Input<'_>, elements: &'e [PlacedElement]) -> Option<&'e PlacedElement> {
-    let plain = |name: &str| format!("{name:.64}").to_ascii_uppercase().replace("SV_", "").trim_end_matches(char::is_numeric).to_owned();
+    let plain = |name: &str| {
+        format!("{name:.64}").to_ascii_uppercase().replace("SV_", "").trim_end_matches(char::is_numeric).to_owned()
+    };
     let wanted = plain(&input.element.semantic);
     let unused = elements.iter().take(2 * MOST).filter(|own| own.feeds.is_none());
     let near = unused.map(|own| (strsim::osa_distance(&wanted, &plain(&own.semantic)), own));
-    near.filter(|own| own.0 <= (wanted.len() / 3).min(2)).min_by_key(|own| (own.0, own.1.index.abs_diff(input.index))).map(|own| own.1)
+    near.filter(|own| own.0 <= (wanted.len() / 3).min(2))
+        .min_by_key(|own| (own.0, own.1.index.abs_diff(input.index)))
+        .map(|own| own.1)
 }
 
-pub fn check(check: &mut Check, host: &Host, layout: &InputLayout, taken_by: TakenBy, inputs: &[Input<'_>]) -> LayoutMatch {
+pub fn check(
+    check: &mut Check,
+    host: &Host,
+    layout: &InputLayout,
+    taken_by: TakenBy,
+    inputs: &[Input<'_>],
+) -> LayoutMatch {
     let (mut elements, location) = (placed(host, layout, inputs), host.locate(layout.span));
     for input in inputs.iter().filter(|input| !layout.elements.iter().any(|own| input.is_fed_by(own))) {
         let near = near_match(input, &elements);
         let hint = near.map(|near| format!("; it has {}", near.label())).unwrap_or_default();
         let message = format!("the vertex shader takes {}, which {} lacks{hint}", input.label(), layout.name);
-        check.faults.push(MISSING.fault_at(near.map_or(&location, |near| &near.location).clone(), message, &[input.subject]));
+        check.faults.push(MISSING.fault_at(
+            near.map_or(&location, |near| &near.location).clone(),
+            message,
+            &[input.subject],
+        ));
     }
     let both = Vec::from_iter(layout.elements.iter().zip(&elements));
-    let found = Vec::from_iter(both.iter().enumerate().map(|(at, &own)| faults(own, both.get(..at).unwrap_or_default(), inputs)));
+    let found = Vec::from_iter(
+        both.iter().enumerate().map(|(at, &own)| faults(own, both.get(..at).unwrap_or_default(), inputs)),
+    );
     for (element, found) in elements.iter_mut().zip(found) {
         found.into_iter().for_each(|(rule, message)| blame(check, element, rule, message));
     }
     if let Some(first) = elements.get_mut(MOST) {
-        blame(check, first, COUNT, format!("{} has {} elements, and the most is {MOST}", layout.name, layout.elements.len()));
+        blame(
+            check,
+            first,
+            COUNT,
+            format!("{} has {} elements, and the most is {MOST}", layout.name, layout.elements.len()),
+        );
     }
-    let slot = |own: &InputElement| VertexSlot { slot: own.slot, step_rate: own.is_per_instance.then_some(own.step_rate), vertex: None };
+    let slot = |own: &InputElement| VertexSlot {
+        slot: own.slot,
+        step_rate: own.is_per_instance.then_some(own.step_rate),
+        vertex: None,
+    };
     let mut slots = Vec::from_iter(layout.elements.iter().map(slot));
     slots.sort_by_cached_key(|own| u64::from(own.slot));
     slots.dedup_by_key(|own| own.slot);

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::result::PlacedElement;
 use crate::{
+    analysis::PlacedElement,
     base::fault::{Rule, rules},
     model::host::{Member, NumberKind, Struct},
 };
@@ -42,13 +42,28 @@ impl Leaf<'_> {
     }
 
     fn is_named_for(&self, element: &PlacedElement) -> bool {
-        let plain = |name: &str| format!("{name:.128}").to_ascii_lowercase().replace("sv_", "").replace(|c: char| !c.is_alphabetic(), "");
+        let plain = |name: &str| {
+            format!("{name:.128}").to_ascii_lowercase().replace("sv_", "").replace(|c: char| !c.is_alphabetic(), "")
+        };
         let (name, semantic) = (plain(&self.path), plain(&element.semantic));
-        let row = SYNONYMS.iter().find(|row| row.split(' ').any(|word| word == semantic || semantic.strip_suffix('s') == Some(word)));
+        let row = SYNONYMS
+            .iter()
+            .find(|row| row.split(' ').any(|word| word == semantic || semantic.strip_suffix('s') == Some(word)));
         // A bitangent is no tangent, and a binormal no normal.
-        let holds = |word: &str| !word.is_empty() && name.match_indices(word).any(|(at, _)| name.get(..at).is_some_and(|start| !start.ends_with("bi")));
+        let holds = |word: &str| {
+            name == word && !word.is_empty()
+                || word.len() > 2
+                    && name
+                        .match_indices(word)
+                        .any(|(at, _)| name.get(..at).is_some_and(|start| !start.ends_with("bi")))
+        };
         let is_short = |word: &&str| word.len() == 3;
-        holds(&semantic) || row.is_some_and(|row| row.split(' ').any(|word| if is_short(&word) { name.starts_with(word) || name.ends_with(word) } else { holds(word) }))
+        holds(&semantic)
+            || row.is_some_and(|row| {
+                row.split(' ').any(|word| {
+                    if is_short(&word) { name.starts_with(word) || name.ends_with(word) } else { holds(word) }
+                })
+            })
     }
 
     fn title(&self, structure: &Struct) -> String {
@@ -58,7 +73,10 @@ impl Leaf<'_> {
 
 /// Whether a struct is only a vector or a matrix: numbers of one kind, end to end, with names such as `x` or `m`.
 fn is_vector(member: &Member) -> bool {
-    let is_part = |own: &Member| own.name.len() <= 3 && own.numbers.is_some_and(|numbers| numbers.count == 1) || own.name.is_empty() && is_vector(own);
+    let is_part = |own: &Member| {
+        own.name.len() <= 3 && own.numbers.is_some_and(|numbers| numbers.count == 1)
+            || own.name.is_empty() && is_vector(own)
+    };
     !member.members.is_empty() && member.members.iter().all(is_part)
 }
 
@@ -91,9 +109,16 @@ pub fn named(elements: &[&PlacedElement], leaves: &[Leaf<'_>]) -> usize {
 /// A member with the right name at the right place comes first, then one with the right name that is still free, then
 /// whatever the element reads exactly, then the one in its place in the order, and then whatever it starts in.
 pub fn partners(elements: &[&PlacedElement], leaves: &[Leaf<'_>]) -> Vec<Option<usize>> {
-    let holds = |leaf: &Leaf<'_>, element: &PlacedElement| element.offset.is_some_and(|offset| leaf.bytes().contains(&offset));
+    let holds =
+        |leaf: &Leaf<'_>, element: &PlacedElement| element.offset.is_some_and(|offset| leaf.bytes().contains(&offset));
     let is_exact = |leaf: &Leaf<'_>, element: &PlacedElement| Some(leaf.bytes()) == element.bytes();
-    let is_row = |leaf: &Leaf<'_>, element: &PlacedElement| element.bytes().is_some_and(|own| own.start >= leaf.own.offset && own.end <= leaf.own.end() && (own.start - leaf.own.offset).is_multiple_of(own.len().max(1) as u32));
+    let is_row = |leaf: &Leaf<'_>, element: &PlacedElement| {
+        element.bytes().is_some_and(|own| {
+            own.start >= leaf.own.offset
+                && own.end <= leaf.own.end()
+                && (own.start - leaf.own.offset).is_multiple_of(own.len().max(1) as u32)
+        })
+    };
     let is_claimed = |leaf: &Leaf<'_>| elements.iter().any(|element| leaf.is_named_for(element));
     let mut found = vec![None; elements.len()];
     for step in 0..6 {
@@ -118,20 +143,36 @@ pub fn partners(elements: &[&PlacedElement], leaves: &[Leaf<'_>]) -> Vec<Option<
 
 /// The kind of the numbers in a member, and their size.
 fn numbers(member: &Member) -> Option<(NumberKind, u32)> {
-    member.numbers.map(|own| (own.kind, own.size)).or_else(|| numbers(member.members.first().filter(|_| is_vector(member))?))
+    member
+        .numbers
+        .map(|own| (own.kind, own.size))
+        .or_else(|| numbers(member.members.first().filter(|_| is_vector(member))?))
 }
 
 /// How an element differs from its member. `partners` are those of all the slot's elements.
-pub fn fault(element: &PlacedElement, partner: Option<usize>, partners: &[Option<usize>], leaves: &[Leaf<'_>], structure: &Struct) -> Option<(Rule, String)> {
+pub fn fault(
+    element: &PlacedElement,
+    partner: Option<usize>,
+    partners: &[Option<usize>],
+    leaves: &[Leaf<'_>],
+    structure: &Struct,
+) -> Option<(Rule, String)> {
     let (name, format, bytes) = (element.label(), element.format, element.bytes()?);
     let Some(leaf) = partner.and_then(|at| leaves.get(at)) else {
-        let place = if bytes.start < structure.size { "in the padding of".into() } else { format!("past the {} bytes of", structure.size) };
+        let place = if bytes.start < structure.size {
+            "in the padding of".into()
+        } else {
+            format!("past the {} bytes of", structure.size)
+        };
         return Some((OFFSET, format!("{name} is at byte {}, {place} {}", bytes.start, structure.name)));
     };
     let (member, title, size) = (leaf.own, leaf.title(structure), bytes.len() as u32);
     // The rows of a matrix, or the items of an array, are elements each.
     let is_shared = partners.iter().filter(|&&other| other == partner).count() > 1;
-    let is_placed = bytes.start == member.offset || is_shared && leaf.bytes().contains(&bytes.start) && (bytes.start - member.offset).is_multiple_of(size.max(1));
+    let is_placed = bytes.start == member.offset
+        || is_shared
+            && leaf.bytes().contains(&bytes.start)
+            && (bytes.start - member.offset).is_multiple_of(size.max(1));
     if !is_placed {
         return Some((OFFSET, format!("{name} is at byte {}, but {title} is at {}", bytes.start, member.offset)));
     }
@@ -140,10 +181,17 @@ pub fn fault(element: &PlacedElement, partner: Option<usize>, partners: &[Option
     let after = leaves.iter().enumerate().skip(partner? + 1).take_while(|(at, next)| {
         is_loose(member) && is_loose(next.own) && next.own.numbers == member.numbers && !partners.contains(&Some(*at))
     });
-    let own_size = member.numbers.map_or(member.size, |own| own.size.saturating_mul(own.count).saturating_mul(member.elements()));
-    let is_sized = own_size == size || member.size == size || is_shared && bytes.end <= member.end() || after.into_iter().any(|next| next.1.own.end() == bytes.end);
+    let own_size =
+        member.numbers.map_or(member.size, |own| own.size.saturating_mul(own.count).saturating_mul(member.elements()));
+    let is_sized = own_size == size
+        || member.size == size
+        || is_shared && bytes.end <= member.end()
+        || after.into_iter().any(|next| next.1.own.end() == bytes.end);
     if !is_sized {
-        return Some((SIZE, format!("{name} is {format}, of {size} bytes, but {title} is {}, of {own_size}", member.declared_type())));
+        return Some((
+            SIZE,
+            format!("{name} is {format}, of {size} bytes, but {title} is {}, of {own_size}", member.declared_type()),
+        ));
     }
     let (kind, each) = numbers(member)?;
     let differs = (kind == NumberKind::Float && each >= 4) != format.is_float32() && each >= 4 || each == 8;

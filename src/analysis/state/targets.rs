@@ -1,8 +1,7 @@
 //! The pixel shader's outputs against the formats, and dual-source blending.
 
-use super::given::State;
 use crate::{
-    analysis::{Check, pipeline::Member},
+    analysis::{Check, State, pipeline::Member},
     base::{
         Fault, Subject,
         d3d::{DxgiFormat, SignatureKind, SystemValue},
@@ -34,7 +33,9 @@ fn outputs<'a>(pixel: &Member<'a>) -> impl Iterator<Item = (Subject, &'a Element
 /// Each target that it declares, with its index and its row in the element.
 fn colours<'a>(pixel: &Member<'a>) -> impl Iterator<Item = (Subject, &'a Element, u32, usize)> {
     let all = outputs(pixel).filter(|own| own.1.system_value == SystemValue::TARGET);
-    all.flat_map(|(subject, element)| element.indices.iter().enumerate().map(move |(row, &index)| (subject, element, index, row)))
+    all.flat_map(|(subject, element)| {
+        element.indices.iter().enumerate().map(move |(row, &index)| (subject, element, index, row))
+    })
 }
 
 /// Adds a fault at the line of a key, if a file gives it.
@@ -57,7 +58,9 @@ pub fn check_colours(check: &mut Check, state: &State, formats: Option<&[DxgiFor
     if formats.len() > MOST {
         blame(COUNT, format!("there are {} render targets, and the most is {MOST}", formats.len()), None);
     }
-    for (index, format) in formats.iter().enumerate().take(MOST).filter(|own| *own.1 != DxgiFormat::UNKNOWN && !own.1.is_target()) {
+    for (index, format) in
+        formats.iter().enumerate().take(MOST).filter(|own| *own.1 != DxgiFormat::UNKNOWN && !own.1.is_target())
+    {
         blame(FORMAT, format!("render target {index} has the format {format}, which cannot be rendered to"), None);
     }
     for (subject, element, index, row) in pixel.into_iter().flat_map(colours) {
@@ -66,14 +69,29 @@ pub fn check_colours(check: &mut Check, state: &State, formats: Option<&[DxgiFor
         }
         let writes = format!("the pixel shader writes SV_Target{index}");
         match formats.get(index as usize).copied().unwrap_or_default() {
-            DxgiFormat::UNKNOWN => blame(UNSET, format!("{writes}, but render target {index} has no format, so that is discarded"), Some(subject)),
+            DxgiFormat::UNKNOWN => blame(
+                UNSET,
+                format!("{writes}, but render target {index} has no format, so that is discarded"),
+                Some(subject),
+            ),
             format if format.is_target() => {
                 if element.component_type.widened() != format.component_type() {
-                    blame(TYPE, format!("{writes} as {}, but its format is {format}", element.type_name), Some(subject));
+                    blame(
+                        TYPE,
+                        format!("{writes} as {}, but its format is {format}", element.type_name),
+                        Some(subject),
+                    );
                 }
                 if element.columns < format.components() {
                     let needed = counted(format.components() as usize, "component");
-                    blame(COMPONENTS, format!("{writes} as {}, but {format} takes {needed}, so the rest is undefined", element.type_name), Some(subject));
+                    blame(
+                        COMPONENTS,
+                        format!(
+                            "{writes} as {}, but {format} takes {needed}, so the rest is undefined",
+                            element.type_name
+                        ),
+                        Some(subject),
+                    );
                 }
             }
             _ => {}
@@ -100,7 +118,8 @@ pub fn check_dual_source(check: &mut Check, state: &State, formats: Option<&[Dxg
     if pixel.is_none() {
         check.skip("dual-source", "the pixel shader was not given");
     }
-    let mut blame = |message: String| blame(check, state, "dual-source", DUAL, format!("dual-source blending {message}"), None);
+    let mut blame =
+        |message: String| blame(check, state, "dual-source", DUAL, format!("dual-source blending {message}"), None);
     for index in (0..2).filter(|&index| pixel.is_some_and(|pixel| colours(pixel).all(|own| own.2 != index))) {
         blame(format!("needs SV_Target{index}, which the pixel shader does not write"));
     }

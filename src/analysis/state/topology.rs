@@ -1,11 +1,8 @@
 //! The topology against the stage that takes its primitives.
 
-use super::{
-    given::{State, Topology},
-    targets::blame,
-};
+use super::targets::blame;
 use crate::{
-    analysis::{Check, pipeline::Member},
+    analysis::{Check, State, description::Topology, pipeline::Member},
     base::{
         d3d::{InputPrimitive, ShaderKind},
         fault::rules,
@@ -50,13 +47,20 @@ pub fn check(check: &mut Check, state: &State, topology: Option<Topology>, membe
         (Topology::Plain(kind, _), Some(made), ..) if kind.name() == made.name() => return,
         (_, Some(made), ..) => (MESH, format!("the mesh shader makes {made}s")),
         (Topology::Plain(..), ..) if is_tessellated => (HULL, "tessellation needs patches".into()),
-        (Topology::Patch(Some(count)), _, Some(taken), _) if count != taken => (POINTS, format!("the hull shader takes {taken} control points")),
+        (Topology::Patch(Some(count)), _, Some(taken), _) if count != taken => {
+            (POINTS, format!("the hull shader takes {taken} control points"))
+        }
         _ if is_tessellated => return,
-        (Topology::Patch(_), .., Some(taken)) if takes(taken, topology) => (PATCH_TO_GEOMETRY, "there is no hull shader".into()),
-        (Topology::Patch(_), ..) if has(ShaderKind::VERTEX) && members.len() > 1 => (PATCH, "there is no hull shader".into()),
+        (Topology::Patch(_), .., Some(taken)) if takes(taken, topology) => {
+            (PATCH_TO_GEOMETRY, "there is no hull shader".into())
+        }
+        (Topology::Patch(_), ..) if has(ShaderKind::VERTEX) && members.len() > 1 => {
+            (PATCH, "there is no hull shader".into())
+        }
         (Topology::Patch(_), ..) => return check.skip("topology", "it is patch, and no hull shader was given"),
         (.., Some(taken)) if !takes(taken, topology) => {
-            let taken = taken.control_points().map_or_else(|| taken.to_string(), |count| format!("a {count}-point patch"));
+            let taken =
+                taken.control_points().map_or_else(|| taken.to_string(), |count| format!("a {count}-point patch"));
             (PRIMITIVE, format!("the geometry shader's input is {taken}"))
         }
         _ => return,

@@ -4,9 +4,9 @@ use super::{
     bytes::{Bytes, Hole},
     mend::{self, Mend, New},
     partners::{Named, Part, Partners},
-    result::{PairedRow, Piece},
+    
 };
-use crate::{
+use crate::{analysis::{PairedRow, Piece},
     analysis::layout::{ROW, Vectors, declared_type},
     base::{
         Severity, Span,

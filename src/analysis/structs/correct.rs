@@ -5,10 +5,10 @@ use std::ops::Range;
 use super::{
     compare::Comparison,
     mend::{Mend, New},
-    result::Correction,
+    
     spelling::Speller,
 };
-use crate::{
+use crate::{analysis::{Correction},
     base::{Lines, limits::Budget},
     model::{
         Buffer,

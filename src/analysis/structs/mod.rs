@@ -10,18 +10,16 @@ mod mend;
 mod names;
 mod pairing;
 mod partners;
-mod result;
 mod spelling;
 
 pub(super) use pairing::{Candidate, candidates, named};
-pub use result::{Correction, PairedBy, PairedRow, Piece, StructMatch};
 
 use self::{
     compare::Comparison,
     pairing::Wanted,
     partners::Part,
 };
-use super::{Check, Description, serving_slot};
+use super::{Check, Description, PairedBy, StructMatch, serving_slot};
 use crate::{
     base::{Result, Severity, Subject, fault::rules, limits::Budget},
     format::root_signature::Place,

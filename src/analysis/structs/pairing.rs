@@ -6,10 +6,10 @@ use super::{
     compare::fields_for,
     names,
     partners::Partners,
-    result::PairedBy,
+    
 };
 use crate::{
-    analysis::{Description, state::slot_of, layout::title, sharing::have_same_fields},
+    analysis::{PairedBy, Description, description::slot_of, layout::title, sharing::have_same_fields},
     base::{Error, Result, limits::Budget},
     model::{
         Buffer, Field,

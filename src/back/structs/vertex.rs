@@ -10,7 +10,9 @@ use crate::{
 
 /// A C++ string. No character of it can end the string or start a trigraph.
 fn quoted(text: &str) -> String {
-    let each = text.bytes().map(|byte| if byte.is_ascii_alphanumeric() || byte == b'_' { char::from(byte).into() } else { format!("\\{byte:03o}") });
+    let each = text.bytes().map(|byte| {
+        if byte.is_ascii_alphanumeric() || byte == b'_' { char::from(byte).into() } else { format!("\\{byte:03o}") }
+    });
     format!("\"{}\"", each.collect::<String>())
 }
 
@@ -39,11 +41,14 @@ pub fn input_layout(entry: &Entry) -> Option<String> {
     names.claim("Vertex");
     for input in &inputs {
         let (type_name, size, count, format) = storage(input);
-        let is_numbered = inputs.iter().take(64).filter(|other| other.semantic.eq_ignore_ascii_case(&input.semantic)).count() > 1;
+        let is_numbered =
+            inputs.iter().take(64).filter(|other| other.semantic.eq_ignore_ascii_case(&input.semantic)).count() > 1;
         let number = input.indices.first().filter(|_| is_numbered).map(u32::to_string).unwrap_or_default();
         let by_semantic = || input.semantic.to_ascii_lowercase().trim_start_matches("sv_").to_owned() + &number;
         let name = names.claim(&input.member.clone().unwrap_or_else(by_semantic));
-        let lengths = String::from_iter([input.indices.len() as u32, count].iter().filter(|&&own| own > 1).map(|own| format!("[{own}]")));
+        let lengths = String::from_iter(
+            [input.indices.len() as u32, count].iter().filter(|&&own| own > 1).map(|own| format!("[{own}]")),
+        );
         if !end.is_multiple_of(4) && size * count >= 4 {
             let _ = writeln!(members, "    uint16_t {};", names.claim("padding"));
             end += 2;
@@ -52,7 +57,11 @@ pub fn input_layout(entry: &Entry) -> Option<String> {
         let _ = writeln!(members, "    {type_name} {name}{lengths};{note}");
         for (index, row) in input.indices.iter().zip(0..) {
             let further = if row == 0 { String::new() } else { format!(" + {}", row * size * count) };
-            rows.push([format!("{}, {index},", quoted(&input.semantic)), format.clone(), format!("0, offsetof(Vertex, {name}){further},")]);
+            rows.push([
+                format!("{}, {index},", quoted(&input.semantic)),
+                format.clone(),
+                format!("0, offsetof(Vertex, {name}){further},"),
+            ]);
             end = end.wrapping_add(size * count);
         }
     }
@@ -60,10 +69,16 @@ pub fn input_layout(entry: &Entry) -> Option<String> {
     if !end.is_multiple_of(4) {
         let _ = writeln!(members, "    uint16_t {};", names.claim("padding"));
     }
-    let [a, b, c] = [0, 1, 2].map(|at| rows.iter().filter_map(|row| row.get(at)).map(String::len).max().unwrap_or(0).min(48));
-    let mut out = format!("#include <d3d12.h>\n{INCLUDES}struct Vertex {{\n{members}}};\n\nconst D3D12_INPUT_ELEMENT_DESC VertexLayout[] = {{\n");
+    let [a, b, c] =
+        [0, 1, 2].map(|at| rows.iter().filter_map(|row| row.get(at)).map(String::len).max().unwrap_or(0).min(48));
+    let mut out = format!(
+        "#include <d3d12.h>\n{INCLUDES}struct Vertex {{\n{members}}};\n\nconst D3D12_INPUT_ELEMENT_DESC VertexLayout[] = {{\n"
+    );
     for [semantic, format, offset] in rows {
-        let _ = writeln!(out, "    {{ {semantic:a$} {format:b$} {offset:c$} D3D12_INPUT_CLASSIFICATION_PER_VERTEX_DATA, 0 }},");
+        let _ = writeln!(
+            out,
+            "    {{ {semantic:a$} {format:b$} {offset:c$} D3D12_INPUT_CLASSIFICATION_PER_VERTEX_DATA, 0 }},"
+        );
     }
     Some(out + "};\n")
 }

@@ -71,10 +71,14 @@ fn find(shader: &Shader, name: Option<&str>) -> Result<RootSignature> {
 
 /// Says what to do, if a file builds its root signature with calls.
 fn explain_calls(paths: &[PathBuf]) {
-    let open = |path: &PathBuf| io::with_input(path, |input| Host::open(input, &io::name(path), HostOptions::default())).ok()?;
+    let open = |path: &PathBuf| {
+        io::with_input(path, |input| Host::open(input, &io::name(path), HostOptions::default())).ok()?
+    };
     let mut hosts = paths.iter().filter(|path| path.is_file()).filter_map(open);
     if let Some(place) = hosts.find_map(|host| Some(host.locate(host.builds_root_signature?))) {
-        io::warn(&format!("{place} builds a root signature with calls, which cannot be read from source. Save its blob, and give that file:"));
+        io::warn(&format!(
+            "{place} builds a root signature with calls, which cannot be read from source. Save its blob, and give that file:"
+        ));
         SAVE_BLOB.lines().for_each(|line| eprintln!("  {line}"));
     }
 }
@@ -82,7 +86,13 @@ fn explain_calls(paths: &[PathBuf]) {
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let name = arguments.name.as_deref();
     let names = arguments.name.as_slice();
-    let opener = Opener { indices: &arguments.index, names, preprocessing: &arguments.preprocessing, compiler: None, types: &[] };
+    let opener = Opener {
+        indices: &arguments.index,
+        names,
+        preprocessing: &arguments.preprocessing,
+        compiler: None,
+        types: &[],
+    };
     let opened = opener.open_all(&arguments.files).inspect_err(|_| explain_calls(&arguments.files))?;
     let files = Vec::from_iter(opened.into_iter().flat_map(|own| own.shaders));
     io::check_indices(&files, &arguments.index)?;

@@ -3,7 +3,8 @@
 use std::fmt::{Display, Write};
 
 use super::{
-    Parameter, ParameterKind, RangeFlags, RootDescriptorFlags, RootFlags, RootSignature, RootSignatureVersion, SamplerFlags, StaticSampler, Visibility,
+    Parameter, ParameterKind, RangeFlags, RootDescriptorFlags, RootFlags, RootSignature, RootSignatureVersion,
+    SamplerFlags, StaticSampler, Visibility,
 };
 use crate::base::words::float;
 
@@ -67,19 +68,32 @@ fn write_parameter(out: &mut String, at: usize, own: &Parameter, has_flags: bool
     let view = match own.kind {
         ParameterKind::TABLE => {
             if !own.ranges.is_empty() {
-                let _ = writeln!(out, "CD3DX12_DESCRIPTOR_RANGE{} ranges{at}[{}];", if has_flags { "1" } else { "" }, own.ranges.len());
+                let _ = writeln!(
+                    out,
+                    "CD3DX12_DESCRIPTOR_RANGE{} ranges{at}[{}];",
+                    if has_flags { "1" } else { "" },
+                    own.ranges.len()
+                );
             }
             for (position, range) in own.ranges.iter().enumerate() {
-                let kind = Some(value("DESCRIPTOR_RANGE_TYPE", "DESCRIPTOR_RANGE_TYPE", range.kind.name(), range.kind.0));
+                let kind =
+                    Some(value("DESCRIPTOR_RANGE_TYPE", "DESCRIPTOR_RANGE_TYPE", range.kind.name(), range.kind.0));
                 let count = range.count.map_or(Some("UINT_MAX".into()), text);
                 let is_flagged = has_flags && (range.flags.0 != 0 || range.offset.is_some());
-                let flags = is_flagged.then(|| flags("DESCRIPTOR_RANGE_FLAG", RangeFlags::NAMES, range.flags.0).join(" | "));
-                call(out, format!("ranges{at}[{position}].Init"), [kind, count, text(range.register), text(range.space), flags, range.offset.and_then(text)]);
+                let flags =
+                    is_flagged.then(|| flags("DESCRIPTOR_RANGE_FLAG", RangeFlags::NAMES, range.flags.0).join(" | "));
+                call(
+                    out,
+                    format!("ranges{at}[{position}].Init"),
+                    [kind, count, text(range.register), text(range.space), flags, range.offset.and_then(text)],
+                );
             }
             let ranges = if own.ranges.is_empty() { "nullptr".into() } else { format!("ranges{at}") };
             return call(out, init("DescriptorTable"), [text(own.ranges.len() as u32), Some(ranges), seen]);
         }
-        ParameterKind::CONSTANTS => return call(out, init("Constants"), [text(own.constants), text(own.register), text(own.space), seen]),
+        ParameterKind::CONSTANTS => {
+            return call(out, init("Constants"), [text(own.constants), text(own.register), text(own.space), seen]);
+        }
         ParameterKind::CBV => "ConstantBufferView",
         ParameterKind::SRV => "ShaderResourceView",
         ParameterKind::UAV => "UnorderedAccessView",
@@ -92,7 +106,8 @@ fn write_parameter(out: &mut String, at: usize, own: &Parameter, has_flags: bool
 /// Its arguments, up to the last that is not the default.
 fn sampler_arguments(own: &StaticSampler) -> Vec<String> {
     let all = |own: &StaticSampler| {
-        let [u, v, w] = own.address.map(|mode| value("TEXTURE_ADDRESS_MODE", "TEXTURE_ADDRESS_MODE", mode.name(), mode.0));
+        let [u, v, w] =
+            own.address.map(|mode| value("TEXTURE_ADDRESS_MODE", "TEXTURE_ADDRESS_MODE", mode.name(), mode.0));
         vec![
             own.register.to_string(),
             value("FILTER", "FILTER", own.filter.name(), own.filter.0),
@@ -111,7 +126,8 @@ fn sampler_arguments(own: &StaticSampler) -> Vec<String> {
         ]
     };
     let (mut arguments, defaults) = (all(own), all(&StaticSampler::default()));
-    arguments.truncate(arguments.iter().zip(&defaults).rposition(|(own, default)| own != default).unwrap_or(0).max(1) + 1);
+    arguments
+        .truncate(arguments.iter().zip(&defaults).rposition(|(own, default)| own != default).unwrap_or(0).max(1) + 1);
     arguments
 }
 
@@ -124,21 +140,38 @@ impl RootSignature {
         }
         let (has_flags, is_newest) = (version != RootSignatureVersion::V1_0, version == RootSignatureVersion::V1_2);
         if !self.parameters.is_empty() {
-            let _ = writeln!(out, "CD3DX12_ROOT_PARAMETER{} parameters[{}];", if has_flags { "1" } else { "" }, self.parameters.len());
+            let _ = writeln!(
+                out,
+                "CD3DX12_ROOT_PARAMETER{} parameters[{}];",
+                if has_flags { "1" } else { "" },
+                self.parameters.len()
+            );
             self.parameters.iter().enumerate().for_each(|(at, own)| write_parameter(&mut out, at, own, has_flags));
             out.push('\n');
         }
         if !self.static_samplers.is_empty() {
-            let _ = writeln!(out, "CD3DX12_STATIC_SAMPLER_DESC{} samplers[{}];", if is_newest { "1" } else { "" }, self.static_samplers.len());
+            let _ = writeln!(
+                out,
+                "CD3DX12_STATIC_SAMPLER_DESC{} samplers[{}];",
+                if is_newest { "1" } else { "" },
+                self.static_samplers.len()
+            );
             for (at, own) in self.static_samplers.iter().enumerate() {
                 call(&mut out, format!("samplers[{at}].Init"), sampler_arguments(own).into_iter().map(Some));
             }
             out.push('\n');
         }
         let flags = flags("ROOT_SIGNATURE_FLAG", RootFlags::NAMES, self.flags.0).join(" |\n    ");
-        let _ = writeln!(out, "const D3D12_ROOT_SIGNATURE_FLAGS flags = {flags};\nCD3DX12_VERSIONED_ROOT_SIGNATURE_DESC desc;");
+        let _ = writeln!(
+            out,
+            "const D3D12_ROOT_SIGNATURE_FLAGS flags = {flags};\nCD3DX12_VERSIONED_ROOT_SIGNATURE_DESC desc;"
+        );
         let list = |count: usize, name: &str| Some(format!("{count}, {}", if count == 0 { "nullptr" } else { name }));
-        let lists = [list(self.parameters.len(), "parameters"), list(self.static_samplers.len(), "samplers"), Some("flags".into())];
+        let lists = [
+            list(self.parameters.len(), "parameters"),
+            list(self.static_samplers.len(), "samplers"),
+            Some("flags".into()),
+        ];
         // Only the static form of `Init_1_2` exists.
         let init = if is_newest { "CD3DX12_VERSIONED_ROOT_SIGNATURE_DESC::" } else { "desc." };
         let version = version.to_string().replace('.', "_");

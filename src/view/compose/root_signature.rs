@@ -57,7 +57,11 @@ fn section<'a>(scene: &Scene<'a>, section: &Section) -> Vec<Figure<'a>> {
     figures.extend((!scene.alone).then(|| Figure::Pane(Pane::RootText(section.root.clone()))));
     if !cfg!(dxlens_lean) && scene.is_live && !scene.alone {
         let caption = format!("Version {}, with the helpers of d3dx12.h.", section.root.version);
-        figures.push(Figure::fold("As CD3DX12 code", false, Figure::Cpp { what: "the CD3DX12 code", caption, code: section.root.to_cpp() }));
+        figures.push(Figure::fold(
+            "As CD3DX12 code",
+            false,
+            Figure::Cpp { what: "the CD3DX12 code", caption, code: section.root.to_cpp() },
+        ));
     }
     figures
 }

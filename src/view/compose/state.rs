@@ -50,7 +50,8 @@ pub fn output(shaders: &[&Shader], check: &Check, card: Card<'_>) -> Vec<Figure<
 
 /// How to get a root signature that cannot be read.
 pub fn saving(check: &Check) -> Option<Figure<'static>> {
-    let (caption, code) = ("These lines save the root signature as a file.".into(), check.state.as_ref()?.save_root_signature.clone()?);
+    let (caption, code) =
+        ("These lines save the root signature as a file.".into(), check.state.as_ref()?.save_root_signature.clone()?);
     Some(Figure::Cpp { what: "the lines that save the root signature", caption, code })
 }
 

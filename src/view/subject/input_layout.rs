@@ -27,12 +27,21 @@ pub fn pairing(layout: &LayoutMatch) -> String {
         let own = slot.vertex.as_ref()?;
         Some(format!(" Slot {} holds {} ({}), {}.", slot.slot, own.name, own.location, how(own.taken_by)))
     });
-    format!("The input layout is {} ({}), {}.{}", layout.name, layout.location, how(layout.taken_by), String::from_iter(structs))
+    format!(
+        "The input layout is {} ({}), {}.{}",
+        layout.name,
+        layout.location,
+        how(layout.taken_by),
+        String::from_iter(structs)
+    )
 }
 
 /// Its faults, each in a word or two.
 fn marks(element: &PlacedElement) -> String {
-    let words = element.faults.iter().map(|rule| rule.trim_start_matches("input-element-").replace("vertex-", "member's ").replace('-', " "));
+    let words = element
+        .faults
+        .iter()
+        .map(|rule| rule.trim_start_matches("input-element-").replace("vertex-", "member's ").replace('-', " "));
     Vec::from_iter(words).join(", ")
 }
 
@@ -51,16 +60,34 @@ pub fn table(layout: &LayoutMatch, vertex: Option<Staged<'_>>) -> Table {
         let Some(Subject::Element { element, .. }) = own.feeds else { return Some("none".into()) };
         let mut input = entry.inputs.get(element)?.clone();
         (input.register, input.rows) = (input.register.map(|first| first.saturating_add(own.row)), 1);
-        Some(format!("{} {}", input.type_name, packing::Section { entry, kind: SignatureKind::Input, stream: None }.location(&input)))
+        Some(format!(
+            "{} {}",
+            input.type_name,
+            packing::Section { entry, kind: SignatureKind::Input, stream: None }.location(&input)
+        ))
     };
     let row = |own: &PlacedElement| {
-        let slot = layout.slots.iter().find(|slot| slot.slot == own.slot).map(|slot| format!("{}, {}", slot.slot, rate(slot)));
-        let [offset, size] = [own.offset, own.size].map(|number| number.map_or("?".into(), |number| number.to_string()));
+        let slot =
+            layout.slots.iter().find(|slot| slot.slot == own.slot).map(|slot| format!("{}, {}", slot.slot, rate(slot)));
+        let [offset, size] =
+            [own.offset, own.size].map(|number| number.map_or("?".into(), |number| number.to_string()));
         let [slot, member, register] = [slot, own.member.clone(), register(own)].map(Option::unwrap_or_default);
-        TableRow { target: own.feeds.and_then(pipeline::target), cells: vec![own.label(), own.format.to_string(), slot, offset, size, member, register, marks(own)] }
+        TableRow {
+            target: own.feeds.and_then(pipeline::target),
+            cells: vec![own.label(), own.format.to_string(), slot, offset, size, member, register, marks(own)],
+        }
     };
     let (code, text) = (Style::Code, Style::Text);
-    let columns = [("Element", code), ("Format", code), ("Slot", text), ("Offset", text), ("Size", text), ("Member", code), ("Input", code), ("Fault", text)];
+    let columns = [
+        ("Element", code),
+        ("Format", code),
+        ("Slot", text),
+        ("Offset", text),
+        ("Size", text),
+        ("Member", code),
+        ("Input", code),
+        ("Fault", text),
+    ];
     Table::new("Input layout", &columns, layout.elements.iter().map(row).collect())
 }
 
@@ -75,7 +102,11 @@ struct Block {
 fn arrange(blocks: &mut Vec<Block>, end: u32, gap: &str, (column, columns): (u32, u32)) -> Vec<Block> {
     let free = |bytes: Range<u32>| {
         let label = format!("{gap}, {}", counted(bytes.len(), "byte"));
-        (!bytes.is_empty()).then(|| Block { bytes, cell: Cell { label, column, columns, ..Cell::free(0, 0) }, row: None })
+        (!bytes.is_empty()).then(|| Block {
+            bytes,
+            cell: Cell { label, column, columns, ..Cell::free(0, 0) },
+            row: None,
+        })
     };
     blocks.sort_by_cached_key(|own| u64::from(own.bytes.start));
     let (mut rest, mut at) = (Vec::new(), 0);
@@ -115,14 +146,22 @@ fn draw(graph: &mut Graph, layout: &LayoutMatch, slot: &VertexSlot, mut y: i32, 
     let mut elements = Vec::from_iter(own().map(element));
     let mut members = Vec::from_iter(slot.vertex.iter().flat_map(|own| &own.members).take(MOST_DRAWN).map(member));
     let stride = slot.vertex.as_ref().map(|own| own.size);
-    let overlapping = arrange(&mut elements, stride.unwrap_or(0), "not read", if stride.is_some() { (2, 2) } else { (0, 4) });
+    let overlapping =
+        arrange(&mut elements, stride.unwrap_or(0), "not read", if stride.is_some() { (2, 2) } else { (0, 4) });
     arrange(&mut members, stride.unwrap_or(0), "padding", (0, 2));
-    let title = format!("Slot {}, {}{}", slot.slot, rate(slot), stride.map(|size| format!(", stride {size}")).unwrap_or_default());
+    let title = format!(
+        "Slot {}, {}{}",
+        slot.slot,
+        rate(slot),
+        stride.map(|size| format!(", stride {size}")).unwrap_or_default()
+    );
     graph.texts.extend([((LABELS + SIDE / 2, y + 12), title), ((LABELS / 2, y + 30), "byte".into())]);
     if let Some(vertex) = &slot.vertex {
         let name = vertex.name.rsplit("::").next().unwrap_or_default();
         let name = if name.chars().count() > 26 { "struct" } else { name };
-        graph.texts.extend([((LABELS + SIDE / 4, y + 30), name.into()), ((LABELS + 3 * SIDE / 4, y + 30), "elements".into())]);
+        graph
+            .texts
+            .extend([((LABELS + SIDE / 4, y + 30), name.into()), ((LABELS + 3 * SIDE / 4, y + 30), "elements".into())]);
     }
     y += 36;
 
@@ -131,7 +170,8 @@ fn draw(graph: &mut Graph, layout: &LayoutMatch, slot: &VertexSlot, mut y: i32, 
     let mut edges = Vec::from_iter(blocks.iter().flat_map(|own| [own.bytes.start, own.bytes.end]));
     edges.sort_by_cached_key(|&edge| u64::from(edge));
     edges.dedup();
-    let stretches = |bytes: &Range<u32>| [bytes.start, bytes.end].map(|byte| edges.partition_point(|&edge| edge < byte));
+    let stretches =
+        |bytes: &Range<u32>| [bytes.start, bytes.end].map(|byte| edges.partition_point(|&edge| edge < byte));
     let mut tops = vec![y];
     for (at, (start, end)) in edges.iter().zip(edges.iter().skip(1)).enumerate() {
         let needed = blocks.iter().filter(|own| own.bytes.end == *end).map(|own| {
@@ -144,7 +184,8 @@ fn draw(graph: &mut Graph, layout: &LayoutMatch, slot: &VertexSlot, mut y: i32, 
     graph.texts.extend(edges.iter().zip(&tops).map(|(edge, top)| ((LABELS / 2, top + 4), edge.to_string())));
     let mut add = |Block { cell, row, .. }: Block, top: i32, bottom: i32| {
         starts.extend(row.map(|row| (graph.nodes.len(), row)));
-        let (corner, size) = ((LABELS + cell.column as i32 * SIDE / 4, top), (cell.columns as i32 * SIDE / 4 - GAP, bottom - top - GAP));
+        let (corner, size) =
+            ((LABELS + cell.column as i32 * SIDE / 4, top), (cell.columns as i32 * SIDE / 4 - GAP, bottom - top - GAP));
         graph.nodes.push(GraphNode { corner, size, cell });
     };
     for own in blocks {
@@ -152,7 +193,8 @@ fn draw(graph: &mut Graph, layout: &LayoutMatch, slot: &VertexSlot, mut y: i32, 
         add(own, top, bottom);
     }
     for mut own in overlapping {
-        own.cell.detail += &if own.bytes.is_empty() { ", not placed".into() } else { format!(", at {}", own.bytes.start) };
+        own.cell.detail +=
+            &if own.bytes.is_empty() { ", not placed".into() } else { format!(", at {}", own.bytes.start) };
         let top = y + GAP;
         y = top + pipeline::height(&own.cell) + 1 + GAP;
         add(own, top, y);
@@ -163,15 +205,24 @@ fn draw(graph: &mut Graph, layout: &LayoutMatch, slot: &VertexSlot, mut y: i32, 
 pub fn graph(layout: &LayoutMatch, vertex: Option<Staged<'_>>) -> Graph {
     let note = format!("{} in {}", counted(layout.elements.len(), "element"), counted(layout.slots.len(), "slot"));
     let (mut graph, mut starts) = (Graph { title: "Input layout".into(), note, ..Graph::default() }, Vec::new());
-    let mut bottom = layout.slots.iter().take(MOST_DRAWN).fold(0, |y, slot| draw(&mut graph, layout, slot, y, &mut starts));
+    let mut bottom =
+        layout.slots.iter().take(MOST_DRAWN).fold(0, |y, slot| draw(&mut graph, layout, slot, y, &mut starts));
     let (first, right) = (graph.nodes.len(), LABELS + SIDE + GUTTER);
     if let Some(vertex) = vertex {
         let mut grid = pipeline::stage_grid(vertex, SignatureKind::Input);
         for (position, input) in vertex.1.attributes() {
             let target = Some(Target::StageElement(vertex.0, SignatureKind::Input, position));
-            let is_fed = |row| layout.elements.iter().any(|own| own.row as usize == row && own.feeds.and_then(pipeline::target) == target);
+            let is_fed = |row| {
+                layout
+                    .elements
+                    .iter()
+                    .any(|own| own.row as usize == row && own.feeds.and_then(pipeline::target) == target)
+            };
             if !(0..input.indices.len()).all(is_fed) {
-                grid.cells.iter_mut().filter(|cell| cell.target == target).for_each(|cell| cell.fault = Some("no element".into()));
+                grid.cells
+                    .iter_mut()
+                    .filter(|cell| cell.target == target)
+                    .for_each(|cell| cell.fault = Some("no element".into()));
             }
         }
         bottom = bottom.max(pipeline::place(&mut graph, grid, right, right + SIDE + LABELS / 2, 0));
@@ -179,7 +230,12 @@ pub fn graph(layout: &LayoutMatch, vertex: Option<Staged<'_>>) -> Graph {
     let edge = |&(node, row): &(usize, u32)| {
         let from = graph.nodes.get(node)?;
         let to = graph.nodes.iter().skip(first).find(|to| to.cell.target == from.cell.target)?;
-        Some(pipeline::joint(pipeline::middle(from, 0), pipeline::middle(to, row), to.cell.hue, from.cell.fault.is_some()))
+        Some(pipeline::joint(
+            pipeline::middle(from, 0),
+            pipeline::middle(to, row),
+            to.cell.hue,
+            from.cell.fault.is_some(),
+        ))
     };
     let width = if vertex.is_some() { right + SIDE + LABELS } else { LABELS + SIDE };
     Graph { edges: starts.iter().filter_map(edge).collect(), size: (width, (bottom - 8).max(0)), ..graph }

@@ -8,8 +8,15 @@ use crate::{
     format::preprocessor::{Kind, Position},
 };
 
-const FIELDS: [&str; 7] =
-    ["SemanticName", "SemanticIndex", "Format", "InputSlot", "AlignedByteOffset", "InputSlotClass", "InstanceDataStepRate"];
+const FIELDS: [&str; 7] = [
+    "SemanticName",
+    "SemanticIndex",
+    "Format",
+    "InputSlot",
+    "AlignedByteOffset",
+    "InputSlotClass",
+    "InstanceDataStepRate",
+];
 
 #[derive(Clone, Debug, Default)]
 pub struct Element {
@@ -46,11 +53,19 @@ impl Parser<'_> {
         let is_deduced = matches!(&*variable.spelled, "auto" | "std::array" | "std::vector")
             && tokens.iter().take(12).any(|own| is_description(&own.text))
             && tokens.iter().any(|own| own.is("{"));
-        let is_list = !variable.ty.lengths.is_empty() || is_deduced || variable.spelled.contains("vector") || record.contains("array<");
+        let is_list = !variable.ty.lengths.is_empty()
+            || is_deduced
+            || variable.spelled.contains("vector")
+            || record.contains("array<");
         // One element by itself is a layout only if it is written out.
         let is_written = tokens.iter().any(|own| own.kind == Kind::String);
-        let is_elsewhere = tokens.is_empty() && (self.is_in_record() || variable.has("extern") || variable.has("typedef"));
-        if !is_stated && !is_deduced || !is_list && !is_written || variable.spelled.ends_with(['*', '&']) || is_elsewhere {
+        let is_elsewhere =
+            tokens.is_empty() && (self.is_in_record() || variable.has("extern") || variable.has("typedef"));
+        if !is_stated && !is_deduced
+            || !is_list && !is_written
+            || variable.spelled.ends_with(['*', '&'])
+            || is_elsewhere
+        {
             return;
         }
         let end = std::mem::replace(&mut self.at, first);
@@ -59,7 +74,8 @@ impl Parser<'_> {
             if !variable.has("const") && !variable.has("constexpr") {
                 self.follow(variable, &mut elements)?;
             }
-            let is_short = variable.ty.lengths.first().copied().flatten().is_some_and(|length| length as usize > elements.len());
+            let is_short =
+                variable.ty.lengths.first().copied().flatten().is_some_and(|length| length as usize > elements.len());
             match elements.iter().filter(|own| own.extent.is_empty()).count() {
                 _ if elements.is_empty() => Err(variable.fault(CHANGED)),
                 0 if !is_short => Ok(elements),
@@ -68,7 +84,11 @@ impl Parser<'_> {
         });
         self.at = end;
         let scope = self.scope;
-        let owner = self.scopes.get(scope).filter(|own| own.is_record).and_then(|_| self.unit.records.iter().rposition(|own| own.scope == scope));
+        let owner = self
+            .scopes
+            .get(scope)
+            .filter(|own| own.is_record)
+            .and_then(|_| self.unit.records.iter().rposition(|own| own.scope == scope));
         let _ = self.spend(owner.map_or(0, |at| self.unit.records.len() - at));
         let name = match owner {
             Some(_) => format!("{}{}", self.prefix(), variable.name.rsplit("::").next().unwrap_or_default()),
@@ -122,7 +142,8 @@ impl Parser<'_> {
 
     /// Whether what follows a layout's name changes it.
     fn changes(&self) -> bool {
-        const CALLS: [&str; 9] = ["push_back", "emplace_back", "insert", "assign", "resize", "erase", "clear", "pop_back", "fill"];
+        const CALLS: [&str; 9] =
+            ["push_back", "emplace_back", "insert", "assign", "resize", "erase", "clear", "pop_back", "fill"];
         let mut depth = 0;
         let index = (0..64).position(|at| {
             depth += i32::from(self.ahead(at) == "[") - i32::from(self.ahead(at) == "]");
@@ -132,7 +153,8 @@ impl Parser<'_> {
         if matches!(self.ahead(at), "." | "->") {
             at += 2;
         }
-        at == 2 && CALLS.contains(&self.ahead(1)) || matches!(self.ahead(at), "=" | "+=" | "-=" | "*=" | "|=" | "++" | "--")
+        at == 2 && CALLS.contains(&self.ahead(1))
+            || matches!(self.ahead(at), "=" | "+=" | "-=" | "*=" | "|=" | "++" | "--")
     }
 
     /// `.push_back({…})`, `[1] = {…}` or `[1].Format = …`, after the name at the token `start`.
@@ -249,12 +271,19 @@ impl Parser<'_> {
         let record = self.unit.record(ty)?;
         let room = record.room.as_ref()?.as_ref().ok()?;
         self.spend(1 + record.members.len()).ok()?;
-        let inside = |ty: &Type, start: u32| self.member_at(ty, name).map(|(ty, offset)| (ty, start.saturating_add(offset)));
+        let inside =
+            |ty: &Type, start: u32| self.member_at(ty, name).map(|(ty, offset)| (ty, start.saturating_add(offset)));
         let own = record.members.iter().zip(&*room.places).find_map(|(member, place)| match &*member.name {
             "" => inside(&member.ty, place.0),
             own => (own == name).then(|| (member.ty.clone(), place.0)),
         });
-        own.or_else(|| record.bases.iter().zip(&*room.traits.bases).find_map(|(&id, &start)| inside(&Base::Record(id).into(), start)))
+        own.or_else(|| {
+            record
+                .bases
+                .iter()
+                .zip(&*room.traits.bases)
+                .find_map(|(&id, &start)| inside(&Base::Record(id).into(), start))
+        })
     }
 
     /// `offsetof(S, a.b[1])`, after its `(`.

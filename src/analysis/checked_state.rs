@@ -1,5 +1,6 @@
 //! What the rest of the state was found to be, as the report and the page show it.
 
+use super::Piece;
 use crate::base::{
     Location, Subject,
     d3d::DxgiFormat,
@@ -97,7 +98,11 @@ impl PlacedElement {
     /// Such as `TEXCOORD1`. A semantic that ends in a digit is set apart from its index.
     pub fn label(&self) -> String {
         let Self { semantic, index, .. } = self;
-        if semantic.ends_with(|last: char| last.is_ascii_digit()) { format!("\"{semantic:.80}\" {index}") } else { format!("{semantic:.80}{index}") }
+        if semantic.ends_with(|last: char| last.is_ascii_digit()) {
+            format!("\"{semantic:.80}\" {index}")
+        } else {
+            format!("{semantic:.80}{index}")
+        }
     }
 
     /// Its bytes in the slot, if they are known.
@@ -129,5 +134,5 @@ pub struct VertexStruct {
     /// Why it was taken.
     pub taken_by: TakenBy,
     /// Its members, with those of inner structs in their place.
-    pub members: Vec<crate::analysis::structs::Piece>,
+    pub members: Vec<Piece>,
 }

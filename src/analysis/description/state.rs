@@ -31,8 +31,13 @@ impl State {
     /// This state, with `other`'s values where it has none.
     pub fn or(mut self, mut other: Self) -> Self {
         let keys = ["rtv", "dsv", "topology", "dual-source", "layout"];
-        let given =
-            [self.rtv.is_some(), self.dsv.is_some(), self.topology.is_some(), self.dual_source.is_some(), self.layout.is_some()];
+        let given = [
+            self.rtv.is_some(),
+            self.dsv.is_some(),
+            self.topology.is_some(),
+            self.dual_source.is_some(),
+            self.layout.is_some(),
+        ];
         other.places.retain(|place| keys.iter().zip(given).all(|(key, is_given)| !is_given || *key != place.0));
         self.places.append(&mut other.places);
         other.pairs.append(&mut self.pairs);
@@ -59,16 +64,16 @@ impl State {
         sides.map(|sides| sides.map(|(own, other)| (own.trim(), other.trim()))).collect()
     }
 
-    pub(super) fn place(&self, key: &str) -> Option<Location> {
+    pub(in crate::analysis) fn place(&self, key: &str) -> Option<Location> {
         self.places.iter().find(|place| place.0 == key).map(|place| place.1.clone())
     }
 
-    pub(super) fn error(&self, key: &str, message: String) -> Error {
+    pub(in crate::analysis) fn error(&self, key: &str, message: String) -> Error {
         Error::foreign(self.place(key).map_or_else(String::new, |place| format!("{place}: ")) + &message)
     }
 
     /// Each target's format, up to the last that has one.
-    pub(super) fn targets(&self) -> Result<Option<Vec<DxgiFormat>>> {
+    pub(in crate::analysis) fn targets(&self) -> Result<Option<Vec<DxgiFormat>>> {
         let Some(words) = &self.rtv else { return Ok(None) };
         let words = words.iter().flat_map(|words| words.split(','));
         let mut all = words.map(|word| self.format("rtv", word, DxgiFormat::is_target)).collect::<Result<Vec<_>>>()?;
@@ -76,7 +81,7 @@ impl State {
         Ok(Some(all))
     }
 
-    pub(super) fn depth(&self) -> Result<Option<DxgiFormat>> {
+    pub(in crate::analysis) fn depth(&self) -> Result<Option<DxgiFormat>> {
         self.dsv.as_ref().map(|word| self.format("dsv", word, DxgiFormat::is_depth)).transpose()
     }
 
@@ -96,13 +101,15 @@ impl State {
             let names = DxgiFormat::NAMES.iter().filter(|row| fits(DxgiFormat(row.0))).map(|row| row.1);
             let hint = match names.min_by_key(|name| distance(name)).filter(|name| distance(name) <= 5) {
                 Some(near) => format!("Did you mean {near}?"),
-                None => format!("Give one such as {}, or none", if key == "dsv" { "D32_FLOAT" } else { "R8G8B8A8_UNORM" }),
+                None => {
+                    format!("Give one such as {}, or none", if key == "dsv" { "D32_FLOAT" } else { "R8G8B8A8_UNORM" })
+                }
             };
             self.error(key, format!("{key} {:?} is no DXGI format. {hint}", format!("{word:.64}")))
         })
     }
 
-    pub(super) fn primitive(&self) -> Result<Option<Topology>> {
+    pub(in crate::analysis) fn primitive(&self) -> Result<Option<Topology>> {
         let wrong = |word: &String| {
             let known = "point, line, triangle or patch, or an exact one such as trianglestrip_adj or 3_control_point_patchlist";
             self.error("topology", format!("{:?} is no topology. Give {known}", format!("{word:.64}")))
@@ -113,7 +120,7 @@ impl State {
 
 /// A pipeline's type of topology, or the exact one of a draw.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Topology {
+pub(in crate::analysis) enum Topology {
     /// Points, lines or triangles, and whether they have adjacency if that is known.
     Plain(InputPrimitive, Option<bool>),
     /// With the number of control points, if that is known.

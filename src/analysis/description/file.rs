@@ -2,8 +2,11 @@
 
 use toml::de::{DeTable, DeValue};
 
-use super::given::State;
-use crate::{base::{Error, Lines, Location, Result, limits}, intake::{self, Source}};
+use super::state::State;
+use crate::{
+    base::{Error, Lines, Location, Result, limits},
+    intake::{self, Source},
+};
 
 const KEYS: [&str; 6] = ["rtv", "dsv", "topology", "dual-source", "layout", "pairs"];
 
@@ -23,7 +26,10 @@ fn strings(value: &DeValue<'_>) -> Option<Vec<String>> {
 impl State {
     /// Opens a file as a state. `None` if it is something else.
     pub fn open(source: &dyn Source, name: &str) -> Result<Option<Self>> {
-        intake::whole_text(source)?.filter(|text| Self::is_toml(name, text)).map(|text| Self::from_toml(name, &text)).transpose()
+        intake::whole_text(source)?
+            .filter(|text| Self::is_toml(name, text))
+            .map(|text| Self::from_toml(name, &text))
+            .transpose()
     }
 
     /// Whether a text is meant as a state: its name ends in `.toml`, or it starts by setting one of the keys.
@@ -72,7 +78,8 @@ impl State {
             let places = std::mem::take(&mut state.places);
             state.validate().map_err(|own| wrong(own.message().into()))?;
             let span = lines.span(&key.span());
-            state.places = [places, vec![(own, Location { file: name.into(), line: span.line, column: span.column })]].concat();
+            state.places =
+                [places, vec![(own, Location { file: name.into(), line: span.line, column: span.column })]].concat();
         }
         Ok(state)
     }
