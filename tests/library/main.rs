@@ -32,6 +32,7 @@ mod forms;
 mod hlsl_commands;
 mod hlsl_source;
 mod hlsl_view;
+mod input_layouts;
 mod host_random;
 mod host_structs;
 mod intake;
@@ -50,8 +51,12 @@ mod sharing;
 mod signatures;
 mod sm4;
 mod source;
+#[cfg(feature = "cli")]
+mod state_commands;
+mod state_exports;
 mod structs;
 mod support;
+mod targets;
 #[cfg(feature = "cli")]
 mod watch;
 #[cfg(feature = "stored-workspace")]
