@@ -34,6 +34,9 @@ pub use check::{check, check_named, check_pipeline, links_with};
 pub use coverage::serving_slot;
 pub use description::{Description, State};
 pub use diff::{Change, Diff, NotCompared, diff, diff_files};
+#[cfg(feature = "project")]
+#[doc(hidden)]
+pub use diff::{Built, Finding, Findings, Interface, SetDiff, ShaderSet, diff_sets};
 pub use findings::{Cause, Check, Link, NotChecked};
 pub(crate) use library::{root_signatures_of, takes_local};
 #[doc(hidden)]

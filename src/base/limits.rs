@@ -35,7 +35,8 @@ limits! {
     ROOT_TEXT_BYTES = 4 << 20, "bytes in a text with a root signature, in the files that it includes, or in what its macros expand to";
     HLSL_BYTES = 16 << 20, "bytes in HLSL source, in the files that it includes, or in what its macros expand to";
     HOST_BYTES = 16 << 20, "bytes in a C++ or Rust file, in the files that it includes, or in what its macros expand to";
-    STATE_BYTES = 1 << 20, "bytes in a file of pipeline state";
+    STATE_BYTES = 1 << 20, "bytes in a file of pipeline state, or in a project file";
+    PIPELINES = 500_000, "pipelines in a project";
     ROOT_ITEMS = 16_384, "parameters, ranges and static samplers in one root signature";
     ROOT_SIGNATURES = 1024, "root signatures in one text";
     SOURCE_STRINGS = 16, "strings that hold a shader's source with a root signature, in one text";

@@ -93,6 +93,12 @@ macro_rules! open_enum {
             }
         }
 
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+                $crate::base::macros::value_of(Self::NAMES, deserializer).map(Self)
+            }
+        }
+
         $crate::base::macros::typescript_as!($name, concat!($("\"", $text, "\" | ",)* "number").to_owned());
     };
 }
@@ -171,6 +177,23 @@ pub(crate) fn name_of(names: &[(u32, &'static str)], value: u32) -> Option<&'sta
     // Most tables count up from zero.
     let direct = names.get(value as usize).filter(|row| row.0 == value);
     direct.or_else(|| names.iter().find(|row| row.0 == value)).map(|row| row.1)
+}
+
+/// Reads an open enum's name, or its number.
+pub(crate) fn value_of<'de, D: serde::Deserializer<'de>>(names: &[(u32, &str)], deserializer: D) -> Result<u32, D::Error> {
+    #[derive(serde::Deserialize)]
+    #[serde(untagged)]
+    enum Written {
+        Name(String),
+        Number(u32),
+    }
+    match serde::Deserialize::deserialize(deserializer)? {
+        Written::Number(number) => Ok(number),
+        Written::Name(name) => {
+            let found = names.iter().find(|row| row.1 == name).map(|row| row.0);
+            found.ok_or_else(|| serde::de::Error::custom(format_args!("{name:.60} is no known value")))
+        }
+    }
 }
 
 pub(crate) fn write_name(f: &mut fmt::Formatter<'_>, name: Option<&str>, kind: &str, value: u32) -> fmt::Result {

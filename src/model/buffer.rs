@@ -8,7 +8,7 @@ use crate::base::{
 
 /// Which packing rules a buffer follows.
 #[apply(model)]
-#[derive(Copy, Default, Eq)]
+#[derive(Copy, Default, Eq, serde::Deserialize)]
 pub enum BufferKind {
     /// A constant buffer, on 16-byte rows.
     #[default]
@@ -43,7 +43,7 @@ pub struct Buffer {
 
 /// Which of a matrix's vectors lie together in memory.
 #[apply(model)]
-#[derive(Copy, Eq)]
+#[derive(Copy, Eq, serde::Deserialize)]
 pub enum MatrixOrder {
     /// Its rows.
     RowMajor,
@@ -79,6 +79,7 @@ impl Shape {
 
 /// Some bits of an integer field.
 #[apply(model)]
+#[derive(serde::Deserialize)]
 pub struct BitField {
     /// Its name, which is empty for padding.
     pub name: String,

@@ -15,7 +15,7 @@ use crate::{
 
 /// What kind of file a shader is.
 #[apply(model)]
-#[derive(Copy, Default, Eq)]
+#[derive(Copy, Default, Eq, serde::Deserialize)]
 pub enum Format {
     /// Shader Model 6: LLVM bitcode, from DXC.
     #[default]
@@ -30,7 +30,7 @@ pub enum Format {
 
 /// How much of a shader a file is.
 #[apply(model)]
-#[derive(Copy, Default, Eq)]
+#[derive(Copy, Default, Eq, serde::Deserialize)]
 pub enum Form {
     /// What the runtime loads.
     #[default]

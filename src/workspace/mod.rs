@@ -3,7 +3,11 @@
 mod build;
 pub mod catalog;
 mod files;
+#[cfg(feature = "project")]
+pub mod lock;
 mod pipelines;
+#[cfg(feature = "project")]
+pub mod project;
 mod renames;
 #[cfg(feature = "stored-workspace")]
 mod stored;

@@ -44,14 +44,21 @@ pub(super) fn files(diff: &mut Diff, files: [&ShaderFile; 2]) {
     }
 }
 
-/// Compares two programs, and says whether it found an instruction that differs.
-pub(super) fn programs(diff: &mut Diff, shaders: [&Shader; 2], programs @ [a, b]: [&Program; 2]) -> bool {
-    heap::compare(diff, programs);
+/// Says that the code may hold changes to the interface that nothing declares.
+pub(super) fn doubt_records(diff: &mut Diff, shaders: [&Shader; 2]) {
     let has_records = |shader: &&Shader| {
         shader.entries.iter().any(|entry| entry.state.payload_size.is_some() || entry.state.node.is_some())
     };
-    if a.fingerprint != b.fingerprint && shaders.iter().all(has_records) {
+    if shaders.iter().all(has_records) {
         diff.skip("the fields of payloads and records", "Only their sizes are compared.".into());
+    }
+}
+
+/// Compares two programs, and says whether it found an instruction that differs.
+pub(super) fn programs(diff: &mut Diff, shaders: [&Shader; 2], programs @ [a, b]: [&Program; 2]) -> bool {
+    heap::compare(diff, [&heap::accesses(a), &heap::accesses(b)], a.fingerprint == b.fingerprint);
+    if a.fingerprint != b.fingerprint {
+        doubt_records(diff, shaders);
     }
     diff.value("program.instructionCount", Internal, programs.map(|program| program.counts.instruction_count));
     diff.value("program.blockCount", Internal, programs.map(|program| program.counts.block_count));

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{
     Diff,
     Impact::{self, *},
-    at, build, is_mixed, pair,
+    Shift, at, build, is_mixed, pair,
 };
 use crate::{
     analysis::linkage::is_generated,
@@ -160,12 +160,14 @@ fn signature(diff: &mut Diff, prefix: &str, kind: SignatureKind, entries: [&Entr
         let Some(either) = found.into_iter().flatten().next() else { continue };
         let stream = if either.stream > 0 { format!("stream{}.", either.stream) } else { String::new() };
         let path = format!("{prefix}{list}.{stream}{}", either.label());
+        let row = format!("{prefix}{list}");
         if let [Some(before), Some(after)] = found {
             let both = [before, after];
             // An input layout finds a vertex shader's inputs by name. Between stages, registers must agree.
             let is_by_name = entry.stage == ShaderKind::VERTEX && kind == SignatureKind::Input;
-            diff.value(format_args!("{path}.register"), Impact::breaking_if(!is_by_name), both.map(place));
-            diff.value(format_args!("{path}.type"), Breaking, both.map(declared));
+            let (impact, places, types) = (Impact::breaking_if(!is_by_name), both.map(place), both.map(declared));
+            diff.shifting(&row, &path, Shift::Moved, |diff| diff.value(format_args!("{path}.register"), impact, places));
+            diff.shifting(&row, &path, Shift::Cause, |diff| diff.value(format_args!("{path}.type"), Breaking, types));
             if let (false, Some(had), Some(has)) = (entry.reads(kind), before.used_mask, after.used_mask) {
                 let letters =
                     [had, has].map(|mask| if mask == 0 { "none".into() } else { component_letters(mask).to_string() });
@@ -191,11 +193,8 @@ fn signature(diff: &mut Diff, prefix: &str, kind: SignatureKind, entries: [&Entr
                 );
             let breaks =
                 if entry.reads(kind) { a.is_none() && needs_producer(either, entry.stage) } else { b.is_none() };
-            diff.maybe(
-                path,
-                Impact::breaking_if(breaks || is_strict),
-                found.map(|element| element.map(|element| format!("{} at {}", declared(element), place(element)))),
-            );
+            let texts = found.map(|element| element.map(|element| format!("{} at {}", declared(element), place(element))));
+            diff.shifting(&row, &path, Shift::Cause, |diff| diff.maybe(&path, Impact::breaking_if(breaks || is_strict), texts));
         }
         let element = Some((kind, [a.map(|at| (first, at)), b.map(|at| (second, at))]));
         diff.changes.iter_mut().skip(start).for_each(|change| change.element = element);

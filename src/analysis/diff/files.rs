@@ -5,7 +5,7 @@ use std::{
     hash::{DefaultHasher, Hash, Hasher},
 };
 
-use super::{Diff, Impact, at, code, interface, pair};
+use super::{Diff, Impact, at, code, declarations, pair};
 use crate::{
     base::{Error, Result, Severity},
     file::ShaderFile,
@@ -35,15 +35,15 @@ pub fn diff_files(files: [&ShaderFile; 2]) -> Result<Diff> {
             "one side is a shader, and the other HLSL source with no profile. Give it one, as with -T",
         ));
     }
-    let mut diff = interface(files.map(ShaderFile::shader));
+    let mut diff = declarations(files.map(ShaderFile::shader));
     if files.iter().any(|file| file.shader().is_source()) {
         if diff.changes.is_empty() {
             diff.value("source", Impact::Internal, files.map(source_digest));
         }
         return Ok(diff);
     }
-    feature_level(&mut diff, files);
-    preshader_inputs(&mut diff, files);
+    feature_levels(&mut diff, files.map(feature_level));
+    preshaders(&mut diff, files.map(preshader_inputs).each_ref());
     code::files(&mut diff, files);
     if diff.changes.is_empty() {
         parts(&mut diff, files);
@@ -63,24 +63,26 @@ fn source_digest(file: &ShaderFile) -> String {
 }
 
 /// A shader for Direct3D 9 hardware has the profile of any other, and a second program.
-fn feature_level(diff: &mut Diff, files: [&ShaderFile; 2]) {
-    let levels @ [had, has] = files.map(|file| {
-        let level9 = Container::parse(file.bytes()).ok()?.find_part(PartName::AON9)?.level9().ok()?;
-        Some(if level9.program.profile.minor == 0 { "9_1" } else { "9_3" })
-    });
+pub(super) fn feature_level(file: &ShaderFile) -> Option<&'static str> {
+    let level9 = Container::parse(file.bytes()).ok()?.find_part(PartName::AON9)?.level9().ok()?;
+    Some(if level9.program.profile.minor == 0 { "9_1" } else { "9_3" })
+}
+
+pub(super) fn feature_levels(diff: &mut Diff, levels @ [had, has]: [Option<&str>; 2]) {
     let breaks = had.is_some() && (has.is_none() || has > had);
     diff.maybe("featureLevel", if breaks { Impact::Breaking } else { Impact::Internal }, levels);
 }
 
 /// An effect's parameters that only the preshader reads are not among the shader's constants.
-fn preshader_inputs(diff: &mut Diff, files: [&ShaderFile; 2]) {
-    let [before, after] = files.map(|file| {
-        let program = d3d9::is_program(file.bytes()).then(|| d3d9::Program::parse(file.bytes()).ok()).flatten();
-        let table = program.and_then(|program| program.preshader?.constants);
-        table.into_iter().flat_map(|table| table.constants).map(|found| found.name).collect::<BTreeSet<_>>()
-    });
-    for name in before.symmetric_difference(&after) {
-        let read = [&before, &after].map(|names| names.contains(name).then_some("read"));
+pub(super) fn preshader_inputs(file: &ShaderFile) -> BTreeSet<String> {
+    let program = d3d9::is_program(file.bytes()).then(|| d3d9::Program::parse(file.bytes()).ok()).flatten();
+    let table = program.and_then(|program| program.preshader?.constants);
+    table.into_iter().flat_map(|table| table.constants).map(|found| found.name).collect()
+}
+
+pub(super) fn preshaders(diff: &mut Diff, [before, after]: [&BTreeSet<String>; 2]) {
+    for name in before.symmetric_difference(after) {
+        let read = [before, after].map(|names| names.contains(name).then_some("read"));
         diff.maybe(format_args!("preshader.{name}"), Impact::breaking_if(after.contains(name)), read);
     }
 }

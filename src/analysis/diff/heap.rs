@@ -5,14 +5,34 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Diff, Impact};
 use crate::model::program::Program;
 
-pub(super) fn compare(diff: &mut Diff, programs @ [a, b]: [&Program; 2]) {
+/// One access to a heap.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+pub(super) struct Access {
+    sampler: bool,
+    index: Option<u32>,
+    #[serde(rename = "type")]
+    type_name: String,
+    /// Whether it has fields, of which only the size is known.
+    buffer: bool,
+}
+
+pub(super) fn accesses(program: &Program) -> Vec<Access> {
+    let each = program.heap_accesses.iter().map(|access| {
+        let name = access.type_name.as_deref().unwrap_or("unknown");
+        let size = access.constant_bytes.map(|size| format!("<size={size}>")).unwrap_or_default();
+        let buffer = access.constant_bytes.is_some() || name.contains("StructuredBuffer");
+        Access { sampler: access.sampler, index: access.index, type_name: format!("{name}{size}"), buffer }
+    });
+    each.collect()
+}
+
+pub(super) fn compare(diff: &mut Diff, lists: [&[Access]; 2], is_same_code: bool) {
     let mut slots = BTreeMap::<_, [Vec<String>; 2]>::new();
-    for (side, program) in programs.into_iter().enumerate() {
-        for access in &program.heap_accesses {
-            let name = access.type_name.as_deref().unwrap_or("unknown");
-            let size = access.constant_bytes.map(|size| format!("<size={size}>")).unwrap_or_default();
+    for (side, list) in lists.into_iter().enumerate() {
+        for access in list {
             let sides = slots.entry((access.sampler, access.index)).or_default();
-            sides.get_mut(side).into_iter().for_each(|types| types.push(format!("{name}{size}")));
+            sides.get_mut(side).into_iter().for_each(|types| types.push(access.type_name.clone()));
         }
     }
     for ((is_sampler, index), mut sides) in slots {
@@ -32,12 +52,7 @@ pub(super) fn compare(diff: &mut Diff, programs @ [a, b]: [&Program; 2]) {
         let path = format!("{heap}.{}", index.map_or("dynamic".into(), |index| index.to_string()));
         diff.maybe(path, Impact::breaking_if(breaks), texts.map(|text| Some(text).filter(|text| !text.is_empty())));
     }
-    let has_buffers = |program: &&Program| {
-        let is_structured = |name: &str| name.contains("StructuredBuffer");
-        let mut accesses = program.heap_accesses.iter();
-        accesses.any(|found| found.constant_bytes.is_some() || found.type_name.as_deref().is_some_and(is_structured))
-    };
-    if a.fingerprint != b.fingerprint && programs.iter().all(has_buffers) {
+    if !is_same_code && lists.iter().all(|list| list.iter().any(|own| own.buffer)) {
         diff.skip("the fields of buffers from the heap", "The code gives only their sizes.".into());
     }
 }

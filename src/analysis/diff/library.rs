@@ -28,6 +28,34 @@ fn declaration(subobject: &Subobject) -> String {
     format!("{} {{ {values} }}", subobject.kind)
 }
 
+/// A subobject, as it is compared.
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+pub(super) struct Declared {
+    name: String,
+    value: String,
+    hit_group: bool,
+}
+
+pub(super) fn declared(shader: &Shader) -> Vec<Declared> {
+    let each = shader.subobjects.iter().map(|own| Declared {
+        name: own.name.clone(),
+        value: declaration(own),
+        hit_group: matches!(own.value, SubobjectValue::HitGroup { .. }),
+    });
+    each.collect()
+}
+
+pub(super) fn subobjects(diff: &mut Diff, lists: [&[Declared]; 2]) {
+    for found in pair(lists, &[&|found| Some(found.name.clone())]).into_iter().map(|places| at(lists, places)) {
+        let Some(either) = found.into_iter().flatten().next() else { continue };
+        // Any other new subobject may become a default, or take an export from another.
+        let is_new_group = matches!(found, [None, _]) && either.hit_group;
+        let texts = found.map(|found| Some(&found?.value));
+        diff.maybe(format_args!("subobjects.{}", either.name), Impact::breaking_if(!is_new_group), texts);
+    }
+}
+
 pub(super) fn compare(diff: &mut Diff, shaders: [&Shader; 2]) {
     let functions = shaders.map(|shader| &shader.functions[..]);
     for found in pair(functions, &[&|found| Some(found.mangled_name.clone())]).into_iter().map(|it| at(functions, it)) {
@@ -44,14 +72,8 @@ pub(super) fn compare(diff: &mut Diff, shaders: [&Shader; 2]) {
         }
     }
 
-    let subobjects = shaders.map(|shader| &shader.subobjects[..]);
-    for found in pair(subobjects, &[&|found| Some(found.name.clone())]).into_iter().map(|it| at(subobjects, it)) {
-        let Some(either) = found.into_iter().flatten().next() else { continue };
-        // Any other new subobject may become a default, or take an export from another.
-        let is_new_group = matches!((found, &either.value), ([None, _], SubobjectValue::HitGroup { .. }));
-        let texts = found.map(|found| found.map(declaration));
-        diff.maybe(format_args!("subobjects.{}", either.name), Impact::breaking_if(!is_new_group), texts);
-    }
+    let [before, after] = shaders.map(declared);
+    subobjects(diff, [&before, &after]);
 
     let named = shaders.map(|shader| &shader.library_root_signatures[..]);
     for found in pair(named, &[&|root| Some(root.name.clone())]).into_iter().map(|places| at(named, places)) {

@@ -1,12 +1,20 @@
 //! What differs between two shaders, and which of that the calling program would notice.
 
 mod build;
+#[cfg(feature = "project")]
+mod causes;
 mod code;
 mod entries;
 mod files;
+#[cfg(feature = "project")]
+mod finding;
 mod heap;
+#[cfg(feature = "project")]
+mod interface;
 mod library;
 mod resources;
+#[cfg(feature = "project")]
+mod sets;
 
 use std::{collections::BTreeMap, fmt::Display};
 
@@ -19,6 +27,12 @@ use crate::{
     model::{Format, Shader, program::Program},
 };
 pub use files::diff_files;
+#[cfg(feature = "project")]
+pub use {
+    finding::{Finding, Findings},
+    interface::Interface,
+    sets::{Built, SetDiff, ShaderSet, diff_sets},
+};
 
 const SCHEMA: u32 = 1;
 
@@ -40,6 +54,20 @@ pub struct Change {
     /// For a change in a signature: which, and the element's entry and position on each side.
     #[serde(skip)]
     pub(crate) element: Option<(SignatureKind, [Option<Position>; 2])>,
+    /// For an item that lies in a row with others: that row, the item's name, and what has become of it.
+    #[serde(skip)]
+    pub(crate) shift: Option<(String, String, Shift)>,
+}
+
+/// What a change has to do with the places of the items in a buffer, a signature or a class of registers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Shift {
+    /// It is added, removed or retyped, which may move the others.
+    Cause,
+    /// It lies elsewhere.
+    Moved,
+    /// The whole has another size.
+    Size,
 }
 
 /// Something that may differ without a change to show for it.
@@ -100,6 +128,13 @@ impl Diff {
         self.not_compared.push(NotCompared { what: what.into(), reason });
     }
 
+    /// Marks what `compare` adds as a change to an item in a row.
+    fn shifting(&mut self, row: &str, item: impl Display, shift: Shift, compare: impl FnOnce(&mut Self)) {
+        let start = self.changes.len();
+        compare(self);
+        self.changes.iter_mut().skip(start).for_each(|own| own.shift = Some((row.into(), item.to_string(), shift)));
+    }
+
     /// Gives the last change a note.
     fn explain(&mut self, note: &str) {
         self.changes.last_mut().into_iter().for_each(|change| change.note = Some(note.into()));
@@ -130,6 +165,7 @@ impl Diff {
                 interface: impact != Impact::Internal,
                 note: None,
                 element: None,
+                shift: None,
             });
         }
     }
@@ -217,7 +253,7 @@ fn at<T>([before, after]: [&[T]; 2], [a, b]: [Option<usize>; 2]) -> [Option<&T>;
 }
 
 /// Compares all that two shaders declare.
-fn interface(shaders: [&Shader; 2]) -> Diff {
+fn declarations(shaders: [&Shader; 2]) -> Diff {
     let mut diff = Diff { schema: SCHEMA, changes: Vec::new(), not_compared: Vec::new() };
     if let Some(who) = which(shaders.map(Shader::has_errors)) {
         diff.skip("the damaged parts", format!("Some bytes of {who} cannot be read."));
@@ -245,7 +281,7 @@ fn interface(shaders: [&Shader; 2]) -> Diff {
 
 /// Compares two shaders, and their code if both programs are given. [`diff_files`] says more of where code differs.
 pub fn diff(shaders @ [before, after]: [&Shader; 2], programs: [Option<&Program>; 2]) -> Diff {
-    let mut diff = interface(shaders);
+    let mut diff = declarations(shaders);
     if shaders.iter().any(|shader| shader.is_source()) {
         return diff;
     }

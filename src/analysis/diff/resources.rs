@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::{
     Diff,
     Impact::{self, *},
-    at, is_mixed, pair,
+    Shift, at, is_mixed, pair,
 };
 use crate::{
     base::{d3d::ComponentType, words},
@@ -32,10 +32,8 @@ pub(super) fn compare(diff: &mut Diff, shaders: [&Shader; 2]) {
     for &places @ [first, second] in &pairs {
         let found = at(bindings, places);
         let named = found.into_iter().flatten().min_by_key(|binding| binding.name.is_none());
-        let path = format!(
-            "bindings.{}",
-            named.map(|binding| binding.name.clone().unwrap_or_else(|| binding.registers())).unwrap_or_default()
-        );
+        let name = named.map(|binding| binding.name.clone().unwrap_or_else(|| binding.registers())).unwrap_or_default();
+        let (path, row) = (format!("bindings.{name}"), named.map_or("", |own| own.resource.class.name()));
         let [Some(a), Some(b)] = found else {
             if is_mixed && found.iter().zip(shaders).any(|(own, shader)| own.is_some() && shader.is_source()) {
                 dropped.extend(named.map(Binding::label));
@@ -43,7 +41,8 @@ pub(super) fn compare(diff: &mut Diff, shaders: [&Shader; 2]) {
             }
             let text =
                 found.map(|binding| binding.map(|binding| format!("{} at {}", binding.type_name, binding.registers())));
-            diff.maybe(path, Impact::breaking_if(matches!(found, [None, _])), text);
+            let impact = Impact::breaking_if(matches!(found, [None, _]));
+            diff.shifting(row, name, Shift::Cause, |diff| diff.maybe(path, impact, text));
             continue;
         };
         let layouts = at(buffers, [of(before, first), of(after, second)]);
@@ -59,11 +58,8 @@ pub(super) fn compare(diff: &mut Diff, shaders: [&Shader; 2]) {
         // What covers an array covers its start.
         let is_within = by_register(a) == by_register(b) && b.count.unwrap_or(u32::MAX) <= a.count.unwrap_or(u32::MAX);
         if !is_mixed || [a, b].iter().zip(shaders).all(|(own, shader)| own.register.is_some() || !shader.is_source()) {
-            diff.value(
-                format_args!("{path}.register"),
-                Impact::breaking_if(!is_within),
-                [a, b].map(Binding::registers),
-            );
+            let (impact, registers) = (Impact::breaking_if(!is_within), [a, b].map(Binding::registers));
+            diff.shifting(row, &name, Shift::Moved, |diff| diff.value(format_args!("{path}.register"), impact, registers));
         }
         if a.register.is_none() && b.register.is_none() {
             let count = |own: &Binding| own.count.map_or("unbounded".into(), |count| count.to_string());
@@ -111,15 +107,8 @@ pub(super) fn compare(diff: &mut Diff, shaders: [&Shader; 2]) {
         unbound.filter(|&places| at(buffers, places).into_iter().flatten().all(|buffer| buffer.binding.is_none()));
     let unbound = unbound.filter(|places| !is_mixed || places.iter().all(Option::is_some));
     for found in bound.chain(unbound).map(|places| at(buffers, places)) {
-        let path = format!(
-            "buffers.{}",
-            found
-                .into_iter()
-                .flatten()
-                .map(|buffer| buffer.name.as_str())
-                .find(|name| !name.is_empty())
-                .unwrap_or("unnamed")
-        );
+        let name = found.into_iter().flatten().map(|buffer| &*buffer.name).find(|name| !name.is_empty()).unwrap_or("unnamed");
+        let path = format!("buffers.{name}");
         let is_structured = found.into_iter().flatten().any(|buffer| buffer.kind == BufferKind::Structured);
         // FXC rounds a cbuffer up to whole rows and DXC does not. Stripped, FXC keeps only the rows that are read.
         let sizes @ [had, has] = found.map(|buffer| buffer.map_or(0, |buffer| buffer.size));
@@ -133,9 +122,9 @@ pub(super) fn compare(diff: &mut Diff, shaders: [&Shader; 2]) {
             Ordering::Less if has_names => Visible,
             _ => Internal,
         };
-        diff.value(format_args!("{path}.size"), impact, sizes);
+        diff.shifting(&path, name, Shift::Size, |diff| diff.value(format_args!("{path}.size"), impact, sizes));
         if has_names {
-            fields(diff, &path, found.map(|buffer| buffer.map_or(&[][..], |buffer| &buffer.fields)), [0, 0]);
+            fields(diff, [&path, name], found.map(|buffer| buffer.map_or(&[][..], |buffer| &buffer.fields)), [0, 0]);
         }
     }
 }
@@ -163,20 +152,19 @@ fn initial(field: &Field) -> Option<String> {
 }
 
 /// `starts` are the offsets of the structs around them. A member that only moves with its struct is not listed.
-fn fields(diff: &mut Diff, outer: &str, lists: [&[Field]; 2], starts @ [from, to]: [u32; 2]) {
+/// `row` is the buffer's path, and `outer` the name of what holds them.
+fn fields(diff: &mut Diff, [row, outer]: [&str; 2], lists: [&[Field]; 2], starts @ [from, to]: [u32; 2]) {
     for found in
         pair(lists, &[&|field| Some(field.name.clone()), &|field| Some(format!("{} {}", field.offset, layout(field)))])
             .into_iter()
             .map(|places| at(lists, places))
     {
-        let path = format!("{outer:.400}.{}", found.iter().flatten().next().map_or("", |field| &field.name));
+        let name = format!("{outer:.392}.{}", found.iter().flatten().next().map_or("", |field| &field.name));
+        let path = format!("buffers.{name}");
         let [Some(a), Some(b)] = found else {
             let is_needed = matches!(found, [None, Some(added)] if added.used != Some(false));
-            diff.maybe(
-                path,
-                Impact::breaking_if(is_needed),
-                found.map(|field| field.map(|field| format!("{} at {}", layout(field), field.offset))),
-            );
+            let texts = found.map(|field| field.map(|field| format!("{} at {}", layout(field), field.offset)));
+            diff.shifting(row, name, Shift::Cause, |diff| diff.maybe(path, Impact::breaking_if(is_needed), texts));
             continue;
         };
         let impact = Impact::breaking_if(b.used != Some(false));
@@ -187,14 +175,13 @@ fn fields(diff: &mut Diff, outer: &str, lists: [&[Field]; 2], starts @ [from, to
             Some(RENAMED_OR_REPLACED),
         );
         if a.offset.wrapping_sub(from) != b.offset.wrapping_sub(to) || starts == [0, 0] {
-            diff.value(format_args!("{path}.offset"), Breaking, [a.offset, b.offset]);
+            let offsets = [a.offset, b.offset];
+            diff.shifting(row, &name, Shift::Moved, |diff| diff.value(format_args!("{path}.offset"), Breaking, offsets));
         }
-        diff.value(format_args!("{path}.type"), Breaking, [a, b].map(layout));
-        diff.maybe(
-            format_args!("{path}.stride"),
-            Breaking,
-            [a.stride, b.stride].map(|stride| stride.filter(|_| a.dimensions == b.dimensions)),
-        );
+        let types = [a, b].map(layout);
+        diff.shifting(row, &name, Shift::Cause, |diff| diff.value(format_args!("{path}.type"), Breaking, types));
+        let strides = [a.stride, b.stride].map(|stride| stride.filter(|_| a.dimensions == b.dimensions));
+        diff.shifting(row, &name, Shift::Size, |diff| diff.maybe(format_args!("{path}.stride"), Breaking, strides));
         diff.maybe(format_args!("{path}.bitFields"), Breaking, [a, b].map(bit_fields));
         // Initial values are not read from source.
         diff.maybe(
@@ -202,6 +189,6 @@ fn fields(diff: &mut Diff, outer: &str, lists: [&[Field]; 2], starts @ [from, to
             Visible,
             [a, b].map(|own| initial(own).filter(|_| a.span.is_none() && b.span.is_none())),
         );
-        fields(diff, &path, [&a.fields, &b.fields], [a.offset, b.offset]);
+        fields(diff, [row, &name], [&a.fields, &b.fields], [a.offset, b.offset]);
     }
 }

@@ -36,7 +36,8 @@ open_enum! {
 
 /// What a node is known by in its graph.
 #[apply(model)]
-#[derive(Default, Eq, PartialOrd, Ord)]
+#[derive(Default, Eq, PartialOrd, Ord, serde::Deserialize)]
+#[serde(default)]
 pub struct NodeId {
     /// Its name.
     pub name: String,
@@ -52,6 +53,7 @@ impl fmt::Display for NodeId {
 
 /// The `SV_DispatchGrid` field of a record.
 #[apply(model)]
+#[derive(serde::Deserialize)]
 pub struct RecordGrid {
     /// Where it lies in the record.
     pub offset: u32,
@@ -63,7 +65,8 @@ pub struct RecordGrid {
 
 /// A node's input, or one of its outputs.
 #[apply(model)]
-#[derive(Default)]
+#[derive(Default, serde::Deserialize)]
+#[serde(default)]
 pub struct NodePort {
     /// Its HLSL type.
     pub kind: NodePortKind,
@@ -101,7 +104,8 @@ impl NodePort {
 
 /// The state of a work graph's node.
 #[apply(model)]
-#[derive(Default)]
+#[derive(Default, serde::Deserialize)]
+#[serde(default)]
 pub struct NodeState {
     /// How its threads are started.
     pub launch: NodeLaunch,

@@ -4,7 +4,7 @@ use crate::base::macros::{apply, model, open_enum};
 
 /// The kind of descriptor that a binding takes.
 #[apply(model)]
-#[derive(Copy, Default, Eq, PartialOrd, Ord, Hash)]
+#[derive(Copy, Default, Eq, PartialOrd, Ord, Hash, serde::Deserialize)]
 pub enum ResourceClass {
     /// A constant buffer view, in a `b` register.
     #[default]
@@ -97,7 +97,8 @@ open_enum! {
 
 /// What a resource is, apart from its name and its registers.
 #[apply(model)]
-#[derive(Default)]
+#[derive(Default, serde::Deserialize)]
+#[serde(default)]
 pub struct ResourceType {
     /// The kind of descriptor that it takes.
     pub class: ResourceClass,

@@ -76,7 +76,8 @@ open_enum! {
 
 /// The state of a geometry shader.
 #[apply(model)]
-#[derive(Default)]
+#[derive(Default, serde::Deserialize)]
+#[serde(default)]
 pub struct GeometryState {
     /// What one invocation takes.
     pub input_primitive: InputPrimitive,
@@ -92,7 +93,8 @@ pub struct GeometryState {
 
 /// The state of a hull shader.
 #[apply(model)]
-#[derive(Default)]
+#[derive(Default, serde::Deserialize)]
+#[serde(default)]
 pub struct HullState {
     /// The function that computes the patch constants, where the file names it.
     pub patch_constant_function: Option<String>,
@@ -114,7 +116,8 @@ pub struct HullState {
 
 /// The state of a domain shader.
 #[apply(model)]
-#[derive(Default)]
+#[derive(Default, serde::Deserialize)]
+#[serde(default)]
 pub struct DomainState {
     /// The shape that was divided.
     pub domain: TessellatorDomain,
@@ -124,7 +127,8 @@ pub struct DomainState {
 
 /// The state of a mesh shader.
 #[apply(model)]
-#[derive(Default)]
+#[derive(Default, serde::Deserialize)]
+#[serde(default)]
 pub struct MeshState {
     /// The most vertices that one group emits.
     pub max_vertices: u32,
@@ -136,7 +140,7 @@ pub struct MeshState {
 
 /// The wave sizes that an entry can run at. A fixed size has `min` equal to `max`.
 #[apply(model)]
-#[derive(Copy)]
+#[derive(Copy, serde::Deserialize)]
 pub struct WaveSize {
     /// The fewest lanes.
     pub min: u32,
@@ -148,7 +152,8 @@ pub struct WaveSize {
 
 /// What an entry declares besides its signatures. Each stage fills its own fields.
 #[apply(model)]
-#[derive(Default)]
+#[derive(Default, serde::Deserialize)]
+#[serde(default)]
 pub struct StageState {
     /// Threads in a group, in x, y and z.
     pub thread_group: Option<[u32; 3]>,

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use dxlens::{ShaderFile, analysis, export, view::compose};
+use dxlens::{ShaderFile, analysis, export, view::compose, workspace::project::{FILE_NAME, Gate}};
 
 use crate::{
     Outcome, Result,
+    format::{Format, Output},
     hlsl::Compiler,
-    io,
+    io, project, sarif,
     state::StateFlags,
     text::{Opened, Opener, Preprocessing},
     watch,
@@ -15,13 +16,13 @@ use crate::{
 
 /// List every fault of a pipeline: between its stages, and against the program's structs and layouts
 #[derive(clap::Args)]
+#[command(after_help = "Examples: dxlens check vs.cso ps.cso engine.h --rtv R8G8B8A8_UNORM\n          dxlens check --format sarif")]
 pub struct Arguments {
     /// Its stages in any order, perhaps a root signature, the program's C++ or Rust files, and its state as TOML
     #[arg(required = true)]
     files: Vec<PathBuf>,
-    /// Print the result as JSON
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    output: Output,
     /// Print the Pipeline view as an SVG picture
     #[arg(long, conflicts_with_all = ["json", "watch"])]
     svg: bool,
@@ -44,6 +45,19 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     arguments.state.state().validate().map_err(|error| error.to_string())?;
+    let file = match &arguments.files[..] {
+        [] => Some(project::find()?),
+        [only] if only.is_dir() => Some(only.join(FILE_NAME)).filter(|path| path.is_file()),
+        [only] => Some(only.clone()).filter(|path| path.extension().is_some_and(|own| own == "toml")),
+        _ => None,
+    };
+    if let Some(file) = file {
+        let is_plain = !arguments.watch && arguments.index.is_empty() && arguments.name.is_empty();
+        if !is_plain || arguments.preprocessing != Preprocessing::default() || arguments.state != StateFlags::default() || arguments.compiler != Compiler::default() {
+            return Err(format!("a project takes its settings from {}, and no flag but --json and --format", file.display()));
+        }
+        return project::run(&file, &arguments.output);
+    }
     let opener = Opener {
         indices: &arguments.index,
         names: &arguments.name,
@@ -51,7 +65,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         compiler: Some(&arguments.compiler), types: &arguments.state.types,
     };
     if arguments.watch {
-        return watch::run(&arguments.files, &opener, arguments.json, |files| report(arguments, files));
+        return watch::run(&arguments.files, &opener, arguments.output.format() != Format::Text, |files| report(arguments, files));
     }
     report(arguments, &opener.open_all(&arguments.files)?)
 }

@@ -6,7 +6,7 @@ use dxlens::{ShaderFile, analysis::State, hlsl::Flags, host::{Host, HostOptions}
 
 use crate::{Result, includes::Includes, io};
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args, Default, PartialEq)]
 pub struct Compiler {
     /// For HLSL source, the flags of DXC or FXC, as in: -- -T ps_6_0 -E main -D FOG. Another -- starts the next source's
     #[arg(last = true, value_name = "FLAGS")]

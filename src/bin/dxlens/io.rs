@@ -124,6 +124,11 @@ fn is_input(path: &Path) -> bool {
     inputs.iter().filter_map(open).any(|input| input == file)
 }
 
+/// Lets a file be written although it has been read.
+pub fn forget(path: &Path) {
+    INPUTS.lock().unwrap_or_else(PoisonError::into_inner).retain(|input| !same_file::is_same_file(input, path).unwrap_or(false));
+}
+
 /// Writes to a file that is not an input, or else to standard output.
 pub fn save(path: Option<&Path>, bytes: &[u8]) -> Result<()> {
     match path.filter(|path| path.as_os_str() != "-") {

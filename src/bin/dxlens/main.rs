@@ -2,20 +2,26 @@
 
 #![forbid(unsafe_code)]
 
+mod builds;
 mod check;
 mod decompile;
 mod diff;
 mod disasm;
 mod export;
+mod format;
 mod hlsl;
 mod includes;
 mod inspect;
 mod io;
+mod lock;
 mod output;
+mod project;
 mod rootsig;
+mod sarif;
 mod scan;
 mod state;
 mod text;
+mod walk;
 mod watch;
 
 use std::process::ExitCode;
@@ -32,6 +38,7 @@ enum Command {
     Check(check::Arguments),
     Rootsig(rootsig::Arguments),
     Diff(diff::Arguments),
+    Lock(lock::Arguments),
     Scan(scan::Arguments),
     Export(export::Arguments),
 }
@@ -53,6 +60,7 @@ fn main() -> ExitCode {
         Command::Check(arguments) => check::run(&arguments),
         Command::Rootsig(arguments) => rootsig::run(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),
+        Command::Lock(arguments) => lock::run(&arguments),
         Command::Scan(arguments) => scan::run(&arguments),
         Command::Export(arguments) => export::run(&arguments),
     };

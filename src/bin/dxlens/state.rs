@@ -2,7 +2,7 @@
 
 use dxlens::analysis::State;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default, PartialEq)]
 #[command(next_help_heading = "The program's side")]
 pub struct StateFlags {
     /// A render target's format, such as R8G8B8A8_UNORM, or none; repeatable, from target 0

@@ -6,7 +6,7 @@ use dxlens::{PipelineFile, ShaderFile, analysis::State, hlsl::Flags, host::Host,
 
 use crate::{Result, hlsl::Compiler, includes::Includes, io};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default, PartialEq)]
 pub struct Preprocessing {
     /// Define a macro in each text; repeatable
     #[arg(short = 'D', value_name = "NAME[=VALUE]", value_parser = define)]

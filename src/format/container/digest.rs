@@ -14,7 +14,7 @@ const HASHED_FROM: usize = 20;
 
 /// What the stored digest says about a container.
 #[apply(model)]
-#[derive(Copy, Eq, Hash, PartialOrd, Ord)]
+#[derive(Copy, Eq, Hash, PartialOrd, Ord, serde::Deserialize)]
 pub enum DigestState {
     /// It matches the contents.
     Valid,

@@ -5,6 +5,8 @@ mod buffers;
 mod code;
 mod compare;
 mod container;
+#[cfg(feature = "project")]
+pub mod gate;
 mod hlsl;
 mod messages;
 mod overview;
