@@ -29,6 +29,10 @@ mod faults;
 mod floors;
 mod forms;
 #[cfg(feature = "cli")]
+mod gate;
+#[cfg(feature = "cli")]
+mod gate_project;
+#[cfg(feature = "cli")]
 mod hlsl_commands;
 mod hlsl_source;
 mod hlsl_view;

@@ -72,7 +72,8 @@ impl Run<'_> {
     fn get_tools(&self, step: Step) -> Result<()> {
         match step {
             // libFuzzer is C++, and so are the structs that the tests compile.
-            Step::Lint | Step::Library => tools::CPP.get(),
+            Step::Lint => tools::CPP.get(),
+            Step::Library => tools::CPP.get().and_then(|()| tools::CMAKE.get()),
             Step::Js | Step::Size | Step::Package => tools::node_packages(),
             Step::Browser => {
                 tools::node_packages()?;

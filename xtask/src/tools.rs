@@ -42,6 +42,13 @@ pub const CPP: Tool = Tool {
     system: ["g++", "gcc-c++", "llvm", "LLVM.LLVM"],
 };
 
+pub const CMAKE: Tool = Tool {
+    name: "CMake, with make",
+    is_present: || output("cmake --version").is_some() && (cfg!(windows) || output("make --version").is_some()),
+    conda: None,
+    system: ["cmake make", "cmake make", "cmake", "Kitware.CMake"],
+};
+
 pub const PYTHON_PROGRAM: &str = if cfg!(windows) { "python" } else { "python3" };
 
 pub const PYTHON: Tool = Tool {

@@ -18,13 +18,12 @@ use crate::{
 #[derive(clap::Args)]
 #[command(after_help = "Examples: dxlens check vs.cso ps.cso engine.h --rtv R8G8B8A8_UNORM\n          dxlens check --format sarif")]
 pub struct Arguments {
-    /// Its stages in any order, perhaps a root signature, the program's C++ or Rust files, and its state as TOML
-    #[arg(required = true)]
+    /// Its stages in any order, perhaps a root signature, the program's C++ or Rust files, and its state as TOML [default: all that dxlens.toml names]
     files: Vec<PathBuf>,
     #[command(flatten)]
     output: Output,
     /// Print the Pipeline view as an SVG picture
-    #[arg(long, conflicts_with_all = ["json", "watch"])]
+    #[arg(long, conflicts_with_all = ["json", "format", "watch"])]
     svg: bool,
     /// Which shader to take of a file with several, from 0; repeatable [default: all]
     #[arg(long)]
@@ -52,7 +51,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         _ => None,
     };
     if let Some(file) = file {
-        let is_plain = !arguments.watch && arguments.index.is_empty() && arguments.name.is_empty();
+        let is_plain = !arguments.watch && !arguments.svg && arguments.index.is_empty() && arguments.name.is_empty();
         if !is_plain || arguments.preprocessing != Preprocessing::default() || arguments.state != StateFlags::default() || arguments.compiler != Compiler::default() {
             return Err(format!("a project takes its settings from {}, and no flag but --json and --format", file.display()));
         }
@@ -85,10 +84,16 @@ fn report(arguments: &Arguments, files: &[Opened]) -> Result<Outcome> {
     description.hosts = files.iter().filter_map(|own| own.host.as_ref()).collect();
     description.state = files.iter().filter_map(|own| own.state.clone()).rfold(arguments.state.state(), analysis::State::or);
     let check = analysis::check_pipeline(&description).map_err(|error| error.to_string())?;
-    match (arguments.json, arguments.svg) {
-        (true, _) => io::print_json(&check),
-        (_, true) => io::print(&export::pipeline_svg(&description).map_err(|error| error.to_string())?),
-        _ => io::paint(&compose::check_report(&check)),
-    }?;
+    let as_sarif = || {
+        let mut gate = Gate::default();
+        gate.add("", None, &[], &check);
+        let skipped = Vec::from_iter(check.not_checked.iter().map(|own| format!("Not checked: {}", own.message)));
+        sarif::log(&gate.finish().findings, &skipped, &|_| arguments.files.first().map(|path| io::name(path)).unwrap_or_default())
+    };
+    if arguments.svg {
+        io::print(&export::pipeline_svg(&description).map_err(|error| error.to_string())?)?;
+    } else {
+        arguments.output.print(&check, &compose::check_report(&check), as_sarif)?;
+    }
     Ok(if check.has_errors() { Outcome::Faults } else { Outcome::Fine })
 }

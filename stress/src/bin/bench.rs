@@ -53,18 +53,19 @@ fn distinct(original: &[u8], number: usize) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
+fn is_usual((name, bytes): &(String, Vec<u8>)) -> bool {
+    (7000..14_000).contains(&bytes.len()) && !name.contains("lib_") && !name.contains("debug")
+}
+
 /// Writes `count` distinct shaders of about 10 KB, as `COUNT.pak` and as the folder `COUNT`.
 fn write_game(programs: &[(String, Vec<u8>)], count: usize) -> Result<()> {
     let (folder, pack) = (Path::new(GAME).join(count.to_string()), Path::new(GAME).join(format!("{count}.pak")));
     if pack.exists() {
         return Ok(());
     }
-    let is_usual = |(name, bytes): &&(String, Vec<u8>)| {
-        (7000..14_000).contains(&bytes.len()) && !name.contains("lib_") && !name.contains("debug")
-    };
     fs::create_dir_all(&folder)?;
     let mut out = BufWriter::new(File::create(pack.with_extension("part"))?);
-    for (number, (name, original)) in programs.iter().filter(is_usual).cycle().take(count).enumerate() {
+    for (number, (name, original)) in programs.iter().filter(|own| is_usual(own)).cycle().take(count).enumerate() {
         let bytes = distinct(original, number)?;
         fs::write(folder.join(format!("{number:05}_{name}")), &bytes)?;
         out.write_all(&bytes)?;
@@ -79,6 +80,22 @@ fn scan(what: &str, count: usize, flags: &[&str], paths: &[String]) -> Result<()
     time(&format!("scan --json {}, {what}", flags.join(" ")), count, || {
         if command.status()?.success() { Ok(()) } else { Err("the scan failed".into()) }
     })
+}
+
+/// Two builds of 10,000 shaders. In the later one, each path has the shader that came after it.
+fn gate(programs: &[(String, Vec<u8>)]) -> Result<()> {
+    const COUNT: usize = 10_000;
+    let usual = Vec::from_iter(programs.iter().filter(|own| is_usual(own)));
+    let folders = ["old", "new"].map(|side| format!("{GAME}/{side}"));
+    for (step, folder) in folders.iter().enumerate() {
+        fs::create_dir_all(folder)?;
+        for (number, (_, original)) in usual.iter().cycle().skip(step).take(COUNT).enumerate() {
+            fs::write(format!("{folder}/{number:05}.cso"), distinct(original, number)?)?;
+        }
+    }
+    let mut command = Command::new(std::env::current_exe()?.with_file_name("dxlens"));
+    command.arg("diff").args(&folders).stdout(Stdio::null());
+    time("diff of two folders", COUNT, || if command.status()?.code() == Some(1) { Ok(()) } else { Err("the diff failed".into()) })
 }
 
 /// A usual shader and the largest, then the hostile graphs at two sizes. One of those may end at a limit.
@@ -128,6 +145,7 @@ fn main() -> Result<()> {
         return Ok(());
     }
     decompile()?;
+    gate(&programs)?;
     for count in [7000, 70_000] {
         write_game(&programs, count)?;
     }
