@@ -27,7 +27,7 @@ pub fn literal(ty: Scalar, bits: u64, is_mask: bool) -> String {
     match ty {
         Scalar::Bool => (bits != 0).to_string(),
         Scalar::Float(_) => float(ty, bits),
-        Scalar::Int(32) if number == i32::MIN.into() => "int(0x80000000)".into(),
+        Scalar::Int(32) if number == i64::from(i32::MIN) => "int(0x80000000)".into(),
         Scalar::Int(64) if number == i64::MIN => "int64_t(0x8000000000000000)".into(),
         Scalar::Int(width) if number < 0 || !is_mask => {
             format!("{number}{}", if width == 64 && i32::try_from(number).is_err() { "ll" } else { "" })
