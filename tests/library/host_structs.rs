@@ -128,6 +128,7 @@ fn structs_are_paired_by_name_by_fields_by_order_or_by_choice() {
     let twins = "struct A { float mSize[2], mTime; }; namespace n { struct B { float size[2], time; }; }";
     assert_eq!(paired("struct FrameConstants { float size[2], t; }; struct X { int x; };", &[]), Ok(("FrameConstants".into(), PairedBy::Name)));
     assert_eq!(paired("struct A { float m_size[2], m_time; }; struct X { int x; };", &[]), Ok(("A".into(), PairedBy::Fields)));
+    assert_eq!(paired("struct A { float screenSize[2], tim; }; struct X { int x; };", &[]), Ok(("A".into(), PairedBy::Fields)));
     assert_eq!(paired("struct A { float x[2], y; };", &[]), Ok(("A".into(), PairedBy::Order)));
     assert_eq!(paired(twins, &["B=PerFrame"]), Ok(("n::B".into(), PairedBy::Choice)));
     assert!(paired(twins, &[]).unwrap_err().contains("it could be A (engine.h:1"));

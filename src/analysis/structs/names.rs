@@ -38,6 +38,14 @@ pub fn stem(name: &str) -> String {
     words(name).into_iter().filter(is_telling).collect()
 }
 
+/// Whether one of two keys may be short for the other, as `invview` is for `inverseview`, or `offset` for `bluroffset`.
+pub fn are_akin(a: &str, b: &str) -> bool {
+    let (short, long) = if a.len() < b.len() { (a, b) } else { (b, a) };
+    let mut letters = long.chars();
+    let is_cut = short.get(..2) == long.get(..2) && short.chars().all(|letter| letters.any(|own| own == letter));
+    short == long || short.len() > 2 && (is_cut || long.ends_with(short))
+}
+
 pub fn is_padding(name: &str) -> bool {
     const WORDS: &str = "pad pads padding paddings unused dummy reserved filler spare";
     let words = words(name);

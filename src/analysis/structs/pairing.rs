@@ -57,7 +57,7 @@ impl Wanted<'_> {
             () if is_plausible && self.names().any(|name| names::keys(name).contains(&key)) => 2,
             () if is_claimed => return None,
             () if is_plausible && !stem.is_empty() && self.names().any(|name| names::stem(name) == stem) => 1,
-            () if 2 * paired > all && (paired > 1 || all == 1) || partners.are_merged() => 0,
+            () if 2 * paired > all && (paired > 1 || all == 1) || partners.are_merged() || partners.are_akin() => 0,
             () => return None,
         };
         // A struct with most of the fields goes before one that has only a like name.

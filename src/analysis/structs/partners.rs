@@ -189,6 +189,14 @@ impl<'a> Partners<'a> {
         count > 2 && 4 * count >= 3 * members.len() && 2 * count >= names.len()
     }
 
+    /// Whether there are several fields, and each member in turn has a longer or a shorter form of a field's name.
+    pub fn are_akin(&self) -> bool {
+        let fields = Vec::from_iter(self.fields.iter().filter(|own| !own.is_padding));
+        let members = Vec::from_iter(self.members.iter().filter(|own| !own.is_padding));
+        let is_akin = |(a, b): (&&Named<'_, Field>, &&Named<'_, Member>)| names::are_akin(&a.keys[KEYS - 1], &b.keys[KEYS - 1]);
+        fields.len() > 1 && fields.len() == members.len() && fields.iter().zip(&members).all(is_akin)
+    }
+
     /// Whether the two sides have like things in the same order. A vector of 4 may stand for one of 3, in a matrix too.
     pub fn are_alike(&self) -> bool {
         let fields = Vec::from_iter(self.fields.iter().filter(|own| !own.is_padding));
