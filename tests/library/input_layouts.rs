@@ -120,6 +120,14 @@ fn no_layout_is_a_fault_only_if_it_is_said_and_one_is_needed() {
 }
 
 #[test]
+fn a_table_of_elements_is_not_held_against_a_pipeline_with_no_vertex_shader() {
+    let host = host(&array("table", "POSITION 0 R32G32B32_FLOAT 0 + VERTEX 1"));
+    let checked = |shaders: &[&Shader]| check_pipeline(&description(shaders, &[&host], State::default())).unwrap();
+    assert!(["ms_lines", "forward_ps"].iter().all(|name| !checked(&[&program(name).shader]).has_errors()));
+    assert_eq!(said(&checked(&[])), "error input-element-step-rate 58 at 2");
+}
+
+#[test]
 fn a_matrix_takes_an_element_for_each_row_and_a_position_takes_one() {
     let rows = |count| Vec::from_iter((0..count).map(|index| format!("W {index} R32G32B32A32_FLOAT 0 +"))).join(";");
     assert_eq!(said(&checked("float4x4 w : W", &array("layout", &rows(4)))), "");

@@ -50,6 +50,11 @@ fn check_layout(
         (Some(name), _) => Some((choice::named(&all, name, state)?, TakenBy::Choice)),
         (None, Some(inputs)) if inputs.is_empty() && !is_paired => None,
         (None, None) if (has_no_vertices || all.is_empty()) && !is_paired => None,
+        // An array of elements may be a table that Direct3D never sees, as in programs with mesh shaders.
+        (None, None) if !members.is_empty() && !is_paired => {
+            check.skip("input-layout", "the vertex shader was not given");
+            None
+        }
         (None, _) => choice::likeliest(check, &all, inputs.is_some()),
     };
     let Some((layout, taken_by)) = taken else { return Ok(()) };

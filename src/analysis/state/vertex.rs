@@ -39,8 +39,7 @@ fn likeliest<'a>(
         } else {
             !is_instance
                 && (name.contains("vert") || name.contains("vtx"))
-                && !name.contains("const")
-                && !name.contains("buffer")
+                && !["const", "buffer", "param", "shader"].iter().any(|word| name.contains(word))
         }
     };
     let (budget, mut scored) = (Budget::for_input(1 << 20), Vec::new());

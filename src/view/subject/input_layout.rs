@@ -19,8 +19,8 @@ const MOST_DRAWN: usize = 64;
 pub fn pairing(layout: &LayoutMatch) -> String {
     let how = |taken_by| match taken_by {
         TakenBy::Choice => "by choice",
-        TakenBy::Only => "as the only one that could be",
-        TakenBy::Fit => "as the best fit of several",
+        TakenBy::Only => "the only candidate",
+        TakenBy::Fit => "the best fit of several",
         TakenBy::Code => "as the code says",
     };
     let structs = layout.slots.iter().filter_map(|slot| {
@@ -155,7 +155,7 @@ fn draw(graph: &mut Graph, layout: &LayoutMatch, slot: &VertexSlot, mut y: i32, 
         rate(slot),
         stride.map(|size| format!(", stride {size}")).unwrap_or_default()
     );
-    graph.texts.extend([((LABELS + SIDE / 2, y + 12), title), ((LABELS / 2, y + 30), "byte".into())]);
+    graph.texts.extend([((LABELS + SIDE / 2, y + 12), title), ((LABELS / 2, y + 25), "byte".into())]);
     if let Some(vertex) = &slot.vertex {
         let name = vertex.name.rsplit("::").next().unwrap_or_default();
         let name = if name.chars().count() > 26 { "struct" } else { name };
