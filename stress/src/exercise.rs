@@ -41,6 +41,7 @@ fn exercise_host(text: &str) -> dxlens::Result<()> {
     let mut description = analysis::Description::default();
     (description.shaders, description.hosts) = (vec![file.shader()], vec![&host]);
     let check = analysis::check_pipeline(&description)?;
+    black_box(dxlens::export::pipeline_svg(&description)?);
     assert_printable(&text::document(&compose::check_report(&check)));
     Ok(())
 }

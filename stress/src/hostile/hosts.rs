@@ -41,6 +41,15 @@ pub const CASES: &[Case] = &[
         let (own, fields) = (lines(count, |at| format!("float f{at}[3];\n")), lines(count, |at| format!("float3 f{at};")));
         with_buffers(format!("struct Many {{ {own} }};"), &format!("cbuffer Many {{ {fields} }}"))
     }),
+    opened("input elements at the end of 32 bits", |_| {
+        let element = |offset| format!("{{ \"POSITION\", 0xffffffff, DXGI_FORMAT_R32G32_UINT, 0xffffffff, {offset} }},");
+        let elements = ["0xfffffffe", "D3D12_APPEND_ALIGNED_ELEMENT", "offsetof(Vertex, b)"].map(element).concat();
+        host(format!("struct Vertex {{ char a[0x7ffffff0]; int b; }}; D3D12_INPUT_ELEMENT_DESC all[] = {{ {elements} }};"))
+    }),
+    linear("input layouts in functions", 200, |count| {
+        let layout = |at| format!("void f{at}() {{ D3D12_INPUT_ELEMENT_DESC all[] = {{ {{ \"A\", {at} }} }}; Use(all); }}\n");
+        host(lines(count, layout))
+    }),
     linear("input elements", 100, |count| {
         let element = |at| format!("{{ \"TEXCOORD\", {at}, DXGI_FORMAT_R32_UINT, 0, D3D12_APPEND_ALIGNED_ELEMENT }},\n");
         host(format!("D3D12_INPUT_ELEMENT_DESC all[] = {{ {} }};", lines(count, element)))
