@@ -126,7 +126,7 @@ fn a_lock_keeps_every_interface_whole() {
 
 #[test]
 fn the_lock_of_version_1_opens() {
-    let (status, text) = dxlens(&path(""), "diff @../release/version-1.lock @gate --json --fail-on any");
+    let (status, text) = dxlens(&path(""), "diff @../release/data/version-1.lock @gate --json --fail-on any");
     assert!(status == 0 && text.contains("\"paired\": 7"), "{text}");
 }
 
@@ -141,11 +141,11 @@ fn interfaces_differ_as_their_files_do() {
         };
         let [before, after] = [false, true].map(|is_later| Interface::of(&pair[usize::from(is_later)].1, is_later).unwrap());
         let theirs = seen(analysis::diff_files(pair.map(|own| &own.1)).unwrap());
-        // A library's entries go by name, which the interface of another shader does not keep.
-        if pair.iter().filter(|own| own.1.shader().profile.as_ref().is_some_and(|own| own.starts_with("lib"))).count() != 1 {
+        // Between different stages nothing has a partner.
+        if matches!(pair.map(|own| own.1.shader().model.map(|model| model.kind)), [a, b] if a == b) {
             assert_eq!(seen(Interface::diff([&before, &after], false).unwrap()), theirs, "{} and {}", pair[0].0, pair[1].0);
             count += theirs.len();
         }
     }
-    assert!(count > 2000, "{count}");
+    assert!(count > 1000, "{count}");
 }
