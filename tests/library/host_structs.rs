@@ -90,7 +90,7 @@ fn strides() {
     let wrong = "\nstruct Dot { XMFLOAT3 at; XMFLOAT2 uv; float pad; };";
     fails_and_passes(hlsl, wrong, error, "24 bytes", "struct Dot { XMFLOAT3 at; XMFLOAT2 uv; };");
     let hlsl = "struct Lamp { float3 at; }; cbuffer Lamps : register(b0) { Lamp lamps[2]; }";
-    let wrong = "struct Lamp { XMFLOAT3 at; }; struct Lamps {\nLamp lamps[2]; };";
+    let wrong = "struct Lamp { XMFLOAT3 at;\n}; struct Lamps {\nLamp lamps[2]; };";
     fails_and_passes(hlsl, wrong, error, "12 bytes apart", "struct Lamp { XMFLOAT3A at; }; struct Lamps { Lamp lamps[2]; };");
 }
 
