@@ -87,7 +87,7 @@ fn report(arguments: &Arguments, files: &[Opened]) -> Result<Outcome> {
     let as_sarif = || {
         let mut gate = Gate::default();
         gate.add("", None, &[], &check);
-        let skipped = Vec::from_iter(check.not_checked.iter().map(|own| format!("Not checked: {}", own.message)));
+        let skipped = Vec::from_iter(check.not_checked.iter().map(|own| format!("{} not checked: {}", own.rule, own.message)));
         sarif::log(&gate.finish().findings, &skipped, &|_| arguments.files.first().map(|path| io::name(path)).unwrap_or_default())
     };
     if arguments.svg {

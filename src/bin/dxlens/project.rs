@@ -94,7 +94,7 @@ pub fn run(file: &Path, output: &Output) -> Result<Outcome> {
         }
     }
     let result = gate.finish();
-    let skipped = Vec::from_iter(result.not_checked.iter().map(|own| format!("Not checked: {}", gate::headline(own))));
+    let skipped = Vec::from_iter(result.not_checked.iter().map(|own| format!("{} not checked: {}", own.rule, gate::headline(own))));
     output.print(&result, &gate::project_check(&result), || sarif::log(&result.findings, &skipped, &|_| name.clone()))?;
     Ok(if result.has_errors() { Outcome::Faults } else { Outcome::Fine })
 }

@@ -93,6 +93,6 @@ pub fn project_check(check: &ProjectCheck) -> Figure<'static> {
     let allowed = Vec::from_iter(check.allowed.iter().map(|(rule, count)| format!("{rule} ({count})")));
     let allowed = if allowed.is_empty() { String::new() } else { format!(" Allowed: {}.", allowed.join(", ")) };
     let reason = format!("{} checked{budgets}.{allowed}", counted(check.pipelines, "pipeline"));
-    let skipped = skipped("Not checked", check.not_checked.iter().map(self::headline));
+    let skipped = skipped("Not checked", check.not_checked.iter().map(|own| format!("{}: {}", own.rule, self::headline(own))));
     Figure::Stack([verdict(severity, headline, reason)].into_iter().chain(findings(&check.findings)).chain(skipped).collect())
 }
