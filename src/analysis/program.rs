@@ -10,6 +10,7 @@
 
 pub use crate::{
     front::Code,
+    model::cost::{Cost, Measure},
     model::program::{
         Block, ControlFlow, Counts, Declared, Function, HeapAccess, Instruction, Mix, Program, SamplerPair,
         SourcePlace, Use,

@@ -1,5 +1,6 @@
 //! One opened shader. The page, the command line and JavaScript all hold this, and so follow one rule.
 
+mod edit;
 mod hlsl;
 mod host;
 
@@ -18,7 +19,7 @@ use crate::{
     },
     front::Code,
     intake::{self, Compiled, Source},
-    model::{Form, Origin, Shader, program::Program},
+    model::{cost::Cost, Form, Origin, Shader, program::Program},
 };
 
 /// A shader's bytes, what they say, its PDB, and its code, which is decoded when it is first asked for.
@@ -37,6 +38,7 @@ pub struct ShaderFile {
     is_from_text: bool,
     code: OnceLock<Result<Code>>,
     debug_code: OnceLock<Result<Code>>,
+    cost: OnceLock<Result<Cost>>,
 }
 
 /// A piece of a file that does not open.
@@ -58,6 +60,7 @@ impl ShaderFile {
             is_from_text: false,
             code: OnceLock::new(),
             debug_code: OnceLock::new(),
+            cost: OnceLock::new(),
         }
     }
 
@@ -222,6 +225,16 @@ impl ShaderFile {
     /// The shader's own code.
     pub fn code(&self) -> Result<&Code> {
         self.code.get_or_init(|| Code::read(&self.bytes, &self.shader)).as_ref().map_err(Error::clone)
+    }
+
+    /// What its code costs and wastes. This decodes it.
+    pub fn cost(&self) -> Result<&Cost> {
+        self.cost.get_or_init(|| self.code()?.cost(&self.bytes, &self.shader)).as_ref().map_err(Error::clone)
+    }
+
+    /// Whether [`code`](Self::code) has been asked for, and so takes no more time.
+    pub(crate) fn is_decoded(&self) -> bool {
+        self.code.get().is_some()
     }
 
     /// Its PDB, if that has a debug module and the shader has none.

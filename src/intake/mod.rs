@@ -21,6 +21,10 @@ mod tar;
 mod text;
 mod walk;
 mod zip;
+mod saved;
+
+#[doc(hidden)]
+pub use saved::SavedNames;
 
 use std::{borrow::Cow, ops::ControlFlow};
 

@@ -2,6 +2,7 @@
 
 mod binding;
 mod buffer;
+pub mod cost;
 mod entry;
 pub mod host;
 mod identity;

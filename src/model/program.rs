@@ -236,6 +236,10 @@ pub struct Program {
     pub counts: Counts,
     /// The bytes of group-shared memory that it declares.
     pub group_shared_bytes: u32,
+    /// What it costs and wastes. Only [`Program::read`] fills this in, and only if all the code decodes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub cost: Option<super::cost::Cost>,
     /// The functions that have a body.
     pub functions: Vec<Function>,
     /// Every binding, field and signature element, in that order.

@@ -8,7 +8,7 @@ use crate::{
     },
     format::container::Digest,
     intake::Found,
-    model::{Format, Hashes, Origin, Shader},
+    model::{Format, Hashes, Origin, Shader, cost::Cost},
 };
 
 /// One shader among many, or a piece of a file that cannot be opened. Then it has only an origin and an error.
@@ -37,6 +37,10 @@ pub struct Summary {
     pub features: Option<Features>,
     /// What is wrong with its container and its interface. A full report reads more, and may find more.
     pub diagnostics: Vec<Diagnostic>,
+    /// What its code costs, where that was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub cost: Option<Cost>,
 }
 
 impl Summary {

@@ -6,6 +6,7 @@ use crate::{Outcome, Result, io};
 
 /// Write HLSL that does what a shader does
 #[derive(clap::Args)]
+#[command(after_help = "Example: dxlens decompile ps.cso -o ps.hlsl")]
 pub struct Arguments {
     /// A compiled shader, or - for standard input
     file: PathBuf,

@@ -101,7 +101,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         compares_listings: arguments.code,
         ..Scene::of_file(&files[1], 0)
     };
-    let figures = [compose::changes(&diff), compose::code_changes(&scene)].concat();
+    let figures = [compose::changes(&diff), Vec::from_iter(compose::cost_changes(files.each_ref())), compose::code_changes(&scene)].concat();
     let grouped = SetDiff::of_one(&diff, files.each_ref(), &arguments.after.to_string_lossy());
     arguments.output.print(&diff, &Figure::Stack(figures), || as_sarif(arguments, &grouped))?;
     Ok(arguments.fail_on.outcome(grouped.findings.iter().map(|own| own.severity)))

@@ -6,6 +6,7 @@ use crate::{Outcome, Result, io};
 
 /// Print the listing that the compiler's own disassembler prints
 #[derive(clap::Args)]
+#[command(after_help = "Example: dxlens disasm ps.cso")]
 pub struct Arguments {
     /// A compiled shader, or - for standard input
     file: PathBuf,

@@ -24,6 +24,7 @@ enum Form {
 
 /// Write a view as a picture or as tables, the report as JSON, structs that match the buffers, or C++ for an input layout or a root signature
 #[derive(clap::Args)]
+#[command(after_help = "Example: dxlens export ps.cso --as svg -o ps.svg")]
 pub struct Arguments {
     /// A compiled shader or HLSL source, or - for standard input
     file: PathBuf,

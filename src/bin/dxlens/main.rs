@@ -7,7 +7,9 @@ mod check;
 mod decompile;
 mod diff;
 mod disasm;
+mod edit;
 mod export;
+mod extract;
 mod format;
 mod hlsl;
 mod includes;
@@ -26,7 +28,7 @@ mod watch;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 /// Reads compiled Direct3D shaders.
 #[derive(Parser)]
@@ -41,6 +43,14 @@ enum Command {
     Lock(lock::Arguments),
     Scan(scan::Arguments),
     Export(export::Arguments),
+    Extract(extract::Arguments),
+    Sign(edit::Sign),
+    Strip(edit::Strip),
+    /// Print the script that completes these commands in a shell
+    #[command(after_help = "Example: dxlens completions bash > ~/.local/share/bash-completion/completions/dxlens")]
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 /// What a command that could do its work found.
@@ -63,6 +73,14 @@ fn main() -> ExitCode {
         Command::Lock(arguments) => lock::run(&arguments),
         Command::Scan(arguments) => scan::run(&arguments),
         Command::Export(arguments) => export::run(&arguments),
+        Command::Extract(arguments) => extract::run(&arguments),
+        Command::Sign(arguments) => edit::sign(&arguments),
+        Command::Strip(arguments) => edit::strip(&arguments),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "dxlens", &mut script);
+            io::save(None, &script).map(|()| Outcome::Fine)
+        }
     };
     ExitCode::from(match outcome {
         Ok(Outcome::Fine) => 0,

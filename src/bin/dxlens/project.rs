@@ -2,12 +2,13 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
+    ops::ControlFlow,
     path::{Path, PathBuf},
 };
 
 use dxlens::{
-    PipelineFile,
-    analysis::{self, Check, Description},
+    PipelineFile, ShaderFile,
+    analysis::{self, Check, Description, program::Cost},
     intake,
     root_signature::TextOptions,
     view::compose::gate,
@@ -74,6 +75,21 @@ fn check(planned: &Planned<'_>, opened: &BTreeMap<Wanted<'_>, Result<PipelineFil
     analysis::check_pipeline(&description).map_err(|error| error.to_string())
 }
 
+/// Each shader of a file, with what its name adds to the file's.
+fn costs(path: &Path) -> Vec<(String, Result<Cost>)> {
+    let mut all = Vec::new();
+    match io::Input::open(path) {
+        Ok(input) => intake::walk(&input, &mut |found| {
+            let cost = found.bytes.and_then(|bytes| ShaderFile::read(bytes, Default::default())?.cost().copied());
+            let below = Some(found.origin.label()).filter(|own| !own.is_empty()).map(|own| format!(" › {own}"));
+            all.push((below.unwrap_or_default(), cost.map_err(|error| error.to_string())));
+            ControlFlow::Continue(())
+        }),
+        Err(error) => all.push((String::new(), Err(error.to_string()))),
+    }
+    all
+}
+
 pub fn run(file: &Path, output: &Output) -> Result<Outcome> {
     let (name, folder) = (walk::display(file), file.parent().unwrap_or(Path::new("")));
     let text = io::with_input(file, |input| intake::whole_text(input))?.ok_or_else(|| format!("{name} is not a text"))?;
@@ -92,6 +108,10 @@ pub fn run(file: &Path, output: &Output) -> Result<Outcome> {
                 Err(why) => gate.add_failure(&planned.name(), &planned.family.location, why),
             }
         }
+    }
+    let costs: Vec<_> = plan.budgeted.par_iter().map(|own| costs(&folder.join(own.0))).collect();
+    for ((path, budget), costs) in plan.budgeted.iter().zip(&costs) {
+        costs.iter().for_each(|(below, cost)| gate.add_cost(&format!("{path}{below}"), budget, cost.as_ref().map_err(String::as_str)));
     }
     let result = gate.finish();
     let skipped = Vec::from_iter(result.not_checked.iter().map(|own| format!("{} not checked: {}", own.rule, gate::headline(own))));

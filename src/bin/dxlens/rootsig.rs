@@ -1,6 +1,6 @@
 //! `dxlens rootsig`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use dxlens::{
     Severity, Shader, ShaderFile, analysis,
@@ -10,19 +10,26 @@ use dxlens::{
 };
 
 use crate::{
-    Outcome, Result, io,
+    Outcome, Result, edit, io,
     text::{Opener, Preprocessing},
 };
 
 /// Print a root signature as HLSL, write it as a container, or generate one
 #[derive(clap::Args)]
+#[command(after_help = "Examples: dxlens rootsig --generate vs.cso ps.cso\n          dxlens rootsig forward.hlsli --into ps.cso --in-place")]
 pub struct Arguments {
     /// A shader or root signature, compiled or as text; or with --generate, the stages
-    #[arg(required = true)]
+    #[arg(required_unless_present_all = ["generate", "into"])]
     files: Vec<PathBuf>,
     /// Write a signed container to this file
     #[arg(short, long)]
     output: Option<PathBuf>,
+    /// Embed it in this shader, and write that to -o or --in-place. It must cover the shader's bindings
+    #[arg(long, value_name = "SHADER", conflicts_with_all = ["define", "cd3dx12"])]
+    into: Option<PathBuf>,
+    /// With --into, replace the shader's file
+    #[arg(long, requires = "into", conflicts_with = "output")]
+    in_place: bool,
     /// 1.0, 1.1 or 1.2 [default: a binary's own, or 1.1]
     #[arg(long, value_parser = version)]
     version: Option<RootSignatureVersion>,
@@ -83,6 +90,29 @@ fn explain_calls(paths: &[PathBuf]) {
     }
 }
 
+/// Writes nothing if the two do not fit, as the compilers do not.
+fn embed(arguments: &Arguments, path: &Path, root: &RootSignature) -> Result<Outcome> {
+    if arguments.output.is_none() && !arguments.in_place {
+        return Err("--into needs -o OUT or --in-place".into());
+    }
+    let mut fits = true;
+    let written = edit::write(path, None, arguments.output.as_deref(), |file| {
+        let bytes = file.with_root_signature(root).map_err(|error| error.to_string())?;
+        let mut check = analysis::check(&[&Shader::read(&bytes).map_err(|error| error.to_string())?]);
+        check.faults.retain(|own| own.severity != Severity::Note);
+        text::document(&compose::faults(&check.faults, &|_| None)).lines().for_each(io::warn);
+        fits = !check.has_errors();
+        if fits { Ok(bytes) } else { Err("the root signature does not fit it, so nothing was written".into()) }
+    });
+    match written {
+        Err(why) if !fits => {
+            io::warn(&why);
+            Ok(Outcome::Faults)
+        }
+        _ => written.map(|()| Outcome::Fine),
+    }
+}
+
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let name = arguments.name.as_deref();
     let names = arguments.name.as_slice();
@@ -93,7 +123,7 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         compiler: None,
         types: &[],
     };
-    let opened = opener.open_all(&arguments.files).inspect_err(|_| explain_calls(&arguments.files))?;
+    let opened = opener.open_all(if arguments.files.is_empty() { arguments.into.as_slice() } else { &arguments.files }).inspect_err(|_| explain_calls(&arguments.files))?;
     let files = Vec::from_iter(opened.into_iter().flat_map(|own| own.shaders));
     io::check_indices(&files, &arguments.index)?;
     for file in files.iter().filter(|file| file.is_from_text()) {
@@ -120,6 +150,9 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     };
     for loss in root.convert(arguments.version.unwrap_or(root.version)) {
         io::warn(&format!("in version {}, {loss}", root.version));
+    }
+    if let Some(shader) = &arguments.into {
+        return embed(arguments, shader, &root);
     }
     match (&arguments.output, &arguments.define) {
         (Some(path), _) => io::save(Some(path), &root.to_container()),

@@ -14,6 +14,7 @@
 //! ```
 
 mod digest;
+mod edit;
 mod loose;
 mod name;
 mod pdb;
@@ -24,6 +25,7 @@ mod small_parts;
 mod source;
 
 pub use digest::{Digest, DigestState};
+pub use edit::Stripped;
 pub(crate) use loose::is_loose;
 pub use name::PartName;
 pub use pdb::pdb_container;
@@ -48,13 +50,7 @@ pub(crate) const PART_HEADER_SIZE: usize = 8;
 
 /// A signed container of one part.
 pub(crate) fn around(name: PartName, data: &[u8]) -> Vec<u8> {
-    let start = HEADER_SIZE + 4;
-    let word = |number: usize| (number as u32).to_le_bytes();
-    let header = [word(1), word(start + PART_HEADER_SIZE + data.len()), word(1), word(start), name.0, word(data.len())];
-    let mut bytes = [MAGIC, &[0; 16][..], header.as_flattened(), data].concat();
-    let [digest, _] = digest::compute(&bytes, |_| {});
-    bytes.splice(4..20, digest);
-    bytes
+    edit::assemble(Version::new(1, 0), &[(name, data)])
 }
 
 /// One part of a container.

@@ -1,9 +1,12 @@
 //! Fills the model of the code from each generation's instructions.
 
+mod code_hash;
+mod cost;
 mod d3d9;
 mod dxil;
 mod extents;
 mod fields;
+mod live;
 mod loops;
 mod recorder;
 mod structured;
@@ -19,7 +22,7 @@ use super::{disassemble::Stored, lift};
 use crate::{
     base::{ErrorKind, Result, limits::Budget, listing::Listing, steps::at_once},
     intake::extract,
-    model::{Form, Shader, program::Program, registers::Registers},
+    model::{Form, Shader, cost::Cost, program::Program, registers::Registers},
 };
 pub(crate) use extents::code_extents;
 use recorder::Recorder;
@@ -48,7 +51,10 @@ impl Program {
     pub fn read(bytes: &[u8], shader: &mut Shader) -> Option<Self> {
         shader.profile.as_ref().filter(|_| ![Form::Reflection, Form::Source].contains(&shader.form))?;
         let (program, errors) = match Code::read(bytes, shader) {
-            Ok(code) => (Some(code.program), code.listing.damage),
+            Ok(code) => {
+ let cost = code.cost(bytes, shader).ok();
+ (Some(Self { cost, ..code.program }), code.listing.damage)
+ }
             Err(error) => (
                 None,
                 Vec::from_iter(Some(error).filter(|error| error.kind() != ErrorKind::Foreign && !shader.has_errors())),
@@ -94,6 +100,11 @@ impl Code {
         code_extents(&bytes).into_iter().filter_map(|extent| bytes.get(extent)).for_each(|code| hasher.write(code));
         let program = Program { fingerprint: hasher.finish(), ..recorder.finish() };
         Ok(Self { program, listing, unfollowed, registers: OnceLock::new() })
+    }
+
+    /// What it costs and wastes. `bytes` and `shader` are those that it was read with. It fails if some code could not be decoded.
+    pub fn cost(&self, bytes: &[u8], shader: &Shader) -> Result<Cost> {
+        cost::cost(&extract(bytes)?, shader, (&self.listing, &self.program), || self.registers(shader))
     }
 
     /// Code whose registers have been followed elsewhere.

@@ -7,7 +7,7 @@ use crate::{
     file::ShaderFile,
     view::{
         shape::{Figure, Grid, Pane, Split},
-        subject::compare,
+        subject::{compare, cost},
     },
 };
 
@@ -31,8 +31,15 @@ pub fn view<'a>(scene: &Scene<'a>) -> Vec<Figure<'a>> {
     for sides in compare::diagrams(files.map(ShaderFile::shader), &diff) {
         figures.push(Figure::Columns(Split::Sides, sides.map(diagram).into()));
     }
+    figures.extend(cost_changes(files));
     figures.extend(code_changes(scene));
     figures
+}
+
+/// What has become dearer or cheaper.
+pub fn cost_changes([before, after]: [&ShaderFile; 2]) -> Option<Figure<'static>> {
+    let table = cost::changes([before.cost().ok()?, after.cost().ok()?]);
+    (!table.rows.is_empty()).then(|| Figure::card(cost::TITLE, cost::CAVEAT, vec![Figure::table(table)]))
 }
 
 /// The lines of HLSL that differ, or else those of the listings.

@@ -14,7 +14,7 @@ const CHANGES: usize = 6;
 
 /// What a finding's `within` lists.
 fn noun(finding: &Finding) -> &'static str {
-    let of_shaders = ["breaking-change", "interface-change", "code-change", "shader-added", "shader-removed", "unreadable-shader", "over-budget", "budget"];
+    let of_shaders = ["breaking-change", "interface-change", "code-change", "shader-added", "shader-removed", "unreadable-shader", "over-budget"];
     if of_shaders.contains(&finding.rule) { "shader" } else { "pipeline" }
 }
 

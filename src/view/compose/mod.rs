@@ -18,7 +18,7 @@ mod signatures;
 mod source;
 mod state;
 
-pub use compare::{changes, code_changes};
+pub use compare::{changes, code_changes, cost_changes};
 pub use messages::{diagnostic_text, faults};
 pub use pipeline::{check_report, checked_pipeline};
 pub use report::report;

@@ -3,10 +3,11 @@
 use super::{bindings, buffers, messages, scene::Scene, signatures};
 use crate::{
     base::words::counted,
+    format::container::PartName,
     model::Form,
     view::{
         shape::{Figure, Split, Target},
-        subject::{buffers::small_cbuffer, describe, library, work_graph},
+        subject::{buffers::small_cbuffer, cost, describe, library, work_graph},
     },
 };
 
@@ -22,6 +23,9 @@ pub fn view<'a>(scene: &Scene<'a>) -> Vec<Figure<'a>> {
     }
     figures.extend(diagrams(scene));
     figures.extend(tables(scene));
+    if !cfg!(dxlens_lean) {
+        figures.extend(cost(scene));
+    }
     figures.push(build(scene));
     figures
 }
@@ -66,6 +70,20 @@ pub fn tables<'a>(scene: &Scene<'a>) -> Vec<Figure<'a>> {
         cards.extend(Figure::table_card(library::functions(scene.shader)));
     }
     cards
+}
+
+/// An embedded Overview has none, since the lean build could not draw it.
+fn cost<'a>(scene: &Scene<'a>) -> Option<Figure<'a>> {
+    /// Larger code would delay the first screen.
+    const QUICK: usize = 48 << 10;
+    let file = scene.file.filter(|_| !(scene.alone && scene.is_live) && scene.shader.form == Form::Whole && scene.shader.profile.is_some())?;
+    let code = [PartName::DXIL, PartName::SHEX, PartName::SHDR].into_iter().find_map(|name| scene.shader.find_part(name));
+    let body = if scene.is_live && !file.is_decoded() && code.map_or(scene.shader.size, |own| own.size) > QUICK {
+        Figure::Note("This much code is counted once the Code view has been opened.".into())
+    } else {
+        Figure::Facts(cost::facts(file.cost().ok()?))
+    };
+    Some(Figure::card(cost::TITLE, cost::CAVEAT, vec![body]))
 }
 
 fn build<'a>(scene: &Scene<'a>) -> Figure<'a> {

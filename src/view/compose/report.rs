@@ -31,6 +31,8 @@ pub fn report<'a>(shader: &'a Shader, program: Option<&Program>) -> Figure<'a> {
     figures.extend(root_signature::sections(&scene));
     if let Some(program) = program {
         figures.push(Figure::card("Program", "", vec![Figure::Facts(subject::code::facts(shader, program, true))]));
+        let cost = program.cost.as_ref().map(|own| vec![Figure::Facts(subject::cost::facts(own))]);
+        figures.extend(cost.map(|body| Figure::card(subject::cost::TITLE, subject::cost::CAVEAT, body)));
         figures.extend(code::tables(&scene, program));
     }
     figures.push(Figure::Status { label: "Diagnostics", body: vec![messages::diagnostics(&scene, false)] });

@@ -7,6 +7,7 @@ pub mod code;
 pub mod code_diff;
 pub mod compare;
 pub mod container;
+pub mod cost;
 pub mod describe;
 #[cfg(feature = "flow-graph")]
 pub mod flow;

@@ -5,6 +5,7 @@ mod renewal;
 mod row;
 #[cfg(feature = "csv")]
 mod spreadsheet;
+mod survey;
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -12,9 +13,13 @@ pub use query::{Column, Filter, Query};
 pub use renewal::{is_within, without_offset};
 pub use row::Row;
 #[cfg(feature = "csv")]
-pub use spreadsheet::csv;
+pub use spreadsheet::{csv, csv_with_costs};
+pub use survey::{Bar, Survey};
 
-use crate::base::{d3d::Features, macros::set_bits};
+use crate::{
+    base::{d3d::Features, macros::set_bits},
+    model::cost::Cost,
+};
 
 /// Counts of shaders, identical ones included.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -95,6 +100,7 @@ impl Totals {
 pub struct Catalog {
     pub rows: Vec<Row>,
     pub totals: Totals,
+    pub survey: Survey,
     /// For each row, the position of the first that is identical to it.
     firsts: Vec<usize>,
     /// For each such first row that has them, the positions of the others.
@@ -110,8 +116,19 @@ impl Catalog {
             self.copies.entry(first).or_default().push(position);
         }
         self.totals.add(&row);
+        self.survey.add(&row);
         self.firsts.push(first);
         self.rows.push(row);
+    }
+
+    /// Gives a row its cost, and with it all that are identical.
+    pub fn set_cost(&mut self, position: usize, cost: &Cost) {
+        for at in Vec::from_iter(self.group(position)) {
+            if let Some(row) = self.rows.get_mut(at).filter(|row| row.cost.is_none()) {
+                row.cost = Some(Box::new(*cost));
+                self.survey.add_cost(row);
+            }
+        }
     }
 
     /// How many shaders differ from one another.

@@ -3,7 +3,10 @@
 use std::{cmp::Ordering, collections::HashSet};
 
 use super::{Catalog, Row};
-use crate::base::{d3d::Features, words::natural_order};
+use crate::{
+    base::{d3d::Features, words::natural_order},
+    model::cost::Measure,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Column {
@@ -14,13 +17,28 @@ pub enum Column {
     Features,
     Digest,
     Diagnostics,
+    Measure(Measure),
 }
 
 impl Column {
     pub const ALL: [Self; 7] =
         [Self::Name, Self::Stage, Self::Model, Self::Size, Self::Features, Self::Digest, Self::Diagnostics];
 
-    fn compare(self, a: &Row, b: &Row) -> Ordering {
+    /// The column with this name in lower case, or the measure.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|own| format!("{own:?}").eq_ignore_ascii_case(name)).or(Measure::named(name).map(Self::Measure))
+    }
+
+    /// Its value in a row, if it is a number.
+    pub fn number(self, row: &Row) -> Option<u64> {
+        match self {
+            Self::Size => Some(row.size as u64),
+            Self::Measure(own) => own.of(row.cost.as_ref()?).map(u64::from),
+            _ => None,
+        }
+    }
+
+    pub fn compare(self, a: &Row, b: &Row) -> Ordering {
         match self {
             Self::Name => {
                 // Paths share long starts. Those are passed over, back to the start of any number that they end in.
@@ -37,7 +55,7 @@ impl Column {
             Self::Model => {
                 (a.model.get(..1), a.model.len(), &a.model).cmp(&(b.model.get(..1), b.model.len(), &b.model))
             }
-            Self::Size => a.size.cmp(&b.size),
+            Self::Size | Self::Measure(_) => self.number(a).cmp(&self.number(b)),
             Self::Features => (a.features.count_ones(), a.features).cmp(&(b.features.count_ones(), b.features)),
             Self::Digest => a.digest.cmp(&b.digest),
             Self::Diagnostics => {
@@ -64,6 +82,25 @@ enum Word {
     Feature(u64),
     Root(Option<u64>),
     Broken,
+    /// A number, and the ways in which a column may compare with it.
+    Bound(Column, u64, &'static [Ordering]),
+    Code(Option<u64>),
+    /// A hash of a cbuffer's layout.
+    Layout(Option<u64>),
+}
+
+/// Such as `loops>0`.
+fn bound(word: &str) -> Option<Word> {
+    use Ordering::{Equal, Greater, Less};
+    let signs: [(_, &[_]); 5] = [(">=", &[Greater, Equal]), ("<=", &[Less, Equal]), (">", &[Greater]), ("<", &[Less]), ("=", &[Equal])];
+    let ((name, number), ways) = signs.into_iter().find_map(|(sign, ways)| Some((word.split_once(sign)?, ways)))?;
+    let column = Column::named(name).filter(|own| matches!(own, Column::Size | Column::Measure(_)))?;
+    Some(Word::Bound(column, number.parse().ok()?, ways))
+}
+
+/// Words whose digits are no hash of a shader.
+fn is_keyed_hash(word: &str) -> bool {
+    ["root:", "code:", "layout:"].iter().any(|key| word.starts_with(key)) || bound(word).is_some()
 }
 
 /// The words of a search, all of which a row must have.
@@ -127,25 +164,36 @@ impl Filter {
                     .unwrap_or_else(|| features(|known| known.contains(name))),
             ),
             Some(("root", hash)) => Word::Root(u64::from_str_radix(hash, 16).ok()),
+            Some(("code", hash)) => Word::Code(u64::from_str_radix(hash, 16).ok()),
+            Some(("layout", hash)) => Word::Layout(u64::from_str_radix(hash, 16).ok()),
             Some(("has", "error")) => Word::Broken,
+            _ if let Some(found) = bound(word) => found,
             _ => {
                 let digits =
                     word.strip_prefix("0x").filter(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()));
                 Word::Text(digits.unwrap_or(word).replace('\\', "/"), features(|known| known.contains(word)))
             }
         };
-        let search = search.to_ascii_lowercase();
+        let mut search = search.to_ascii_lowercase();
+        for sign in ["<", ">", "="] {
+            search = Vec::from_iter(search.split(sign).map(str::trim)).join(sign);
+        }
         let all = || search.split_whitespace();
-        let found = all().filter(|word| !word.starts_with("root:")).flat_map(hashes);
+        let found = all().filter(|word| !is_keyed_hash(word)).flat_map(hashes);
         let found: Vec<String> = found.take(MOST_WORDS).map(Into::into).collect();
         if found.is_empty() {
             return Self { words: all().take(MOST_WORDS).map(word).collect(), interfaces: None };
         }
         // It may be a whole line of a log, whose other words say nothing about the shader.
-        let keyed = all().filter(|text| text.contains(':') && !text.ends_with(':'));
-        let keyed = keyed.filter(|text| text.starts_with("root:") || hashes(text).next().is_none());
+        let keyed = all().filter(|text| text.contains(':') && !text.ends_with(':') || bound(text).is_some());
+        let keyed = keyed.filter(|text| is_keyed_hash(text) || hashes(text).next().is_none());
         let keyed = keyed.take(MOST_WORDS).map(word).filter(|word| !matches!(word, Word::Text(..)));
         Self { words: keyed.chain([Word::Hashes(found)]).collect(), interfaces: None }
+    }
+
+    /// Whether it finds only rows whose code has been measured.
+    pub fn needs_cost(&self) -> bool {
+        self.words.iter().any(|own| matches!(own, Word::Bound(Column::Measure(_), ..) | Word::Code(_)))
     }
 
     pub fn matches(&self, row: &Row) -> bool {
@@ -166,6 +214,9 @@ impl Filter {
             Word::Feature(features) => row.features & features != 0,
             Word::Root(hash) => row.root.is_some_and(|root| Some(root.0) == *hash),
             Word::Broken => row.is_broken,
+            Word::Bound(column, number, ways) => column.number(row).is_some_and(|own| ways.contains(&own.cmp(number))),
+            Word::Code(hash) => row.cost.as_ref().is_some_and(|own| Some(own.code_hash) == *hash),
+            Word::Layout(hash) => row.cbuffers.iter().any(|own| Some(own.1) == *hash),
         };
         self.interfaces.as_ref().is_none_or(|allowed| allowed.contains(&row.interface)) && self.words.iter().all(has)
     }

@@ -11,9 +11,10 @@ use crate::{
         fnv::Fnv,
         listing::printable,
     },
-    format::container::PartName,
+    file::ShaderFile,
+    format::container::{PartName, Stripped},
     intake::{Found, Place},
-    model::{Field, Form, Format, Origin, Shader},
+    model::{BufferKind, Field, Form, Format, Origin, Shader, cost::Cost},
 };
 
 /// A shader with more names than fit in this is found by the first of them.
@@ -49,6 +50,30 @@ pub struct Row {
     /// In lower case, with a line feed after each: the names of its entries, bindings, semantics, buffers and fields.
     /// A field has a tab before it for its buffer, and one for each struct that it is in.
     pub terms: String,
+    /// The bytes of its debug parts.
+    pub debug_size: usize,
+    /// Each named cbuffer, with a hash of its layout and its size.
+    pub cbuffers: Vec<(String, u64, u32)>,
+    /// `None` until [`measure`](Self::measure) is given, and for what has no code.
+    pub cost: Option<Box<Cost>>,
+}
+
+fn hash_fields(hasher: &mut DefaultHasher, fields: &[Field]) {
+    for field in fields {
+        (&field.name, field.offset, field.shape.map(|own| (own.component_type, own.vectors())), &field.dimensions).hash(hasher);
+        hash_fields(hasher, &field.fields);
+    }
+}
+
+/// `$Globals` is each shader's own, and so is left out.
+fn cbuffers(shader: &Shader) -> Vec<(String, u64, u32)> {
+    let named = shader.buffers.iter().filter(|own| own.kind == BufferKind::Cbuffer && own.binding.is_some() && !own.fields.is_empty());
+    let each = named.filter(|own| !own.name.starts_with('$')).take(64).map(|own| {
+        let mut hasher = DefaultHasher::new();
+        hash_fields(&mut hasher, &own.fields);
+        (format!("{:.200}", own.name), hasher.finish(), own.size.saturating_add(15) & !15)
+    });
+    each.collect()
 }
 
 fn add_fields(terms: &mut String, fields: &[Field], depth: usize) {
@@ -167,7 +192,19 @@ impl Row {
             }),
             interface: interface(&shader),
             terms: terms(&shader),
+            debug_size: match shader.form {
+                Form::Pdb => shader.size,
+                _ => Stripped::Debug.parts().iter().filter_map(|&name| shader.find_part(name)).map(|own| own.size).sum(),
+            },
+            cbuffers: cbuffers(&shader),
+            cost: None,
         }
+    }
+
+    /// Decodes a shader's code for its row, which takes far longer than the rest of that.
+    pub fn measure(bytes: &[u8]) -> Option<Box<Cost>> {
+        let file = ShaderFile::read(bytes, Origin::default()).ok().filter(|own| own.shader().form != Form::Pdb)?;
+        file.cost().ok().copied().map(Box::new)
     }
 
     /// The path of the file on disk that holds it.

@@ -1,7 +1,7 @@
 //! The set as CSV.
 
 use super::Row;
-use crate::base::listing::printable;
+use crate::{base::listing::printable, model::cost::Measure};
 
 /// Text that a spreadsheet shows as it is. An apostrophe goes before what it would run as a formula.
 fn inert(text: &str) -> String {
@@ -25,19 +25,27 @@ fn inert_hash(text: &str) -> String {
 
 /// Rows as CSV. `is_start` puts the headings before them.
 pub fn csv<'r>(rows: impl IntoIterator<Item = &'r Row>, is_start: bool) -> Vec<u8> {
+    csv_with_costs(rows, is_start, false)
+}
+
+/// The same, and with `has_costs` a further column for each measure and for the code's hash.
+pub fn csv_with_costs<'r>(rows: impl IntoIterator<Item = &'r Row>, is_start: bool, has_costs: bool) -> Vec<u8> {
     const HEADINGS: &str =
         "name,entry,stage,model,size,features,digest state,diagnostics,digest,dxc hash,pdb name,vkd3d-proton,3dmigoto";
     let mut out = csv::Writer::from_writer(Vec::new());
     // Writing to memory does not fail.
     if is_start {
-        let _ = out.write_record(HEADINGS.split(','));
+        let _ = out.write_record(HEADINGS.split(',').chain(Measure::all().map(Measure::name).chain(["code hash"]).filter(|_| has_costs)));
     }
     for row in rows {
         let (size, features) = (row.size.to_string(), row.feature_names());
         let cells = [&row.entry, row.stage(), &row.model, &size, &features, &row.digest, &row.message].map(inert);
         let hashes = row.hashes.split('\n').chain([""; 5]).take(5).map(inert_hash);
+        let hash = row.cost.as_ref().map(|cost| inert_hash(&format!("{:016x}", cost.code_hash)));
+        let costs = Measure::all().map(|own| Some(own.of(row.cost.as_ref()?)?.to_string())).chain([hash]);
+        let costs = costs.map(Option::unwrap_or_default).filter(|_| has_costs);
         // A dump may be named by its hash alone.
-        let _ = out.write_record([inert_hash(&row.name)].into_iter().chain(cells).chain(hashes));
+        let _ = out.write_record([inert_hash(&row.name)].into_iter().chain(cells).chain(hashes).chain(costs));
     }
     out.into_inner().unwrap_or_default()
 }

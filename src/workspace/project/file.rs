@@ -9,6 +9,7 @@ use super::pattern::Pattern;
 use crate::{
     analysis::State,
     base::{Error, Lines, Location, Result, limits},
+    model::cost::Measure,
 };
 
 pub const FILE_NAME: &str = "dxlens.toml";
@@ -88,8 +89,8 @@ pub struct Family {
 #[derive(Clone, Debug)]
 pub struct Budget {
     pub shaders: Vec<Pattern>,
-    /// Each measure's name, the most that it may be, and where that is said.
-    pub limits: Vec<(String, u64, Location)>,
+    /// Each measure, the most that it may be, and where that is said.
+    pub limits: Vec<(Measure, u64, Location)>,
 }
 
 #[derive(Clone, Debug)]
@@ -146,7 +147,12 @@ impl Project {
             })
         };
         let budget = |own: WrittenBudget| {
-            let limits = own.max.into_iter().map(|(measure, most)| (measure, *most.get_ref(), locate(most.span()))).collect();
+            let limit = |(name, most): (String, Spanned<u64>)| {
+                let place = locate(most.span());
+                let unknown = || Error::foreign(format!("{place}: there is no measure {name:.60}. They are {}", Measure::listed()));
+                Ok((Measure::named(&name).ok_or_else(unknown)?, most.into_inner(), place))
+            };
+            let limits = own.max.into_iter().map(limit).collect::<Result<_>>()?;
             Ok(Budget { shaders: some_patterns(own.shaders)?, limits })
         };
         if written.pipeline.is_empty() && written.budget.is_empty() {

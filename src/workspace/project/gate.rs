@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::plan::Plan;
+use super::{file::Budget, plan::Plan};
 use crate::{
     analysis::{Check, Finding, Findings},
     base::{
         Location, Severity,
         macros::{apply, model},
     },
+    model::cost::Cost,
 };
 
 /// What `dxlens check --json` prints for a project.
@@ -71,6 +72,22 @@ impl Gate {
         }
         for own in &check.not_checked {
             self.skipped.add(own.message.clone(), &Finding::new(Severity::Note, own.rule, &own.message), name.into());
+        }
+    }
+
+    /// Holds a shader to a budget. One that cannot be measured fails, since it might be over.
+    pub fn add_cost(&mut self, name: &str, budget: &Budget, cost: Result<&Cost, &str>) {
+        self.result.budgeted += 1;
+        for (measure, most, location) in &budget.limits {
+            let key = measure.name();
+            let (message, within) = match cost.map(|cost| measure.of(cost)) {
+                Ok(Some(value)) if u64::from(value) <= *most => continue,
+                Ok(Some(value)) => (format!("{key} is over its budget of {most}"), format!("{name} ({value})")),
+                Ok(None) => (format!("{key} has a budget, and cannot be measured"), name.into()),
+                Err(why) => (format!("{key} has a budget, and cannot be measured: {why}"), name.into()),
+            };
+            let finding = Finding { location: Some(location.clone()), ..Finding::new(Severity::Error, "over-budget", &message) };
+            self.findings.add(message, &finding, within);
         }
     }
 
