@@ -216,6 +216,7 @@ impl ShaderFile {
             bytes: self.bytes.clone(),
             shader,
             pdb: Some(pdb),
+            cost: OnceLock::new(),
             is_from_text: false,
             code: OnceLock::new(),
             debug_code: OnceLock::new(),

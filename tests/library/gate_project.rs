@@ -74,12 +74,23 @@ fn what_is_missing_fails() {
 }
 
 #[test]
+fn a_budget_fails_the_gate() {
+    // By their listings, the plain pixel shaders have 3 multiplications and the tinted ones 6.
+    for (most, expected) in [(6, vec![]), (5, vec![("over-budget", 2)])] {
+        let text = format!("[[budget]]\nshaders = 'out/*_ps*.cso'\nmax = {{ arithmetic = {most}, loops = 0 }}");
+        let report = json_of(dxlens(&project("project-budget", "lit", &text), "check @ --json"));
+        assert_eq!((errors(&report), &report["budgeted"]), (expected, &json!(4)));
+    }
+}
+
+#[test]
 fn a_wrong_project_file_is_refused_with_its_line() {
     for (from, to, words) in [
         ("version = 1", "version = 2", "has version 2"),
         ("headers", "header", "dxlens.toml:8: unknown field `header`"),
         ("_UNORM", "_UNROM", "Did you mean R8G8B8A8_UNORM?"),
         ("{material}_vs", "{a,b}_vs", "dxlens.toml:6: out/{a,b}_vs.cso is no pattern"),
+        (PROJECT, "[[budget]]\nshaders = '*'\nmax.speed = 1", "dxlens.toml:3: there is no measure speed"),
         (PROJECT, "", "nothing to check"),
     ] {
         let (status, text) = dxlens(&project("project-wrong", "lit", &PROJECT.replace(from, to)), "check @");

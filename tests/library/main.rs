@@ -15,6 +15,7 @@ mod cli;
 mod cli_files;
 mod container;
 mod corpus;
+mod cost;
 mod d3d9;
 mod decompile;
 mod decompile_older;
@@ -22,6 +23,8 @@ mod diagnostics;
 mod diff;
 mod diff_kinds;
 mod diff_random;
+#[cfg(all(feature = "cli", unix))]
+mod edits;
 mod entries;
 mod export;
 #[cfg(feature = "cli")]

@@ -61,7 +61,7 @@ fn of_module(Decoded { module, bodies }: &Decoded, budget: &Budget) -> (Option<u
         Operation::Allocate(ty, _) => Some(ty),
         _ => None,
     });
-    let statics = module.variables.iter().filter(|own| own.address_space == 0 && !own.is_constant && own.initializer.is_some());
+    let statics = module.variables.iter().filter(|own| own.address_space == 0 && !own.constant && own.initializer.is_some());
     let arrays = allocated.chain(statics.map(|own| own.ty)).filter(|&ty| matches!(module.ty(ty), Some(Type::Array(..))));
     let locals = arrays.filter_map(|ty| layout.room(ty, 0).ok()).fold(0, |sum: u32, room| sum.saturating_add(room.size));
     (bodies.clone().try_fold(0, |most, body| Some(live_in_body(module, body, budget)?.max(most))), locals)
