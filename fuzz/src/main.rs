@@ -78,8 +78,10 @@ const TARGETS: &[Target] = &[
         seeds: |file| {
             let text = str::from_utf8(file).unwrap_or_default();
             let Ok(own) = dxlens::ShaderFile::read_hlsl("a.hlsl", text, &[], &|_| Ok(None)) else { return Vec::new() };
-            let structs = |language| structs::source(own.shader(), &own.shader().buffers, language).replace("_pad", "//");
-            let layout = "D3D12_INPUT_ELEMENT_DESC all[] = { { \"POSITION\", 0, DXGI_FORMAT_R32G32_FLOAT, .InputSlot = 1 } };";
+            let structs =
+                |language| structs::source(own.shader(), &own.shader().buffers, language).replace("_pad", "//");
+            let layout =
+                "D3D12_INPUT_ELEMENT_DESC all[] = { { \"POSITION\", 0, DXGI_FORMAT_R32G32_FLOAT, .InputSlot = 1 } };";
             let texts = [structs(structs::Language::Cpp) + layout, structs(structs::Language::Rust)];
             texts.map(|own| format!("{HOST_LINE}{own}\n{HOST_LINE}{text}").into()).into()
         },

@@ -80,7 +80,8 @@ impl Check {
 
     /// Says that what `title` names waits for an answer.
     pub(super) fn ask(&mut self, rule: &'static str, title: &str, question: &Question) {
-        let answer = question.type_name.as_ref().map(|name| format!(". Give its header, or state it, as in {name}=float3"));
+        let answer =
+            question.type_name.as_ref().map(|name| format!(". Give its header, or state it, as in {name}=float3"));
         self.skip(rule, format!("{title}: {}: {}{}", question.location, question.message, answer.unwrap_or_default()));
         self.questions.extend((!self.questions.contains(question)).then(|| question.clone()));
     }

@@ -31,18 +31,18 @@ mod struct_match;
 mod structs;
 
 pub use check::{check, check_named, check_pipeline, links_with};
+pub use checked_state::{CheckedState, LayoutMatch, LayoutOffer, PlacedElement, TakenBy, VertexSlot, VertexStruct};
 pub use coverage::serving_slot;
 pub use description::{Description, State};
-pub use diff::{Change, Diff, NotCompared, diff, diff_files};
 #[cfg(feature = "project")]
 #[doc(hidden)]
 pub use diff::{Built, Finding, Findings, Interface, SetDiff, ShaderSet, diff_sets};
+pub use diff::{Change, Diff, NotCompared, diff, diff_files};
 pub use findings::{Cause, Check, Link, NotChecked};
 pub(crate) use library::{root_signatures_of, takes_local};
 #[doc(hidden)]
 pub use pipeline::companions;
 pub use pipeline::{Stage, are_neighbours};
-pub use checked_state::{CheckedState, LayoutMatch, LayoutOffer, PlacedElement, TakenBy, VertexSlot, VertexStruct};
 pub use struct_match::{Correction, PairedBy, PairedRow, Piece, StructMatch};
 
 pub use crate::back::generate_root_signature;

@@ -180,7 +180,10 @@ pub(crate) fn name_of(names: &[(u32, &'static str)], value: u32) -> Option<&'sta
 }
 
 /// Reads an open enum's name, or its number.
-pub(crate) fn value_of<'de, D: serde::Deserializer<'de>>(names: &[(u32, &str)], deserializer: D) -> Result<u32, D::Error> {
+pub(crate) fn value_of<'de, D: serde::Deserializer<'de>>(
+    names: &[(u32, &str)],
+    deserializer: D,
+) -> Result<u32, D::Error> {
     #[derive(serde::Deserialize)]
     #[serde(untagged)]
     enum Written {

@@ -39,7 +39,8 @@ impl Host {
         let Some(text) = intake::whole_text(source)? else { return Ok(None) };
         let is_named_so = has_extension(name, HOSTS);
         let is_shader = has_extension(name, "hlsl hlsli fx fxh") || has_shader_words(&text);
-        let is_shared = || text.contains("__cplusplus") && hlsl::offers(&text, &[], options.resolver).entries.is_empty();
+        let is_shared =
+            || text.contains("__cplusplus") && hlsl::offers(&text, &[], options.resolver).entries.is_empty();
         if is_shader && !is_shared() || intake::pick(source, Some(0)).is_ok_and(|own| own.of_text.is_none()) {
             return Ok(None);
         }
@@ -49,7 +50,10 @@ impl Host {
         };
         // With no name to go by, a `float3` that nothing declares is HLSL's.
         let lacking = host.structs.iter().filter_map(|own| own.question.as_ref()?.type_name.as_deref());
-        let is_hlsl = !is_named_so && lacking.into_iter().any(|name| ["float", "uint", "int", "half"].contains(&name.trim_end_matches(['2', '3', '4', 'x'])));
+        let is_hlsl = !is_named_so
+            && lacking
+                .into_iter()
+                .any(|name| ["float", "uint", "int", "half"].contains(&name.trim_end_matches(['2', '3', '4', 'x'])));
         let has_nothing = host.structs.is_empty() && host.layouts.is_empty() && host.builds_root_signature.is_none();
         // One of many headers may declare nothing, but one that the compiler wrote holds a damaged shader.
         let is_written = || text.contains("const BYTE g_") || text.contains("const unsigned char g_");

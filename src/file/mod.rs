@@ -19,7 +19,7 @@ use crate::{
     },
     front::Code,
     intake::{self, Compiled, Source},
-    model::{cost::Cost, Form, Origin, Shader, program::Program},
+    model::{Form, Origin, Shader, cost::Cost, program::Program},
 };
 
 /// A shader's bytes, what they say, its PDB, and its code, which is decoded when it is first asked for.

@@ -54,14 +54,20 @@ pub fn tokens(text: &str) -> Vec<Lexeme<'_>> {
 }
 
 pub fn extent(tokens: Tokens<'_>) -> Range<usize> {
-    tokens.first().zip(tokens.last()).map(|(first, last)| first.offset..last.offset + last.text.len()).unwrap_or_default()
+    tokens
+        .first()
+        .zip(tokens.last())
+        .map(|(first, last)| first.offset..last.offset + last.text.len())
+        .unwrap_or_default()
 }
 
 /// What comes before the first of `ends` outside brackets, and the rest. A closing bracket too many ends it as well.
 pub fn split<'a>(tokens: Tokens<'a>, ends: &[&str]) -> (Tokens<'a>, Tokens<'a>) {
     let (mut depth, mut angles) = (0usize, 0usize);
     let is_end = |token: &Lexeme<'_>| {
-        let is_end = depth == 0 && (ends.contains(&token.text) && (angles == 0 || token.text == ";") || matches!(token.text, ")" | "]" | "}"));
+        let is_end = depth == 0
+            && (ends.contains(&token.text) && (angles == 0 || token.text == ";")
+                || matches!(token.text, ")" | "]" | "}"));
         match token.text {
             "(" | "[" | "{" => depth += 1,
             ")" | "]" | "}" => depth = depth.saturating_sub(1),
@@ -139,7 +145,9 @@ fn body<'a>(rest: &mut Tokens<'a>) -> Option<Body<'a>> {
     let mut value = || {
         let (whole, end) = split(after, &[";"]);
         after = end;
-        whole.get(whole.iter().position(|token| token.text == "=").map_or(whole.len(), |at| at + 1)..).unwrap_or_default()
+        whole
+            .get(whole.iter().position(|token| token.text == "=").map_or(whole.len(), |at| at + 1)..)
+            .unwrap_or_default()
     };
     let body = match (word, mark) {
         ("type", "=") => Body::Alias(value()),
@@ -166,7 +174,8 @@ pub fn items<'a>(mut rest: Tokens<'a>) -> Vec<Item<'a>> {
         let (repr, name) = (head(&mut rest), text(rest, 1));
         if let Some(body) = body(&mut rest) {
             let modules = open.iter().take(limits::NESTING.max as usize).flatten();
-            let (prefix, taken) = (modules.map(|name| format!("{name:.64}::")).collect(), start.get(..start.len() - rest.len()));
+            let (prefix, taken) =
+                (modules.map(|name| format!("{name:.64}::")).collect(), start.get(..start.len() - rest.len()));
             all.push(Item { name, prefix, repr, body, extent: extent(taken.unwrap_or_default()) });
             continue;
         }

@@ -15,13 +15,13 @@ mod dump;
 mod encoded;
 mod foreign;
 mod root_text;
+mod saved;
 mod source;
 mod stream;
 mod tar;
 mod text;
 mod walk;
 mod zip;
-mod saved;
 
 #[doc(hidden)]
 pub use saved::SavedNames;

@@ -6,7 +6,8 @@ use crate::model::Origin;
 
 /// A name from a file, as one part of a path on any system.
 fn safe(part: &str) -> String {
-    let letters = part.chars().take(60).map(|own| if own.is_alphanumeric() || " .-_+,()@".contains(own) { own } else { '_' });
+    let letters =
+        part.chars().take(60).map(|own| if own.is_alphanumeric() || " .-_+,()@".contains(own) { own } else { '_' });
     let part = String::from_iter(letters).trim_matches(['.', ' ']).to_owned();
     let stem = part.split('.').next().unwrap_or_default().trim_end().to_ascii_uppercase();
     let is_port = matches!(stem.get(..3), Some("COM" | "LPT")) && stem.chars().count() == 4;
@@ -26,11 +27,16 @@ impl SavedNames {
         let name = parts.pop().unwrap_or_else(|| "shader".into());
         let (stem, end) = name.rsplit_once('.').unwrap_or((&name, ""));
         let is_kept = ["cso", "dxil", "dxbc", "bin", "pdb", "fxc", "o"].contains(&&*end.to_ascii_lowercase());
-        let end = part.map_or_else(|| if is_kept { end.into() } else { "cso".into() }, |part| format!("{}.bin", safe(part)));
+        let end =
+            part.map_or_else(|| if is_kept { end.into() } else { "cso".into() }, |part| format!("{}.bin", safe(part)));
         let detail = origin.array.as_deref().map(safe).or((origin.offset > 0).then(|| origin.offset.to_string()));
         parts.push(detail.map_or(stem.into(), |detail| format!("{stem}_{detail}")));
         let stem = parts.join("/");
         let others = (self.0.len() + 1..).map(|number| format!("{stem}_{number}.{end}"));
-        [format!("{stem}.{end}")].into_iter().chain(others).find(|path| self.0.insert(path.to_lowercase())).unwrap_or_default()
+        [format!("{stem}.{end}")]
+            .into_iter()
+            .chain(others)
+            .find(|path| self.0.insert(path.to_lowercase()))
+            .unwrap_or_default()
     }
 }

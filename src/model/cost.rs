@@ -16,7 +16,7 @@ pub struct Cost {
     pub texture: u32,
     /// Loads, stores and atomic operations.
     pub memory: u32,
-    /// The ways out of each block, beyond its first.
+    /// Conditional branches. A switch is one.
     pub branches: u32,
     /// Loops.
     pub loops: u32,
@@ -43,7 +43,8 @@ fn as_hex<S: serde::Serializer>(hash: &u64, serializer: S) -> Result<S::Ok, S::E
 }
 
 fn from_hex<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
-    u64::from_str_radix(&<String as serde::Deserialize>::deserialize(deserializer)?, 16).map_err(serde::de::Error::custom)
+    u64::from_str_radix(&<String as serde::Deserialize>::deserialize(deserializer)?, 16)
+        .map_err(serde::de::Error::custom)
 }
 
 /// One of a [`Cost`]'s numbers.
@@ -93,7 +94,15 @@ impl Measure {
 
     /// Its value.
     pub fn of(self, cost: &Cost) -> Option<u32> {
-        let counts = [cost.instructions, cost.arithmetic, cost.transcendental, cost.texture, cost.memory, cost.branches, cost.loops];
+        let counts = [
+            cost.instructions,
+            cost.arithmetic,
+            cost.transcendental,
+            cost.texture,
+            cost.memory,
+            cost.branches,
+            cost.loops,
+        ];
         let rest = [cost.live, Some(cost.groupshared), Some(cost.locals), cost.padding, cost.unread, cost.varyings];
         counts.map(Some).into_iter().chain(rest).nth(self.0).flatten()
     }

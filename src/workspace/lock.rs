@@ -35,9 +35,11 @@ pub fn is_lock(text: &str) -> bool {
 fn each_shared(value: &mut Value, change: &mut dyn FnMut(&'static str, &mut Value) -> Result<()>) -> Result<()> {
     match value {
         Value::Array(items) => items.iter_mut().try_for_each(|item| each_shared(item, change)),
-        Value::Table(table) => table.iter_mut().try_for_each(|(key, own)| match SHARED.into_iter().find(|shared| *shared == key.as_str()) {
-            Some(shared) if !own.is_bool() => change(shared, own),
-            _ => each_shared(own, change),
+        Value::Table(table) => table.iter_mut().try_for_each(|(key, own)| {
+            match SHARED.into_iter().find(|shared| *shared == key.as_str()) {
+                Some(shared) if !own.is_bool() => change(shared, own),
+                _ => each_shared(own, change),
+            }
         }),
         _ => Ok(()),
     }
@@ -71,7 +73,10 @@ fn root_table(bytes: &Value) -> Value {
     let as_text = || {
         let root = RootSignature::from_bytes(&BASE64_STANDARD.decode(bytes.as_str()?).ok()?).ok()?;
         let text = Vec::from_iter(root.to_string().lines().map(String::from));
-        Some(Value::Table(Table::from_iter([("version".into(), Value::try_from(root.version).ok()?), ("text".into(), text.into())])))
+        Some(Value::Table(Table::from_iter([
+            ("version".into(), Value::try_from(root.version).ok()?),
+            ("text".into(), text.into()),
+        ])))
     };
     let exact = as_text().filter(|table| root_bytes(table).as_ref() == Ok(bytes));
     exact.unwrap_or_else(|| Table::from_iter([("bytes".into(), bytes.clone())]).into())
@@ -140,7 +145,9 @@ pub fn write(set: &ShaderSet) -> Result<String> {
         let table = [("shaders".into(), paths.into())].into_iter().chain(value.as_table().cloned().unwrap_or_default());
         write_table(&mut interfaces, "[[interface]]", &Table::from_iter(table).into());
     }
-    let mut out = format!("# The interfaces of compiled shaders. `dxlens lock` writes it, and `dxlens diff` compares a build with it.\n{VERSION_KEY} = {VERSION}\n");
+    let mut out = format!(
+        "# The interfaces of compiled shaders. `dxlens lock` writes it, and `dxlens diff` compares a build with it.\n{VERSION_KEY} = {VERSION}\n"
+    );
     shared.sort_by(|a, b| (a.0, &a.1).cmp(&(b.0, &b.1)));
     for (key, name, value) in shared {
         let mut heading = format!("[{key}.");
@@ -154,25 +161,41 @@ pub fn write(set: &ShaderSet) -> Result<String> {
 pub fn read(text: &str) -> Result<ShaderSet> {
     limits::TEXT_BYTES.check(text.len() as u64)?;
     let mut file: Table = text.parse().map_err(|error: toml::de::Error| {
-        malformed(format_args!("line {}: {}", Lines::new(text).span(&error.span().unwrap_or_default()).line, error.message()))
+        malformed(format_args!(
+            "line {}: {}",
+            Lines::new(text).span(&error.span().unwrap_or_default()).line,
+            error.message()
+        ))
     })?;
     match file.remove(VERSION_KEY).and_then(|own| own.as_integer()) {
         Some(VERSION) => {}
-        Some(other) => return Err(Error::foreign(format!("this lock file has version {other}, and this dxlens reads {VERSION}. Update dxlens"))),
+        Some(other) => {
+            return Err(Error::foreign(format!(
+                "this lock file has version {other}, and this dxlens reads {VERSION}. Update dxlens"
+            )));
+        }
         None => return Err(malformed("it has no version")),
     }
     let Some(Value::Array(interfaces)) = file.remove("interface") else { return Err(malformed("it has no interface")) };
     let (mut set, mut known, budget) = (ShaderSet::default(), HashMap::new(), Budget::for_input(text.len()));
     for mut value in interfaces {
-        let paths = value.as_table_mut().and_then(|own| own.remove("shaders")).ok_or_else(|| malformed("an interface has no shaders"))?;
+        let paths = value
+            .as_table_mut()
+            .and_then(|own| own.remove("shaders"))
+            .ok_or_else(|| malformed("an interface has no shaders"))?;
         each_shared(&mut value, &mut |key, own| {
             let name = own.as_str().unwrap_or_default().to_owned();
-            let found = file.get(key).and_then(|all| all.get(&name)).ok_or_else(|| malformed(format_args!("it has no {key} {name:.80}")))?;
-            let made = || Ok((if key == "buffer" { found.clone() } else { root_bytes(found)? }, found.to_string().len()));
+            let found = file
+                .get(key)
+                .and_then(|all| all.get(&name))
+                .ok_or_else(|| malformed(format_args!("it has no {key} {name:.80}")))?;
+            let made =
+                || Ok((if key == "buffer" { found.clone() } else { root_bytes(found)? }, found.to_string().len()));
             let (value, size) = known.entry((key, name)).or_insert_with(made).as_ref().map_err(Error::clone)?;
             budget.spend(*size).map(|()| *own = value.clone())
         })?;
-        let built = Built::of_interface(&value.try_into().map_err(|error: toml::de::Error| malformed(error.message()))?)?;
+        let built =
+            Built::of_interface(&value.try_into().map_err(|error: toml::de::Error| malformed(error.message()))?)?;
         for path in paths.try_into::<Vec<String>>().map_err(|error| malformed(error.message()))? {
             if !set.insert(path.clone(), built.clone()) {
                 return Err(malformed(format_args!("it has {path:.200} twice")));

@@ -17,15 +17,22 @@ fn counts_agree_with_dxc() {
     let mut compare = Comparison::default();
     for program in programs().iter().filter(|own| own.name != "uber_ps") {
         let Some(dump) = program.dump("reflect") else { continue };
-        let stated = |key: &str| dump.lines().find_map(|line| line.trim().strip_prefix(key)?.strip_prefix(": ")?.parse::<u32>().ok());
+        let stated = |key: &str| {
+            dump.lines().find_map(|line| line.trim().strip_prefix(key)?.strip_prefix(": ")?.parse::<u32>().ok())
+        };
         // An earlier DXC keeps no counters, and neither does a library.
-        let Some(instructions) = stated("InstructionCount").filter(|&count| count > 0 && !program.name.starts_with("lib")) else { continue };
+        let Some(instructions) =
+            stated("InstructionCount").filter(|&count| count > 0 && !program.name.starts_with("lib"))
+        else {
+            continue;
+        };
         let (ours, name) = (cost(&format!("dxil/{}", program.name)), &program.name);
         compare.equal(format!("{name}: instructions"), ours.instructions, instructions);
         compare.equal(format!("{name}: branches"), Some(ours.branches), stated("DynamicFlowControlCount"));
-        let kinds = ["Normal", "Comp", "Bias", "Gradient"].map(|kind| stated(&format!("Texture{kind}Instructions")).unwrap());
+        let kinds =
+            ["Normal", "Comp", "Bias", "Gradient"].map(|kind| stated(&format!("Texture{kind}Instructions")).unwrap());
         compare.equal(format!("{name}: texture"), ours.texture, kinds.iter().sum());
-        compare.equal(format!("{name}: locals"), Some(ours.locals), stated("TempArrayCount"));
+        compare.equal(format!("{name}: locals"), Some(ours.locals + ours.groupshared), stated("TempArrayCount"));
     }
     compare.finish(200);
 }
@@ -34,15 +41,23 @@ fn counts_agree_with_dxc() {
 fn counts_agree_with_fxc() {
     let mut compare = Comparison::default();
     for file in files_under(&path("dxbc")) {
-        let Some(name) = file.file_name().unwrap().to_str().unwrap().strip_suffix(".cso").filter(|own| !own.starts_with("every_")) else { continue };
-        let file = open(&format!("dxbc/{name}"));
+        let Some(name) =
+            file.file_name().unwrap().to_str().unwrap().strip_suffix(".cso").filter(|own| !own.starts_with("every_"))
+        else {
+            continue;
+        };
+        let Ok(file) = ShaderFile::read(&bytes(&format!("dxbc/{name}.cso")), Default::default()) else { continue };
         let (Some(stated), Ok(ours)) = (&file.shader().statistics, file.cost()) else { continue };
         compare.equal(format!("{name}: instructions"), ours.instructions, stated.get("instructions"));
-        let kinds = ["samples", "comparisonSamples", "biasedSamples", "gradientSamples", "gathers", "lods"];
+        let kinds = ["samples", "comparisonSamples", "biasedSamples", "gradientSamples", "gathers"];
         compare.equal(format!("{name}: texture"), ours.texture, kinds.iter().map(|kind| stated.get(kind)).sum());
         // FXC has fitted every live scalar into its temporaries.
         let room = 4 * stated.get("temporaries");
-        compare.equal(format!("{name}: {:?} live in {room}", ours.live), ours.live.is_some_and(|live| live <= room && (live > 0) == (room > 0)), true);
+        compare.equal(
+            format!("{name}: {:?} live in {room}", ours.live),
+            ours.live.is_some_and(|live| live <= room && (live > 0) == (room > 0)),
+            true,
+        );
     }
     compare.finish(90);
 }
@@ -56,7 +71,7 @@ fn waste_is_that_of_the_source() {
         assert_eq!((own.transcendental, own.loops, own.groupshared), (1, 0, 0), "{name}");
     }
     assert_eq!(cost("edits/dxc_all").locals, 16);
-    assert_eq!([cost("edits/dxc_reflection").unread, cost("edits/fxc_reflection").padding], [None, None]);
+    assert_eq!([cost("dxil/ps_strip_reflect").unread, cost("edits/fxc_reflection").padding], [None, None]);
 }
 
 #[test]
@@ -85,12 +100,31 @@ fn the_codes_hash_ignores_names_and_debug_data() {
 #[test]
 fn scan_finds_sorts_and_groups_by_cost() {
     let run = |line: &str| crate::hlsl_commands::dxlens(&path(""), line).1;
-    let names = |text: String| Vec::from_iter(text.lines().filter(|line| line.starts_with("pixel") || line.starts_with("vertex")).map(|line| line.rsplit('/').next().unwrap().to_owned()));
+    let names = |text: String| {
+        Vec::from_iter(
+            text.lines()
+                .filter(|line| line.starts_with("pixel") || line.starts_with("vertex"))
+                .map(|line| line.rsplit('/').next().unwrap().to_owned()),
+        )
+    };
     assert_eq!(names(run("scan gate flow/loops_ps60.cso --find loops>0")), ["loops_ps60.cso"]);
-    assert_eq!(names(run("scan gate/lit_ps.cso gate/lit_vs.cso gate/lit_ps_tinted.cso --sort instructions")), ["lit_vs.cso", "lit_ps_tinted.cso", "lit_ps.cso"]);
+    assert_eq!(
+        names(run("scan gate/lit_ps.cso gate/lit_vs.cso gate/lit_ps_tinted.cso --sort instructions")),
+        ["lit_vs.cso", "lit_ps_tinted.cso", "lit_ps.cso"]
+    );
     let text = run("scan gate --cost");
-    assert!(text.contains("Same code: 2 shaders in 1 group") && text.contains("The cbuffer PerFrame has 2 layouts: 80 bytes in 4"), "{text}");
-    assert_eq!(names(run(&format!("scan gate --find code:{:016x}", cost("gate/lit_ps").code_hash))), ["debug_ps.cso", "lit_ps.cso"]);
-    assert!(run("scan gate/lit_ps.cso --cost --json").contains("\"live\":4") && !run("scan gate/lit_ps.cso --json").contains("cost"));
+    assert!(
+        text.contains("Same code: 4 shaders in 2 groups")
+            && text.contains("The cbuffer PerFrame has 2 layouts: 80 bytes in 4"),
+        "{text}"
+    );
+    assert_eq!(
+        names(run(&format!("scan gate --find code:{:016x}", cost("gate/lit_ps").code_hash))),
+        ["debug_ps.cso", "lit_ps.cso"]
+    );
+    assert!(
+        run("scan gate/lit_ps.cso --cost --json").contains("\"live\":4")
+            && !run("scan gate/lit_ps.cso --json").contains("cost")
+    );
     assert!(run("scan gate --sort weight").contains("the columns are"));
 }

@@ -21,7 +21,10 @@ fn fixture(name: &str) -> Vec<u8> {
 /// `old` and `new` each have 200 permutations, and in `new` their cbuffer has gained a field.
 fn builds(name: &str) -> PathBuf {
     let stages = ["vs", "ps", "ps_tinted"].into_iter().cycle().take(200).enumerate();
-    let each = |(at, stage)| [("old", "lit"), ("new", "fog")].map(|(side, own)| (format!("{side}/m{}/{at}_{stage}.cso", at % 4), fixture(&format!("{own}_{stage}"))));
+    let each = |(at, stage)| {
+        [("old", "lit"), ("new", "fog")]
+            .map(|(side, own)| (format!("{side}/m{}/{at}_{stage}.cso", at % 4), fixture(&format!("{own}_{stage}"))))
+    };
     let files = Vec::from_iter(stages.flat_map(each));
     folder_with(name, &Vec::from_iter(files.iter().map(|own| (&*own.0, &own.1))))
 }
@@ -45,8 +48,13 @@ fn an_inserted_field_is_one_finding() {
     }
     let sarif = json_of(dxlens(&folder, "diff @old.lock @new --format sarif"));
     let result = &sarif["runs"][0]["results"][0];
-    assert_eq!((&sarif["version"], &result["ruleId"], &result["level"]), (&json!("2.1.0"), &json!("breaking-change"), &json!("error")));
-    assert!(result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"].as_str().unwrap().ends_with("/old.lock"));
+    assert_eq!(
+        (&sarif["version"], &result["ruleId"], &result["level"]),
+        (&json!("2.1.0"), &json!("breaking-change"), &json!("error"))
+    );
+    assert!(
+        result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"].as_str().unwrap().ends_with("/old.lock")
+    );
     assert!(dxlens(&folder, "diff @old @new --format markdown").1.contains("- **error:** PerFrame.exposure moved"));
 }
 
@@ -60,9 +68,17 @@ fn fail_on_sets_the_exit_status() {
         (vec![("new/a.cso", fixture("lit_ps")), ("old/b.cso", fixture("lit_vs"))], Some("shader-removed"), [1, 1, 1]),
         (vec![("new/a.cso", cut)], Some("unreadable-shader"), [1, 1, 1]),
     ] {
-        let folder = folder_with("gate-status", &[files, vec![("old/a.cso", fixture("lit_ps")), ("new/notes.txt", b"hello".into())]].concat());
+        let folder = folder_with(
+            "gate-status",
+            &[files, vec![("old/a.cso", fixture("lit_ps")), ("new/notes.txt", b"hello".into())]].concat(),
+        );
         assert_eq!(json_of(dxlens(&folder, "diff @old @new --json"))["findings"][0]["rule"], json!(rule));
-        assert_eq!(["breaking", "interface", "any"].map(|level| dxlens(&folder, &format!("diff @old @new --fail-on {level}")).0), statuses, "{rule:?}");
+        assert_eq!(
+            ["breaking", "interface", "any"]
+                .map(|level| dxlens(&folder, &format!("diff @old @new --fail-on {level}")).0),
+            statuses,
+            "{rule:?}"
+        );
     }
     let folder = folder_with("gate-empty", &[("old/a.cso", fixture("lit_ps")), ("new/notes.txt", b"hello".into())]);
     assert_eq!(dxlens(&folder, "diff @old @new"), (2, "dxlens: there is no shader in the second build\n".into()));
@@ -74,8 +90,10 @@ fn fail_on_sets_the_exit_status() {
 #[test]
 fn an_archive_pairs_with_a_folder() {
     let (vs, ps) = (fixture("lit_vs"), fixture("lit_ps"));
-    let archive = zip::archive(&[zip::Entry::stored("shaders/a.cso", &vs), zip::Entry::stored("shaders/sub/b.cso", &ps)]);
-    let folder = folder_with("gate-zip", &[("old.zip", archive), ("new/a.cso", vs), ("new/sub/b.cso", fixture("fog_ps"))]);
+    let archive =
+        zip::archive(&[zip::Entry::stored("shaders/a.cso", &vs), zip::Entry::stored("shaders/sub/b.cso", &ps)]);
+    let folder =
+        folder_with("gate-zip", &[("old.zip", archive), ("new/a.cso", vs), ("new/sub/b.cso", fixture("fog_ps"))]);
     let report = json_of(dxlens(&folder, "diff @old.zip @new --json"));
     assert_eq!((&report["paired"], &report["findings"][0]["within"]), (&json!(2), &json!(["sub/b.cso"])));
 }
@@ -107,7 +125,12 @@ fn a_lock_is_small_and_changes_only_where_the_interface_does() {
 
 fn every_fixture() -> Vec<(String, ShaderFile)> {
     let files = files_under(&path("")).into_iter().filter(|file| file.extension().is_some_and(|end| end == "cso"));
-    let open = |file: PathBuf| Some((file.strip_prefix(path("")).ok()?.display().to_string(), ShaderFile::read(&fs::read(&file).unwrap(), Default::default()).ok()?));
+    let open = |file: PathBuf| {
+        Some((
+            file.strip_prefix(path("")).ok()?.display().to_string(),
+            ShaderFile::read(&fs::read(&file).unwrap(), Default::default()).ok()?,
+        ))
+    };
     files.filter_map(open).filter(|own| !own.1.shader().has_errors() && own.1.bytes().len() < 100_000).collect()
 }
 
@@ -135,15 +158,27 @@ fn interfaces_differ_as_their_files_do() {
     let (all, mut count) = (every_fixture(), 0);
     for pair in all.windows(2).flat_map(|own| [[&own[0], &own[1]], [&own[1], &own[0]]]) {
         let seen = |diff: analysis::Diff| {
-            let mut all = Vec::from_iter(diff.changes.into_iter().filter(|own| own.interface).map(|own| (own.path, own.before, own.after, own.breaking)));
+            let mut all = Vec::from_iter(
+                diff.changes
+                    .into_iter()
+                    .filter(|own| own.interface)
+                    .map(|own| (own.path, own.before, own.after, own.breaking)),
+            );
             all.sort();
             all
         };
-        let [before, after] = [false, true].map(|is_later| Interface::of(&pair[usize::from(is_later)].1, is_later).unwrap());
+        let [before, after] =
+            [false, true].map(|is_later| Interface::of(&pair[usize::from(is_later)].1, is_later).unwrap());
         let theirs = seen(analysis::diff_files(pair.map(|own| &own.1)).unwrap());
         // Between different stages nothing has a partner.
         if matches!(pair.map(|own| own.1.shader().model.map(|model| model.kind)), [a, b] if a == b) {
-            assert_eq!(seen(Interface::diff([&before, &after], false).unwrap()), theirs, "{} and {}", pair[0].0, pair[1].0);
+            assert_eq!(
+                seen(Interface::diff([&before, &after], false).unwrap()),
+                theirs,
+                "{} and {}",
+                pair[0].0,
+                pair[1].0
+            );
             count += theirs.len();
         }
     }

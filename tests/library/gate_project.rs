@@ -24,11 +24,17 @@ rtv = "R8G8B8A8_UNORM"
 
 /// Two materials with two pixel shaders each. `build` is `lit`, or `fog` for one whose cbuffer the header lags behind.
 fn project(name: &str, build: &str, text: &str) -> PathBuf {
-    let each = |material| ["vs", "ps", "ps_tinted"].map(|stage| (format!("out/{material}_{stage}.cso"), bytes(&format!("gate/{build}_{stage}.cso"))));
+    let each = |material| {
+        ["vs", "ps", "ps_tinted"]
+            .map(|stage| (format!("out/{material}_{stage}.cso"), bytes(&format!("gate/{build}_{stage}.cso"))))
+    };
     let shaders = ["rock", "sand"].map(each).concat();
     let mut files = Vec::from_iter(shaders.iter().map(|own| (&*own.0, &own.1[..])));
     let root = "RootFlags(ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT), CBV(b0)";
-    files.extend([("dxlens.toml", text), ("src/frame.h", HEADER), ("src/empty.h", "#pragma once"), ("root.txt", root)].map(|own| (own.0, own.1.as_bytes())));
+    files.extend(
+        [("dxlens.toml", text), ("src/frame.h", HEADER), ("src/empty.h", "#pragma once"), ("root.txt", root)]
+            .map(|own| (own.0, own.1.as_bytes())),
+    );
     folder_with(name, &files)
 }
 
@@ -41,7 +47,11 @@ fn errors(report: &Value) -> Vec<(&str, usize)> {
 fn a_project_is_checked_from_any_folder_in_it() {
     let folder = project("project-fine", "lit", PROJECT);
     for below in ["", "src"] {
-        let output = Command::new(env!("CARGO_BIN_EXE_dxlens")).args(["check", "--json"]).current_dir(folder.join(below)).output().unwrap();
+        let output = Command::new(env!("CARGO_BIN_EXE_dxlens"))
+            .args(["check", "--json"])
+            .current_dir(folder.join(below))
+            .output()
+            .unwrap();
         let report: Value = serde_json::from_slice(&output.stdout).unwrap();
         assert_eq!((output.status.code(), &report["pipelines"], errors(&report)), (Some(0), &json!(4), vec![]));
     }
@@ -53,7 +63,12 @@ fn one_fault_in_many_pipelines_is_one_finding_that_can_be_allowed() {
     let folder = project("project-fault", "fog", PROJECT);
     assert_eq!(errors(&json_of(dxlens(&folder, "check @ --json"))), [("struct-offset-differs", 4)]);
     let (status, text) = dxlens(&folder, "check @dxlens.toml");
-    assert!(status == 1 && text.contains("frame.h:3: PerFrame against PerFrame: exposure is at byte 64") && text.contains("in 4 pipelines"), "{text}");
+    assert!(
+        status == 1
+            && text.contains("frame.h:3: PerFrame against PerFrame: exposure is at byte 64")
+            && text.contains("in 4 pipelines"),
+        "{text}"
+    );
     let sarif = json_of(dxlens(&folder, "check @ --format sarif"));
     assert_eq!(sarif["runs"][0]["results"][0]["locations"][0]["physicalLocation"]["region"]["startLine"], 3);
     fs::write(folder.join("dxlens.toml"), format!("allow = ['struct-offset-differs', 'misspelt']{PROJECT}")).unwrap();
@@ -106,10 +121,15 @@ fn the_cmake_recipe_fails_a_build_until_the_lock_is_renewed() {
     let start = "cmake_minimum_required(VERSION 3.16)\nproject(game NONE)\nadd_custom_target(shaders)\n";
     fs::write(folder.join("CMakeLists.txt"), format!("{start}{recipe}")).unwrap();
     let cmake = |line: &str| {
-        let output = Command::new("cmake").args(line.split(';')).current_dir(&folder).output().expect("this test needs CMake");
+        let output =
+            Command::new("cmake").args(line.split(';')).current_dir(&folder).output().expect("this test needs CMake");
         (output.status.success(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
     };
-    for line in [&format!("-B;build;-DDXLENS={}", env!("CARGO_BIN_EXE_dxlens")), "--build;build;--target;shader-lock", "--build;build"] {
+    for line in [
+        &format!("-B;build;-DDXLENS={}", env!("CARGO_BIN_EXE_dxlens")),
+        "--build;build;--target;shader-lock",
+        "--build;build",
+    ] {
         let (passed, text) = cmake(line);
         assert!(passed, "{text}");
     }

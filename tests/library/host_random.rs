@@ -45,7 +45,10 @@ impl Generator {
             void*,long double,unsigned short int,Small,Plain";
         match self.rng.u32(..16) {
             0..3 => {
-                let (ty, bits) = *self.rng.choice(&[("unsigned", 32), ("int", 32), ("char", 8), ("short", 16), ("long long", 64)]).unwrap();
+                let (ty, bits) = *self
+                    .rng
+                    .choice(&[("unsigned", 32), ("int", 32), ("char", 8), ("short", 16), ("long long", 64)])
+                    .unwrap();
                 let each = (0..self.rng.u32(1..4)).map(|_| match self.rng.u32(..8) {
                     0 => format!("{ty} : 0;"),
                     1 => format!("{ty} : {};", self.rng.u32(1..8)),
@@ -66,7 +69,8 @@ impl Generator {
     }
 
     fn cpp(mut self, seed: u64) -> String {
-        let mut text = format!("namespace c{seed} {{\nenum class Small : unsigned char {{ A }}; enum Plain {{ N = 2 }};\n");
+        let mut text =
+            format!("namespace c{seed} {{\nenum class Small : unsigned char {{ A }}; enum Plain {{ N = 2 }};\n");
         let mut bases = Vec::new();
         for number in 0..self.rng.u32(1..5) {
             let (name, is_union) = (format!("S{number}"), self.chance(10));
@@ -77,8 +81,11 @@ impl Generator {
             let mut inside = String::from_iter((0..self.rng.u32(..7)).map(|_| self.cpp_member(0) + " "));
             let is_virtual = !is_union && self.chance(16);
             inside += if is_virtual { "virtual void Update(); " } else { "" };
-            let definition = format!("{} {alignment}{name}{inherits} {{ {inside}}};\n", if is_union { "union" } else { "struct" });
-            text += &pack.map_or(definition.clone(), |pack| format!("#pragma pack(push, {pack})\n{definition}#pragma pack(pop)\n"));
+            let definition =
+                format!("{} {alignment}{name}{inherits} {{ {inside}}};\n", if is_union { "union" } else { "struct" });
+            text += &pack.map_or(definition.clone(), |pack| {
+                format!("#pragma pack(push, {pack})\n{definition}#pragma pack(pop)\n")
+            });
             bases.extend((!is_union).then(|| name.clone()));
             // An anonymous struct cannot hold what has a constructor.
             if is_virtual {
@@ -96,7 +103,10 @@ impl Generator {
         let mut has_aligned = false;
         for number in 0..self.rng.u32(1..5) {
             // What is packed cannot hold what is aligned.
-            let repr = pick(&mut self.rng, if has_aligned { ",,align(32)" } else { ",,,packed,packed(2),packed(4),align(16),align(2)" });
+            let repr = pick(
+                &mut self.rng,
+                if has_aligned { ",,align(32)" } else { ",,,packed,packed(2),packed(4),align(16),align(2)" },
+            );
             has_aligned |= repr.starts_with("align");
             let inside = String::from_iter((0..self.rng.u32(1..7)).map(|_| {
                 let ty = pick(&mut self.rng, "T,T,T,T,[T; 3],[T; N],[[T; N + 1]; 2]").replace('T', &self.ty(PLAIN));
@@ -115,7 +125,9 @@ fn ours(name: &str, text: &str) -> Vec<String> {
     fn list(members: &[Member], opens: bool, all: &mut Vec<String>) {
         for own in members {
             let bits = own.bits.map(|(bit, width)| format!("{}:{}+{width}", own.offset + bit / 8, bit % 8));
-            all.extend(own.name.starts_with('m').then(|| format!("{}@{}", own.name, bits.unwrap_or(own.offset.to_string()))));
+            all.extend(
+                own.name.starts_with('m').then(|| format!("{}@{}", own.name, bits.unwrap_or(own.offset.to_string()))),
+            );
             if opens && own.dimensions.is_empty() {
                 list(&own.members, opens, all);
             }
@@ -160,14 +172,17 @@ fn of_clang(text: &str) -> Vec<String> {
         let name = rows.first()?.1.split_whitespace().nth(1).filter(|_| !rows[0].1.contains("anonymous"))?;
         let members = rows.iter().filter_map(|(place, what)| {
             let name = what.trim_end_matches(" (empty)").rsplit(' ').next().filter(|name| name.starts_with('m'))?;
-            Some(match Vec::from_iter(place.trim().split([':', '-']).map(|number| number.parse::<u32>().unwrap()))[..] {
-                [byte, first, last] => format!("{name}@{byte}:{first}+{}", last + 1 - first),
-                _ => format!("{name}@{}", place.trim()),
-            })
+            Some(
+                match Vec::from_iter(place.trim().split([':', '-']).map(|number| number.parse::<u32>().unwrap()))[..] {
+                    [byte, first, last] => format!("{name}@{byte}:{first}+{}", last + 1 - first),
+                    _ => format!("{name}@{}", place.trim()),
+                },
+            )
         });
         let mut members = Vec::from_iter(members);
         members.sort();
-        let [size, alignment] = ["[sizeof=", " align="].map(|key| record.split_once(key).unwrap().1.split(',').next().unwrap());
+        let [size, alignment] =
+            ["[sizeof=", " align="].map(|key| record.split_once(key).unwrap().1.split(',').next().unwrap());
         Some(format!("{name} {size} {alignment} {}", members.join(" ")))
     };
     dump.split("*** Dumping AST Record Layout").filter_map(line).collect()
@@ -177,7 +192,8 @@ fn of_rustc(text: &str) -> Vec<String> {
     let mut main = String::new();
     for (name, line) in declared(text) {
         let members = Vec::from_iter(line.split(' ').filter_map(|word| word.strip_suffix(':')));
-        let offsets = String::from_iter(members.iter().map(|own| format!("(\"{own}\", std::mem::offset_of!({name}, {own})), ")));
+        let offsets =
+            String::from_iter(members.iter().map(|own| format!("(\"{own}\", std::mem::offset_of!({name}, {own})), ")));
         writeln!(main, "say(\"{name}\", size_of::<{name}>(), align_of::<{name}>(), &[{offsets}]);").unwrap();
     }
     let say = r#"fn say(name: &str, size: usize, alignment: usize, members: &[(&str, usize)]) {

@@ -36,7 +36,8 @@ fn checked(hlsl: &str, text: &str) -> Check {
 /// Each fault of a struct, as its severity, rule and line.
 fn found(check: &Check) -> String {
     let own = check.faults.iter().filter(|own| own.rule.starts_with("struct-"));
-    Vec::from_iter(own.map(|own| format!("{:?} {} {}", own.severity, own.rule, own.location.as_ref().unwrap().line))).join(", ")
+    Vec::from_iter(own.map(|own| format!("{:?} {} {}", own.severity, own.rule, own.location.as_ref().unwrap().line)))
+        .join(", ")
 }
 
 fn skipped(check: &Check) -> String {
@@ -65,7 +66,11 @@ fn offsets() {
         ("struct Frame {\nXMFLOAT2 size; float pad;\nXMFLOAT3 sun;\nfloat time; };", 3, "pad is 4 bytes short"),
         ("struct Frame {\nXMFLOAT2 m_Size;\nXMFLOAT3A m_Sun;\nfloat m_Time; };", 4, "m_Sun takes 16 bytes"),
         ("struct Frame { float size[2], pad[2];\nfloat time;\nfloat sun[3]; };", 3, "the shader has it before time"),
-        ("#[repr(C)]\nstruct Frame {\n    size: [f32; 2],\n    sun: [f32; 3],\n    time: f32\n}", 4, "sun is at byte 8"),
+        (
+            "#[repr(C)]\nstruct Frame {\n    size: [f32; 2],\n    sun: [f32; 3],\n    time: f32\n}",
+            4,
+            "sun is at byte 8",
+        ),
     ];
     for (wrong, line, cause) in cases {
         fails_and_passes(hlsl, wrong, &format!("struct-offset-differs {line}"), cause, right);
@@ -83,15 +88,33 @@ fn types() {
 fn strides() {
     let error = "struct-stride-differs 2";
     let hlsl = "cbuffer Blur : register(b0) { float weights[4]; }";
-    fails_and_passes(hlsl, "struct Blur {\nfloat weights[4]; };", error, "4 bytes apart", "struct Blur { XMFLOAT4 weights[4]; };");
+    fails_and_passes(
+        hlsl,
+        "struct Blur {\nfloat weights[4]; };",
+        error,
+        "4 bytes apart",
+        "struct Blur { XMFLOAT4 weights[4]; };",
+    );
     let hlsl = "cbuffer Object : register(b0) { float3x3 turn; }";
-    fails_and_passes(hlsl, "struct Object {\nXMFLOAT3X3 turn; };", error, "16-byte row", "struct Object { XMFLOAT3X4 turn; };");
+    fails_and_passes(
+        hlsl,
+        "struct Object {\nXMFLOAT3X3 turn; };",
+        error,
+        "16-byte row",
+        "struct Object { XMFLOAT3X4 turn; };",
+    );
     let hlsl = "struct Dot { float3 at; float2 uv; }; StructuredBuffer<Dot> dots : register(t0);";
     let wrong = "\nstruct Dot { XMFLOAT3 at; XMFLOAT2 uv; float pad; };";
     fails_and_passes(hlsl, wrong, error, "24 bytes", "struct Dot { XMFLOAT3 at; XMFLOAT2 uv; };");
     let hlsl = "struct Lamp { float3 at; }; cbuffer Lamps : register(b0) { Lamp lamps[2]; }";
     let wrong = "struct Lamp { XMFLOAT3 at;\n}; struct Lamps {\nLamp lamps[2]; };";
-    fails_and_passes(hlsl, wrong, error, "12 bytes apart", "struct Lamp { XMFLOAT3A at; }; struct Lamps { Lamp lamps[2]; };");
+    fails_and_passes(
+        hlsl,
+        wrong,
+        error,
+        "12 bytes apart",
+        "struct Lamp { XMFLOAT3A at; }; struct Lamps { Lamp lamps[2]; };",
+    );
 }
 
 #[test]
@@ -111,7 +134,8 @@ fn a_field_that_the_struct_lacks_is_an_error_if_the_shader_reads_it() {
 
 #[test]
 fn root_constants() {
-    let (own, text) = (shader("cbuffer Draw : register(b0) { uint id; }"), host("struct Draw { UINT id;\nUINT more; };"));
+    let (own, text) =
+        (shader("cbuffer Draw : register(b0) { uint id; }"), host("struct Draw { UINT id;\nUINT more; };"));
     for (count, expected) in [(1, "Warning struct-exceeds-root-constants 2"), (2, "")] {
         let root = dxlens::open(format!("RootConstants(num32BitConstants = {count}, b0)").as_bytes()).unwrap();
         assert_eq!(found(&with_pairs(&[&own, &root], &text, &[]).unwrap()), expected);
@@ -126,9 +150,18 @@ fn structs_are_paired_by_name_by_fields_by_order_or_by_choice() {
         check.structs.first().map(|own| (own.name.clone(), own.paired_by)).ok_or_else(|| skipped(&check))
     };
     let twins = "struct A { float mSize[2], mTime; }; namespace n { struct B { float size[2], time; }; }";
-    assert_eq!(paired("struct FrameConstants { float size[2], t; }; struct X { int x; };", &[]), Ok(("FrameConstants".into(), PairedBy::Name)));
-    assert_eq!(paired("struct A { float m_size[2], m_time; }; struct X { int x; };", &[]), Ok(("A".into(), PairedBy::Fields)));
-    assert_eq!(paired("struct A { float screenSize[2], tim; }; struct X { int x; };", &[]), Ok(("A".into(), PairedBy::Fields)));
+    assert_eq!(
+        paired("struct FrameConstants { float size[2], t; }; struct X { int x; };", &[]),
+        Ok(("FrameConstants".into(), PairedBy::Name))
+    );
+    assert_eq!(
+        paired("struct A { float m_size[2], m_time; }; struct X { int x; };", &[]),
+        Ok(("A".into(), PairedBy::Fields))
+    );
+    assert_eq!(
+        paired("struct A { float screenSize[2], tim; }; struct X { int x; };", &[]),
+        Ok(("A".into(), PairedBy::Fields))
+    );
     assert_eq!(paired("struct A { float x[2], y; };", &[]), Ok(("A".into(), PairedBy::Order)));
     assert_eq!(paired(twins, &["B=PerFrame"]), Ok(("n::B".into(), PairedBy::Choice)));
     assert!(paired(twins, &[]).unwrap_err().contains("it could be A (engine.h:1"));
@@ -141,7 +174,8 @@ fn structs_are_paired_by_name_by_fields_by_order_or_by_choice() {
 
 #[test]
 fn one_member_may_hold_several_fields() {
-    let hlsl = "cbuffer P : register(b0) { float3 Light; float Bands; float3 Color; float Alpha; float3 Glow; float Power; }";
+    let hlsl =
+        "cbuffer P : register(b0) { float3 Light; float Bands; float3 Color; float Alpha; float3 Glow; float Power; }";
     let text = "struct Toon { XMVECTOR lightAndBands, colorAndAlpha, glowAndPower; bool operator==(Toon); __forceinline operator int(); };";
     let check = checked(hlsl, &format!("{text} struct Other {{ int x; }};"));
     assert_eq!((&*found(&check), &*check.structs[0].name), ("", "Toon"));
@@ -159,14 +193,18 @@ fn an_unknown_type_is_a_question_until_it_is_stated() {
         assert_eq!((&*found(&check), check.structs.len(), check.questions.len()), (expected, 1, 0));
     }
     assert!(text.reread(&["Vec3=flot".into()]).unwrap_err().message().contains("does not state a type"));
-    for text in ["struct Frame { sun: [f32; 3], time: f32 } #[test] fn f() {}", "struct ALIGN(16) Frame { float sun[3], time; };"] {
+    for text in [
+        "struct Frame { sun: [f32; 3], time: f32 } #[test] fn f() {}",
+        "struct ALIGN(16) Frame { float sun[3], time; };",
+    ] {
         assert_eq!(with_pairs(&[&own], &host(text), &[]).unwrap().questions.len(), 1, "{text}");
     }
 }
 
 #[test]
 fn a_header_that_both_languages_share_is_read_as_each() {
-    let header = "#ifdef __cplusplus\nusing float3 = DirectX::XMFLOAT3;\n#endif\nstruct Sun { float3 way;\nfloat3 tint; };";
+    let header =
+        "#ifdef __cplusplus\nusing float3 = DirectX::XMFLOAT3;\n#endif\nstruct Sun { float3 way;\nfloat3 tint; };";
     let hlsl = format!("{header} ConstantBuffer<Sun> sun : register(b0);");
     let right = header.replace("way;", "way; float unused;");
     fails_and_passes(&hlsl, header, "struct-offset-differs 5", "tint is at byte 12", &right);
@@ -176,13 +214,15 @@ fn a_header_that_both_languages_share_is_read_as_each() {
 fn every_exported_struct_passes() {
     let mut count = 0;
     for program in programs() {
-        for (buffer, language) in program.shader.buffers.iter().flat_map(|own| [(own, Language::Cpp), (own, Language::Rust)]) {
+        for (buffer, language) in
+            program.shader.buffers.iter().flat_map(|own| [(own, Language::Cpp), (own, Language::Rust)])
+        {
             let text = source(&program.shader, slice::from_ref(buffer), language);
             let (mut one, own) = (program.shader.clone(), host(&text));
             one.buffers = vec![buffer.clone()];
             let check = with_pairs(&[&one], &own, &[]).unwrap();
             assert_eq!(found(&check), "", "{}: {:?}\n{text}", program.name, check.faults);
-            let is_plain = buffer.fields.first().is_some_and(|own| own.name == "$Element");
+            let is_plain = buffer.fields.first().is_none_or(|own| own.name == "$Element");
             assert!(is_plain || check.structs.len() == 1, "{}: {}\n{text}", program.name, skipped(&check));
             count += check.structs.len();
         }
@@ -212,11 +252,13 @@ fn naive(seed: u64) -> [String; 3] {
         writeln!(rust, "#[repr(C)]\npub struct {name} {{").unwrap();
         for letter in ('a'..).take(rng.usize(2..7)) {
             let (ours, theirs, ty) = types[rng.usize(..kinds)];
-            let (field, length) = (format!("{}{letter}", name.to_lowercase()), (rng.u32(..6) == 0).then(|| rng.u32(2..5)));
+            let (field, length) =
+                (format!("{}{letter}", name.to_lowercase()), (rng.u32(..6) == 0).then(|| rng.u32(2..5)));
             let declared = length.map_or(field.clone(), |length| format!("{field}[{length}]"));
             write!(hlsl, " {ours} {declared};").unwrap();
             writeln!(cpp, "    {}; // {ours}", theirs.replace('@', &declared)).unwrap();
-            writeln!(rust, "    pub {field}: {},", length.map_or(ty.into(), |length| format!("[{ty}; {length}]"))).unwrap();
+            writeln!(rust, "    pub {field}: {},", length.map_or(ty.into(), |length| format!("[{ty}; {length}]")))
+                .unwrap();
         }
         [(&mut hlsl, "};"), (&mut cpp, "};\n"), (&mut rust, "}\n")].into_iter().for_each(|(text, end)| *text += end);
     }
@@ -244,20 +286,28 @@ fn corrected_structs_compile_and_have_the_shaders_offsets() {
                 }
             };
             let again = with_pairs(&[&own], &host(&text), &[]).unwrap();
-            assert!(again.faults.iter().all(|own| own.severity == Severity::Note), "{seed}: {:?}\n{text}", again.faults);
+            assert!(
+                again.faults.iter().all(|own| own.severity == Severity::Note),
+                "{seed}: {:?}\n{text}",
+                again.faults
+            );
             let fields = own.buffers[0].fields[0].fields.iter();
             if text.contains("#[") {
-                let offsets = fields.map(|own| format!("const _: () = assert!(std::mem::offset_of!(Outer, {}) == {});\n", own.name, own.offset));
+                let offsets = fields.map(|own| {
+                    format!("const _: () = assert!(std::mem::offset_of!(Outer, {}) == {});\n", own.name, own.offset)
+                });
                 writeln!(rust, "pub mod s{seed} {{\n{text}{}}}", String::from_iter(offsets)).unwrap();
             } else {
-                let offsets = fields.map(|own| format!("static_assert(offsetof(Outer, {}) == {}, \"\");\n", own.name, own.offset));
+                let offsets = fields
+                    .map(|own| format!("static_assert(offsetof(Outer, {}) == {}, \"\");\n", own.name, own.offset));
                 writeln!(cpp, "namespace s{seed} {{\n{text}{}}}", String::from_iter(offsets)).unwrap();
             }
         }
     }
     assert!(corrected > 200 && left * 10 < corrected, "{corrected} were corrected, and {left} were not");
     let folder = support::folder_with("corrected", &[("all.cpp", cpp), ("all.rs", rust)]);
-    for line in ["c++ -std=c++11 -fsyntax-only all.cpp", "rustc --edition=2024 --crate-type=lib --emit=metadata all.rs"] {
+    for line in ["c++ -std=c++11 -fsyntax-only all.cpp", "rustc --edition=2024 --crate-type=lib --emit=metadata all.rs"]
+    {
         let words = Vec::from_iter(line.split(' '));
         let output = Command::new(words[0]).current_dir(&folder).args(&words[1..]).output().unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));

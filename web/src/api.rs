@@ -1,6 +1,9 @@
 //! The functions that JavaScript calls. They only translate types.
 
-use dxlens::{PipelineFile, Report, ShaderFile, Summary, analysis, container::SourceFile, hlsl, intake, root_signature::TextOptions};
+use dxlens::{
+    PipelineFile, Report, ShaderFile, Summary, analysis, container::SourceFile, hlsl, intake,
+    root_signature::TextOptions,
+};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
@@ -28,7 +31,12 @@ impl Reading {
 /// One shader of a file, and whether it was taken as the first of several.
 fn open(bytes: &[u8], index: Option<usize>, reading: JsValue) -> Result<(ShaderFile, bool), JsError> {
     let reading: Reading = serde_wasm_bindgen::from_value(reading)?;
-    let source = ShaderFile::open_hlsl(&bytes, reading.name.as_deref().unwrap_or("source.hlsl"), &reading.flags, &hlsl::among(&reading.files()))?;
+    let source = ShaderFile::open_hlsl(
+        &bytes,
+        reading.name.as_deref().unwrap_or("source.hlsl"),
+        &reading.flags,
+        &hlsl::among(&reading.files()),
+    )?;
     if let Some(file) = source.filter(|_| index.unwrap_or(0) == 0) {
         return Ok((file, false));
     }

@@ -26,10 +26,18 @@ fn words(name: &str, change: &Change) -> (String, String) {
 fn of_row(changes: Vec<Change>) -> Edit {
     /// So many causes are named.
     const MOST: usize = 3;
-    let all = |shift| Vec::from_iter(changes.iter().filter_map(|own| own.shift.as_ref().filter(|it| it.2 == shift).map(|it| (&*it.1, own))));
+    let all = |shift| {
+        Vec::from_iter(
+            changes.iter().filter_map(|own| own.shift.as_ref().filter(|it| it.2 == shift).map(|it| (&*it.1, own))),
+        )
+    };
     let (causes, moves) = (all(Shift::Cause), all(Shift::Moved));
     let named = Vec::from_iter(causes.iter().take(MOST).map(|&(name, change)| words(name, change)));
-    let others = causes.len().checked_sub(MOST).filter(|&count| count > 0).map(|count| format!("{} changed", counted(count, "other")));
+    let others = causes
+        .len()
+        .checked_sub(MOST)
+        .filter(|&count| count > 0)
+        .map(|count| format!("{} changed", counted(count, "other")));
     let plain = Vec::from_iter(named.iter().map(|own| own.0.clone()).chain(others.clone())).join(" and ");
     let exact = Vec::from_iter(named.iter().map(|own| format!("{}{}", own.0, own.1)).chain(others)).join(" and ");
     let moved = moves.first().map(|&(name, own)| {

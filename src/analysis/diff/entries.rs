@@ -166,7 +166,9 @@ fn signature(diff: &mut Diff, prefix: &str, kind: SignatureKind, entries: [&Entr
             // An input layout finds a vertex shader's inputs by name. Between stages, registers must agree.
             let is_by_name = entry.stage == ShaderKind::VERTEX && kind == SignatureKind::Input;
             let (impact, places, types) = (Impact::breaking_if(!is_by_name), both.map(place), both.map(declared));
-            diff.shifting(&row, &path, Shift::Moved, |diff| diff.value(format_args!("{path}.register"), impact, places));
+            diff.shifting(&row, &path, Shift::Moved, |diff| {
+                diff.value(format_args!("{path}.register"), impact, places)
+            });
             diff.shifting(&row, &path, Shift::Cause, |diff| diff.value(format_args!("{path}.type"), Breaking, types));
             if let (false, Some(had), Some(has)) = (entry.reads(kind), before.used_mask, after.used_mask) {
                 let letters =
@@ -193,8 +195,11 @@ fn signature(diff: &mut Diff, prefix: &str, kind: SignatureKind, entries: [&Entr
                 );
             let breaks =
                 if entry.reads(kind) { a.is_none() && needs_producer(either, entry.stage) } else { b.is_none() };
-            let texts = found.map(|element| element.map(|element| format!("{} at {}", declared(element), place(element))));
-            diff.shifting(&row, &path, Shift::Cause, |diff| diff.maybe(&path, Impact::breaking_if(breaks || is_strict), texts));
+            let texts =
+                found.map(|element| element.map(|element| format!("{} at {}", declared(element), place(element))));
+            diff.shifting(&row, &path, Shift::Cause, |diff| {
+                diff.maybe(&path, Impact::breaking_if(breaks || is_strict), texts)
+            });
         }
         let element = Some((kind, [a.map(|at| (first, at)), b.map(|at| (second, at))]));
         diff.changes.iter_mut().skip(start).for_each(|change| change.element = element);

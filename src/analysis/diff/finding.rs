@@ -29,7 +29,15 @@ pub struct Finding {
 
 impl Finding {
     pub(crate) fn new(severity: Severity, rule: &'static str, message: impl Into<String>) -> Self {
-        Self { severity, rule, message: message.into(), fix: String::new(), location: None, within: Vec::new(), changes: Vec::new() }
+        Self {
+            severity,
+            rule,
+            message: message.into(),
+            fix: String::new(),
+            location: None,
+            within: Vec::new(),
+            changes: Vec::new(),
+        }
     }
 }
 

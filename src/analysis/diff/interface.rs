@@ -8,7 +8,10 @@ use super::{Diff, code, declarations, files, heap, library};
 use crate::{
     base::{
         Error, Result, Severity,
-        d3d::{ComponentType, Features, Interpolation, ResourceType, ShaderKind, ShaderModel, StageState, SystemValue, Version},
+        d3d::{
+            ComponentType, Features, Interpolation, ResourceType, ShaderKind, ShaderModel, StageState, SystemValue,
+            Version,
+        },
         macros::apply,
     },
     file::ShaderFile,
@@ -44,7 +47,10 @@ impl Mask {
     }
 
     fn read(own: Option<&Self>) -> Result<Option<Features>> {
-        let number = |own: &Self| u64::from_str_radix(own.mask.trim_start_matches("0x"), 16).map_err(|_| Error::malformed("this is no mask of features"));
+        let number = |own: &Self| {
+            u64::from_str_radix(own.mask.trim_start_matches("0x"), 16)
+                .map_err(|_| Error::malformed("this is no mask of features"))
+        };
         Ok(Some(Features(own.map_or(Ok(0), number)?)))
     }
 }
@@ -83,13 +89,50 @@ impl Element {
         let model::Element { stream, register, column, rows, columns, system_value, interpolation, .. } = *own;
         let (semantic, indices, type_name) = (own.semantic.clone(), own.indices.clone(), own.type_name.clone());
         let written = own.used_mask.filter(|_| !is_read);
-        Self { semantic, indices, stream, type_name, register, column, rows, columns, system_value, interpolation, written }
+        Self {
+            semantic,
+            indices,
+            stream,
+            type_name,
+            register,
+            column,
+            rows,
+            columns,
+            system_value,
+            interpolation,
+            written,
+        }
     }
 
     fn read(&self) -> model::Element {
-        let Self { semantic, indices, stream, type_name, register, column, rows, columns, system_value, interpolation, written } = self.clone();
+        let Self {
+            semantic,
+            indices,
+            stream,
+            type_name,
+            register,
+            column,
+            rows,
+            columns,
+            system_value,
+            interpolation,
+            written,
+        } = self.clone();
         let used_mask = written;
-        model::Element { semantic, indices, stream, type_name, register, column, rows, columns, system_value, interpolation, used_mask, ..Default::default() }
+        model::Element {
+            semantic,
+            indices,
+            stream,
+            type_name,
+            register,
+            column,
+            rows,
+            columns,
+            system_value,
+            interpolation,
+            used_mask,
+            ..Default::default()
+        }
     }
 }
 
@@ -113,7 +156,12 @@ struct Entry {
 
 impl Entry {
     fn of(own: &model::Entry, is_library: bool) -> Self {
-        let mut state = StageState { auto_binding_space: None, group_shared_limit: None, group_shared_bytes: None, ..own.state.clone() };
+        let mut state = StageState {
+            auto_binding_space: None,
+            group_shared_limit: None,
+            group_shared_bytes: None,
+            ..own.state.clone()
+        };
         state.hull.iter_mut().for_each(|hull| hull.patch_constant_function = None);
         let [inputs, outputs, patch_constants, primitives] = crate::base::d3d::SignatureKind::ALL
             .map(|kind| own.signature(kind).iter().map(|element| Element::of(element, own.reads(kind))).collect());
@@ -136,7 +184,8 @@ impl Entry {
 
     fn read(&self) -> Result<model::Entry> {
         let [inputs, outputs, patch_constants, primitives] =
-            [&self.inputs, &self.outputs, &self.patch_constants, &self.primitives].map(|all| all.iter().map(Element::read).collect());
+            [&self.inputs, &self.outputs, &self.patch_constants, &self.primitives]
+                .map(|all| all.iter().map(Element::read).collect());
         Ok(model::Entry {
             name: self.name.clone(),
             mangled_name: self.symbol.clone(),
@@ -183,7 +232,8 @@ impl Field {
             stride: own.stride,
             bit_fields: own.bit_fields.clone(),
             default: own.default.clone(),
-            has_float_default: own.default.is_some() && own.shape.is_some_and(|shape| shape.component_type == ComponentType::F32),
+            has_float_default: own.default.is_some()
+                && own.shape.is_some_and(|shape| shape.component_type == ComponentType::F32),
             unread: with_usage && own.used == Some(false),
             fields: own.fields.iter().map(|inner| Self::of(inner, with_usage)).collect(),
         }
@@ -223,7 +273,14 @@ impl Buffer {
 
     fn read(&self, binding: Option<usize>) -> model::Buffer {
         let fields = self.fields.iter().map(Field::read).collect();
-        model::Buffer { name: self.name.clone(), kind: self.kind, size: self.size, binding, fields, ..Default::default() }
+        model::Buffer {
+            name: self.name.clone(),
+            kind: self.kind,
+            size: self.size,
+            binding,
+            fields,
+            ..Default::default()
+        }
     }
 }
 
@@ -324,7 +381,11 @@ impl Interface {
             kind: own.kind,
             dependencies: own.dependencies.clone(),
         };
-        let named = |own: &NamedRootSignature| NamedRoot { name: own.name.clone(), local: own.local, root_signature: root_text(&own.root_signature) };
+        let named = |own: &NamedRootSignature| NamedRoot {
+            name: own.name.clone(),
+            local: own.local,
+            root_signature: root_text(&own.root_signature),
+        };
         Ok(Self {
             profile: shader.profile.clone(),
             model: shader.model.map(|model| (model.kind, model.version.major, model.version.minor)),
@@ -371,17 +432,33 @@ impl Interface {
             stages: Vec::new(),
             least_model: Version::default(),
         };
-        let named = |own: &NamedRoot| Ok(NamedRootSignature { name: own.name.clone(), local: own.local, root_signature: root_of(&own.root_signature)? });
+        let named = |own: &NamedRoot| {
+            Ok(NamedRootSignature {
+                name: own.name.clone(),
+                local: own.local,
+                root_signature: root_of(&own.root_signature)?,
+            })
+        };
         let bound = self.bindings.iter().enumerate().filter_map(|(at, own)| Some(own.buffer.as_ref()?.read(Some(at))));
         Ok(Shader {
             profile: self.profile.clone(),
             model: self.model.map(|(kind, major, minor)| ShaderModel { kind, version: Version { major, minor } }),
             format: self.format,
             form: self.form,
-            digest: self.digest.map(|state| Digest { state, stored: String::new(), computed: String::new(), debug_variant: false }),
+            digest: self.digest.map(|state| Digest {
+                state,
+                stored: String::new(),
+                computed: String::new(),
+                debug_variant: false,
+            }),
             reflection: !self.stripped,
             features: Mask::read(self.features.as_ref())?,
-            interfaces: Some(Interfaces { slot_count: self.interface_slots, classes: Vec::new(), instances: Vec::new(), slots: Vec::new() }),
+            interfaces: Some(Interfaces {
+                slot_count: self.interface_slots,
+                classes: Vec::new(),
+                instances: Vec::new(),
+                slots: Vec::new(),
+            }),
             root_signature: self.root_signature.as_deref().map(root_of).transpose()?,
             entries: self.entries.iter().map(Entry::read).collect::<Result<_>>()?,
             bindings: self.bindings.iter().map(binding).collect(),

@@ -59,7 +59,9 @@ pub(super) fn compare(diff: &mut Diff, shaders: [&Shader; 2]) {
         let is_within = by_register(a) == by_register(b) && b.count.unwrap_or(u32::MAX) <= a.count.unwrap_or(u32::MAX);
         if !is_mixed || [a, b].iter().zip(shaders).all(|(own, shader)| own.register.is_some() || !shader.is_source()) {
             let (impact, registers) = (Impact::breaking_if(!is_within), [a, b].map(Binding::registers));
-            diff.shifting(row, &name, Shift::Moved, |diff| diff.value(format_args!("{path}.register"), impact, registers));
+            diff.shifting(row, &name, Shift::Moved, |diff| {
+                diff.value(format_args!("{path}.register"), impact, registers)
+            });
         }
         if a.register.is_none() && b.register.is_none() {
             let count = |own: &Binding| own.count.map_or("unbounded".into(), |count| count.to_string());
@@ -107,7 +109,8 @@ pub(super) fn compare(diff: &mut Diff, shaders: [&Shader; 2]) {
         unbound.filter(|&places| at(buffers, places).into_iter().flatten().all(|buffer| buffer.binding.is_none()));
     let unbound = unbound.filter(|places| !is_mixed || places.iter().all(Option::is_some));
     for found in bound.chain(unbound).map(|places| at(buffers, places)) {
-        let name = found.into_iter().flatten().map(|buffer| &*buffer.name).find(|name| !name.is_empty()).unwrap_or("unnamed");
+        let name =
+            found.into_iter().flatten().map(|buffer| &*buffer.name).find(|name| !name.is_empty()).unwrap_or("unnamed");
         let path = format!("buffers.{name}");
         let is_structured = found.into_iter().flatten().any(|buffer| buffer.kind == BufferKind::Structured);
         // FXC rounds a cbuffer up to whole rows and DXC does not. Stripped, FXC keeps only the rows that are read.
@@ -176,7 +179,9 @@ fn fields(diff: &mut Diff, [row, outer]: [&str; 2], lists: [&[Field]; 2], starts
         );
         if a.offset.wrapping_sub(from) != b.offset.wrapping_sub(to) || starts == [0, 0] {
             let offsets = [a.offset, b.offset];
-            diff.shifting(row, &name, Shift::Moved, |diff| diff.value(format_args!("{path}.offset"), Breaking, offsets));
+            diff.shifting(row, &name, Shift::Moved, |diff| {
+                diff.value(format_args!("{path}.offset"), Breaking, offsets)
+            });
         }
         let types = [a, b].map(layout);
         diff.shifting(row, &name, Shift::Cause, |diff| diff.value(format_args!("{path}.type"), Breaking, types));

@@ -6,7 +6,10 @@ use std::{
     sync::Arc,
 };
 
-use super::{Change, Diff, Interface, NotCompared, SCHEMA, causes, finding::{Finding, Findings}};
+use super::{
+    Change, Diff, Interface, NotCompared, SCHEMA, causes,
+    finding::{Finding, Findings},
+};
 use crate::{
     base::{
         Error, Result, Severity,
@@ -31,7 +34,9 @@ pub struct Built {
 impl Built {
     /// One that has no code.
     pub fn of_interface(interface: &Interface) -> Result<Self> {
-        let json = interface.shader().and_then(|_| serde_json::to_string(interface).map_err(|error| Error::malformed(error.to_string())))?;
+        let json = interface
+            .shader()
+            .and_then(|_| serde_json::to_string(interface).map_err(|error| Error::malformed(error.to_string())))?;
         Ok(Self { interface: Ok(json.into()), code: None })
     }
 
@@ -39,7 +44,9 @@ impl Built {
     pub fn of(file: &ShaderFile, with_usage: bool) -> Self {
         let json = |own| serde_json::to_string(&own).map_err(|error| error.to_string());
         let mut code = DefaultHasher::new();
-        code_extents(file.bytes()).into_iter().for_each(|extent| code.write(file.bytes().get(extent).unwrap_or_default()));
+        code_extents(file.bytes())
+            .into_iter()
+            .for_each(|extent| code.write(file.bytes().get(extent).unwrap_or_default()));
         let interface = Interface::of(file, with_usage).map_err(|error| error.to_string()).and_then(json);
         Self { interface: interface.map(Arc::from), code: Some(code.finish()) }
     }
@@ -58,7 +65,8 @@ impl Built {
     }
 
     fn interface(&self) -> Result<Interface> {
-        serde_json::from_str(self.json().map_err(Error::malformed)?).map_err(|error| Error::malformed(error.to_string()))
+        serde_json::from_str(self.json().map_err(Error::malformed)?)
+            .map_err(|error| Error::malformed(error.to_string()))
     }
 }
 
@@ -100,7 +108,8 @@ impl ShaderSet {
 
     /// The folders that all its shaders lie in, each with those around it: `""`, `"out/"`, `"out/dxil/"`.
     fn folders(&self) -> Vec<&str> {
-        let (first, last) = (self.shaders.keys().next().map_or("", |own| own), self.shaders.keys().next_back().map_or("", |own| own));
+        let (first, last) =
+            (self.shaders.keys().next().map_or("", |own| own), self.shaders.keys().next_back().map_or("", |own| own));
         let all = first.match_indices('/').filter_map(|(at, _)| first.get(..=at));
         [""].into_iter().chain(all.take_while(|folder| last.starts_with(folder)).take(16)).collect()
     }
@@ -144,7 +153,8 @@ fn outcome([before, after]: [&Built; 2]) -> Result<Outcome> {
 fn grouped(diff: &Diff, has_news: bool) -> Vec<(String, Finding)> {
     let finding = |edit: causes::Edit| {
         let breaks = edit.changes.iter().any(|own| own.breaking);
-        let (severity, rule) = if breaks { (Severity::Error, "breaking-change") } else { (Severity::Warning, "interface-change") };
+        let (severity, rule) =
+            if breaks { (Severity::Error, "breaking-change") } else { (Severity::Warning, "interface-change") };
         let fix = edit.changes.iter().find_map(|own| own.note.clone()).unwrap_or_default();
         (edit.plain, Finding { fix, changes: edit.changes, ..Finding::new(severity, rule, edit.message) })
     };
@@ -161,7 +171,8 @@ impl SetDiff {
     pub fn of_one(diff: &Diff, files: [&ShaderFile; 2], name: &str) -> Self {
         let [before, after] = files.map(|file| Built::of(file, true));
         // The code of source is not read, so any change to its text may be one.
-        let has_news = if files.iter().any(|file| file.shader().is_source()) { !diff.changes.is_empty() } else { before != after };
+        let has_news =
+            if files.iter().any(|file| file.shader().is_source()) { !diff.changes.is_empty() } else { before != after };
         let mut findings = Findings::default();
         grouped(diff, has_news).into_iter().for_each(|(plain, own)| findings.add(plain, &own, name.into()));
         let (changes, not_compared) = (diff.changes.clone(), diff.not_compared.clone());
@@ -177,21 +188,39 @@ pub fn diff_sets(sets @ [old, new]: [&ShaderSet; 2]) -> Result<SetDiff> {
         return Err(Error::foreign(format!("there is no shader in {}", who.replace("file", "build"))));
     }
     let choices = old.folders().into_iter().flat_map(|a| new.folders().into_iter().map(move |b| [a, b]));
-    let pairs = |[a, b]: [&str; 2]| old.shaders.keys().filter(|path| new.shaders.contains_key(&format!("{b}{}", path.strip_prefix(a).unwrap_or(path)))).count();
+    let pairs = |[a, b]: [&str; 2]| {
+        old.shaders
+            .keys()
+            .filter(|path| new.shaders.contains_key(&format!("{b}{}", path.strip_prefix(a).unwrap_or(path))))
+            .count()
+    };
     let [a, b] = choices.min_by_key(|&folders| std::cmp::Reverse(pairs(folders))).unwrap_or_default();
     let (before, after) = (old.below(a), new.below(b));
     let mut result = SetDiff { schema: SCHEMA, ..SetDiff::default() };
     let (mut findings, mut skipped, mut known) = (Findings::default(), BTreeMap::<_, usize>::new(), HashMap::new());
-    let mut add = |severity, rule, message: String, path: String| findings.add(message.clone(), &Finding::new(severity, rule, message), path);
+    let mut add = |severity, rule, message: String, path: String| {
+        findings.add(message.clone(), &Finding::new(severity, rule, message), path)
+    };
     for (side, folder, list) in [("earlier", a, &before), ("later", b, &after)] {
         for (path, why) in list.iter().filter_map(|(path, own)| Some((path, own.json().err()?))) {
-            add(Severity::Error, "unreadable-shader", format!("a shader of the {side} build cannot be read: {why}"), format!("{folder}{path}"));
+            add(
+                Severity::Error,
+                "unreadable-shader",
+                format!("a shader of the {side} build cannot be read: {why}"),
+                format!("{folder}{path}"),
+            );
         }
     }
     result.removed = before.keys().filter(|path| !after.contains_key(*path)).map(|path| format!("{a}{path}")).collect();
     result.added = after.keys().filter(|path| !before.contains_key(*path)).map(|path| format!("{b}{path}")).collect();
-    result.removed.iter().for_each(|path| add(Severity::Error, "shader-removed", "the file was removed".into(), path.clone()));
-    result.added.iter().for_each(|path| add(Severity::Warning, "shader-added", "the file was added".into(), path.clone()));
+    result
+        .removed
+        .iter()
+        .for_each(|path| add(Severity::Error, "shader-removed", "the file was removed".into(), path.clone()));
+    result
+        .added
+        .iter()
+        .for_each(|path| add(Severity::Warning, "shader-added", "the file was added".into(), path.clone()));
     for (path, both) in after.iter().filter_map(|(path, own)| Some((path, [*before.get(path)?, *own]))) {
         result.paired += 1;
         let [Ok(had), Ok(has)] = both.map(Built::json) else { continue };
@@ -201,10 +230,13 @@ pub fn diff_sets(sets @ [old, new]: [&ShaderSet; 2]) -> Result<SetDiff> {
         found.iter().for_each(|(plain, finding)| findings.add(plain.clone(), finding, format!("{b}{path}")));
         not_compared.iter().for_each(|own| *skipped.entry((own.what.clone(), own.reason.clone())).or_default() += 1);
     }
-    let skip = |((what, reason), count)| NotCompared { what: format!("{what} of {}", counted(count, "shader")), reason };
+    let skip =
+        |((what, reason), count)| NotCompared { what: format!("{what} of {}", counted(count, "shader")), reason };
     result.not_compared = skipped.into_iter().map(skip).collect();
     if sets.iter().any(|set| set.shaders.values().any(|own| own.code.is_none() && own.interface.is_ok())) {
-        result.not_compared.push(NotCompared { what: "the code".into(), reason: "A lock file has only the interfaces.".into() });
+        result
+            .not_compared
+            .push(NotCompared { what: "the code".into(), reason: "A lock file has only the interfaces.".into() });
     }
     result.findings = findings.finish();
     result.changes = result.findings.iter().flat_map(|own| own.changes.clone()).collect();

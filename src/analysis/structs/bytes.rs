@@ -31,7 +31,9 @@ fn fits(shape: Shape, member: &Member, numbers: Numbers, inside: u32) -> bool {
         NumberKind::Bool => false,
         // A vector register holds numbers of any kind.
         _ if member.type_name.ends_with("XMVECTOR") => true,
-        NumberKind::Float => is_float && numbers.size == shape.component_size && inside.is_multiple_of(numbers.size.max(1)),
+        NumberKind::Float => {
+            is_float && numbers.size == shape.component_size && inside.is_multiple_of(numbers.size.max(1))
+        }
         // Plain bytes may hold anything, and a half is kept in an integer.
         _ => !is_float || shape.component_size == 2 || numbers.size == 1,
     }
@@ -45,7 +47,11 @@ impl Bytes<'_> {
         }
         let inside = (offset - member.offset) % (member.size / member.elements().max(1)).max(1);
         all.extend(member.numbers.filter(|own| inside < own.size * own.count).map(|own| (member, own, inside)));
-        for inner in member.members.iter().filter(|own| (own.offset..own.end()).contains(&(member.offset + inside)) && !own.is_padding()) {
+        for inner in member
+            .members
+            .iter()
+            .filter(|own| (own.offset..own.end()).contains(&(member.offset + inside)) && !own.is_padding())
+        {
             self.holders(inner, member.offset + inside, all);
         }
     }
@@ -68,16 +74,26 @@ impl Bytes<'_> {
     pub fn hole<'a>(&self, field: &Field, shift: u64, members: &[&'a Member]) -> Option<Hole<'a>> {
         const FIRST: u64 = 4;
         let count = elements(field);
-        let mut starts = (0..count.min(FIRST)).chain((count > FIRST).then(|| count - 1)).map(|index| shift + index * u64::from(field.stride.unwrap_or(0)));
+        let mut starts = (0..count.min(FIRST))
+            .chain((count > FIRST).then(|| count - 1))
+            .map(|index| shift + index * u64::from(field.stride.unwrap_or(0)));
         starts.find_map(|start| {
             self.budget.spend(1 + field.fields.len()).ok()?;
             let Some(shape) = field.shape else {
-                return field.fields.iter().filter(|own| !own.is_padding()).find_map(|own| self.hole(own, start, members));
+                return field
+                    .fields
+                    .iter()
+                    .filter(|own| !own.is_padding())
+                    .find_map(|own| self.hole(own, start, members));
             };
             let Vectors { count, size, step } = Vectors::of(shape, self.kind);
-            let within = |vector| (0..size.min(4096)).step_by(shape.component_size.max(1) as usize).map(move |at| vector * step + at);
+            let within = |vector| {
+                (0..size.min(4096)).step_by(shape.component_size.max(1) as usize).map(move |at| vector * step + at)
+            };
             let offsets = (0..count.min(4)).flat_map(within).map(|at| u64::from(field.offset) + start + at);
-            offsets.map(|offset| offset.try_into().unwrap_or(u32::MAX)).find_map(|offset| self.number(shape, offset, members))
+            offsets
+                .map(|offset| offset.try_into().unwrap_or(u32::MAX))
+                .find_map(|offset| self.number(shape, offset, members))
         })
     }
 }

@@ -5,10 +5,10 @@ use std::ops::Range;
 use super::{
     compare::Comparison,
     mend::{Mend, New},
-    
     spelling::Speller,
 };
-use crate::{analysis::{Correction},
+use crate::{
+    analysis::Correction,
     base::{Lines, limits::Budget},
     model::{
         Buffer,
@@ -68,7 +68,11 @@ impl Editor<'_> {
     fn joined(&self, beside: &Member, declarations: &[String]) -> Option<String> {
         let start = self.lines.bytes(beside.span)?.start;
         let own = self.text(start..);
-        let visibility = own.split_inclusive(' ').next().filter(|word| self.is_rust() && word.starts_with("pub")).unwrap_or_default();
+        let visibility = own
+            .split_inclusive(' ')
+            .next()
+            .filter(|word| self.is_rust() && word.starts_with("pub"))
+            .unwrap_or_default();
         let each = Vec::from_iter(declarations.iter().map(|text| format!("{visibility}{text}")));
         Some(each.join(&format!("{}{}", self.end_mark(), self.gap(start))))
     }
@@ -137,7 +141,8 @@ impl Editor<'_> {
                 if member.whole == member.span {
                     self.edits.push((own.end..own.end, mark.into()));
                 }
-                self.edits.push((end..end, format!("{}{}{mark}", self.gap(own.start), self.joined(member, &declarations)?)));
+                self.edits
+                    .push((end..end, format!("{}{}{mark}", self.gap(own.start), self.joined(member, &declarations)?)));
                 Some(format!("Add {} after {name}", declarations.join(" and ")))
             }
         }
@@ -164,9 +169,15 @@ impl Editor<'_> {
 fn definition(host: &Host, structure: &Struct) -> Option<String> {
     let text = &host.files.get(structure.span.file)?.text;
     let Range { start, end } = Lines::new(text).bytes(structure.span)?;
-    let before = text.get(line_start(text, start)..start).filter(|before| !before.contains([';', '{', '}'])).unwrap_or_default();
-    let after = text.get(end..)?.split_inclusive(';').next().filter(|after| host.language == Language::Cpp && after.len() < 200);
-    let (all, indent) = ([before, text.get(start..end)?, after.unwrap_or_default()].concat(), before.len() - before.trim_start().len());
+    let before =
+        text.get(line_start(text, start)..start).filter(|before| !before.contains([';', '{', '}'])).unwrap_or_default();
+    let after = text
+        .get(end..)?
+        .split_inclusive(';')
+        .next()
+        .filter(|after| host.language == Language::Cpp && after.len() < 200);
+    let (all, indent) =
+        ([before, text.get(start..end)?, after.unwrap_or_default()].concat(), before.len() - before.trim_start().len());
     let lines = all.lines().map(|line| line.get(indent.min(line.len() - line.trim_start().len())..).unwrap_or(line));
     Some(Vec::from_iter(lines).join("\n"))
 }
@@ -181,13 +192,25 @@ pub fn correct(original: &Host, position: usize, buffer: &Buffer, budget: &Budge
         let steps = Budget::for_input(0);
         let comparison = Comparison::of(structure, buffer, &steps);
         let Some(error) = comparison.first_error() else {
-            let changed = original.structs.iter().zip(&host.structs).filter(|(a, b)| a.members.len() != b.members.len() || a.members.iter().zip(&b.members).any(|(a, b)| (&a.name, a.declared_type()) != (&b.name, b.declared_type())));
-            let mut code: Vec<String> = changed.take(MOST).map(|both| definition(&host, both.1)).collect::<Option<_>>()?;
+            let changed = original.structs.iter().zip(&host.structs).filter(|(a, b)| {
+                a.members.len() != b.members.len()
+                    || a.members
+                        .iter()
+                        .zip(&b.members)
+                        .any(|(a, b)| (&a.name, a.declared_type()) != (&b.name, b.declared_type()))
+            });
+            let mut code: Vec<String> =
+                changed.take(MOST).map(|both| definition(&host, both.1)).collect::<Option<_>>()?;
             if code.is_empty() {
                 code.push(definition(&host, structure)?);
             }
-            let files = host.files.iter().zip(&original.files).filter(|both| both.0 != both.1).map(|both| both.0.clone());
-            return steps.spend(1).ok().map(|()| Correction { changes, code: code.join("\n\n") + "\n", files: files.collect() });
+            let files =
+                host.files.iter().zip(&original.files).filter(|both| both.0 != both.1).map(|both| both.0.clone());
+            return steps.spend(1).ok().map(|()| Correction {
+                changes,
+                code: code.join("\n\n") + "\n",
+                files: files.collect(),
+            });
         };
         let mend = error.mend?;
         let member = mend.member();

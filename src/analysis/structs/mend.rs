@@ -26,7 +26,11 @@ pub enum Mend<'a> {
 impl<'a> Mend<'a> {
     /// The member that it changes, or stands beside.
     pub fn member(self) -> &'a Member {
-        let (Self::Before(own, _) | Self::After(own, _) | Self::Resize(own, _) | Self::Retype(own, ..) | Self::Move(own, _)) = self;
+        let (Self::Before(own, _)
+        | Self::After(own, _)
+        | Self::Resize(own, _)
+        | Self::Retype(own, ..)
+        | Self::Move(own, _)) = self;
         own
     }
 }

@@ -36,25 +36,36 @@ fn root_constants(check: &Check, description: &Description<'_>, wanted: &Wanted<
     let root = description.shaders.get(check.root_signature?)?.root_signature.as_ref()?;
     let shader = description.shaders.get(wanted.place.0)?;
     let (binding, slots) = (shader.bindings.get(wanted.buffer.binding?)?, root.slots());
-    let Place::Constants(number) = serving_slot(&slots, binding, shader.entries.first()?.stage)?.place else { return None };
+    let Place::Constants(number) = serving_slot(&slots, binding, shader.entries.first()?.stage)?.place else {
+        return None;
+    };
     Some(4 * u64::from(root.parameters.get(number)?.constants))
 }
 
 /// The first member, however deep, that is no padding and ends after a byte.
 fn first_beyond(members: &[Member], end: u64) -> Option<&Member> {
     let mut late = members.iter().filter(|own| u64::from(own.end()) > end && !own.is_padding());
-    late.find_map(|own| if own.members.is_empty() || own.is_array() { Some(own) } else { first_beyond(&own.members, end) })
+    late.find_map(
+        |own| if own.members.is_empty() || own.is_array() { Some(own) } else { first_beyond(&own.members, end) },
+    )
 }
 
 /// Where a fault is mended. Padding that a struct lacks at its end belongs at its closing brace.
 fn place_of(host: &Host, divergence: &Divergence<'_>) -> Location {
     let Some(Mend::After(last, New::Padding(_))) = divergence.mend else { return host.locate(divergence.span) };
     let owner = host.structs.iter().find(|own| own.members.last().is_some_and(|member| member.span == last.span));
-    let brace = |Struct { span, .. }: &Struct| Span { line: span.end_line, column: span.end_column.saturating_sub(1), ..*span };
+    let brace =
+        |Struct { span, .. }: &Struct| Span { line: span.end_line, column: span.end_column.saturating_sub(1), ..*span };
     host.locate(owner.map_or(divergence.span, brace))
 }
 
-fn check_pair(check: &mut Check, description: &Description<'_>, wanted: &Wanted<'_>, found: (Candidate<'_>, PairedBy), rereading: &Budget) {
+fn check_pair(
+    check: &mut Check,
+    description: &Description<'_>,
+    wanted: &Wanted<'_>,
+    found: (Candidate<'_>, PairedBy),
+    rereading: &Budget,
+) {
     /// Of one struct's warnings, so many are given.
     const MOST: usize = 8;
     let ((Candidate { host, position, own }, paired_by), Wanted { name, buffer, place, .. }) = (found, wanted);
@@ -71,15 +82,20 @@ fn check_pair(check: &mut Check, description: &Description<'_>, wanted: &Wanted<
     own.doubt.iter().chain(&unknown).for_each(|why| check.skip("structs", format!("{title} is not certain: {why}")));
     let subjects = Vec::from_iter(buffer.binding.map(|binding| Subject::Binding { shader: place.0, binding }));
     // What follows the first error follows from it.
-    let (error, warnings) = (comparison.first_error(), comparison.found.iter().take_while(|own| own.rule.severity != Severity::Error));
+    let (error, warnings) =
+        (comparison.first_error(), comparison.found.iter().take_while(|own| own.rule.severity != Severity::Error));
     for divergence in error.into_iter().chain(warnings.take(MOST)) {
-        check.faults.push(divergence.rule.fault_at(place_of(host, divergence), format!("{title}: {}", divergence.message), &subjects));
+        check.faults.push(divergence.rule.fault_at(
+            place_of(host, divergence),
+            format!("{title}: {}", divergence.message),
+            &subjects,
+        ));
     }
-    let beyond = root_constants(check, description, wanted).and_then(|given| {
-        Some((given, first_beyond(&own.members, given)?))
-    });
+    let beyond =
+        root_constants(check, description, wanted).and_then(|given| Some((given, first_beyond(&own.members, given)?)));
     if let Some((given, member)) = beyond {
-        let message = format!("{title}: {} ends at byte {}, but the root constants hold {given}", member.name, member.end());
+        let message =
+            format!("{title}: {} ends at byte {}, but the root constants hold {given}", member.name, member.end());
         check.faults.push(CONSTANTS.fault_at(host.locate(member.span), message, &subjects));
     }
     check.structs.push(StructMatch {

@@ -4,9 +4,15 @@
 fn words(name: &str) -> Vec<String> {
     let (mut words, mut last) = (Vec::<String>::new(), '_');
     for letter in name.rsplit("::").next().unwrap_or_default().chars().take(128) {
-        let starts = !last.is_alphanumeric() || letter.is_uppercase() && !last.is_uppercase() || letter.is_numeric() != last.is_numeric();
+        let starts = !last.is_alphanumeric()
+            || letter.is_uppercase() && !last.is_uppercase()
+            || letter.is_numeric() != last.is_numeric();
         words.extend((starts && letter.is_alphanumeric()).then(String::new));
-        words.last_mut().filter(|_| letter.is_alphanumeric()).into_iter().for_each(|word| word.extend(letter.to_lowercase()));
+        words
+            .last_mut()
+            .filter(|_| letter.is_alphanumeric())
+            .into_iter()
+            .for_each(|word| word.extend(letter.to_lowercase()));
         last = letter;
     }
     words
@@ -49,5 +55,6 @@ pub fn are_akin(a: &str, b: &str) -> bool {
 pub fn is_padding(name: &str) -> bool {
     const WORDS: &str = "pad pads padding paddings unused dummy reserved filler spare";
     let words = words(name);
-    words.iter().any(|word| WORDS.split(' ').any(|known| known == word)) || name.starts_with('_') && !name.contains(char::is_alphabetic)
+    words.iter().any(|word| WORDS.split(' ').any(|known| known == word))
+        || name.starts_with('_') && !name.contains(char::is_alphabetic)
 }

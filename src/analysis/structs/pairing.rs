@@ -2,14 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::{
-    compare::fields_for,
-    names,
-    partners::Partners,
-    
-};
+use super::{compare::fields_for, names, partners::Partners};
 use crate::{
-    analysis::{PairedBy, Description, description::slot_of, layout::title, sharing::have_same_fields},
+    analysis::{Description, PairedBy, description::slot_of, layout::title, sharing::have_same_fields},
     base::{Error, Result, limits::Budget},
     model::{
         Buffer, Field,
@@ -40,8 +35,12 @@ pub struct Wanted<'a> {
 impl Wanted<'_> {
     /// Its own name, and that of its struct in HLSL.
     fn names(&self) -> impl Iterator<Item = &str> {
-        let only = if let [only] = &self.buffer.fields[..] { Some(only).filter(|own| !own.fields.is_empty()) } else { None };
-        [Some(&self.name), self.buffer.type_name.as_ref(), only.map(|own| &own.type_name)].into_iter().flatten().map(|name| &**name)
+        let only =
+            if let [only] = &self.buffer.fields[..] { Some(only).filter(|own| !own.fields.is_empty()) } else { None };
+        [Some(&self.name), self.buffer.type_name.as_ref(), only.map(|own| &own.type_name)]
+            .into_iter()
+            .flatten()
+            .map(|name| &**name)
     }
 
     fn partners<'p>(&'p self, structure: &'p Struct) -> Partners<'p> {
@@ -50,7 +49,8 @@ impl Wanted<'_> {
 
     /// How well a struct fits: by its name, and then by the share of its members' names. `None` if it does not.
     fn score(&self, structure: &Struct, is_claimed: bool) -> Option<(u8, usize)> {
-        let (partners, [.., key], stem) = (self.partners(structure), names::keys(&structure.name), names::stem(&structure.name));
+        let (partners, [.., key], stem) =
+            (self.partners(structure), names::keys(&structure.name), names::stem(&structure.name));
         let (paired, all) = partners.overlap();
         let is_plausible = paired > 0 || partners.are_alike() || structure.question.is_some();
         let level = match () {
@@ -61,7 +61,10 @@ impl Wanted<'_> {
             () => return None,
         };
         // A struct with most of the fields goes before one that has only a like name.
-        Some((if level == 2 { 2 } else { u8::from(2 * paired > all) }, 2 * (1000 * paired / all.max(1)) + usize::from(level > 0)))
+        Some((
+            if level == 2 { 2 } else { u8::from(2 * paired > all) },
+            2 * (1000 * paired / all.max(1)) + usize::from(level > 0),
+        ))
     }
 }
 
@@ -69,7 +72,10 @@ impl Wanted<'_> {
 fn buffers<'a>(description: &Description<'a>, budget: &Budget) -> Result<Vec<Wanted<'a>>> {
     fn join(ours: &mut [Field], theirs: &[Field]) {
         for (own, other) in ours.iter_mut().zip(theirs) {
-            own.used = [own.used, other.used].into_iter().max_by_key(|used| used.map_or(1, |used| 2 * u8::from(used))).flatten();
+            own.used = [own.used, other.used]
+                .into_iter()
+                .max_by_key(|used| used.map_or(1, |used| 2 * u8::from(used)))
+                .flatten();
             join(&mut own.fields, &other.fields);
         }
     }
@@ -78,7 +84,8 @@ fn buffers<'a>(description: &Description<'a>, budget: &Budget) -> Result<Vec<Wan
         for (at, buffer) in shader.buffers.iter().enumerate() {
             budget.spend(all.len())?;
             let name = title(shader, buffer);
-            let is_same = |own: &&mut Wanted<'_>| own.name == name && have_same_fields(&own.buffer.fields, &buffer.fields);
+            let is_same =
+                |own: &&mut Wanted<'_>| own.name == name && have_same_fields(&own.buffer.fields, &buffer.fields);
             match all.iter_mut().find(is_same) {
                 Some(known) => join(&mut known.buffer.fields, &buffer.fields),
                 None => {
@@ -93,9 +100,13 @@ fn buffers<'a>(description: &Description<'a>, budget: &Budget) -> Result<Vec<Wan
 
 /// Each struct once, however many files include it.
 pub fn candidates<'a>(hosts: &[&'a Host]) -> Vec<Candidate<'a>> {
-    let each = |&host: &&'a Host| host.structs.iter().enumerate().map(move |(position, own)| Candidate { host, position, own });
+    let each = |&host: &&'a Host| {
+        host.structs.iter().enumerate().map(move |(position, own)| Candidate { host, position, own })
+    };
     let mut seen = HashSet::new();
-    let key = |&Candidate { host, own, .. }: &Candidate<'a>| (&own.name, own.span.line, own.size, host.files.get(own.span.file).map(|file| file.text.len()));
+    let key = |&Candidate { host, own, .. }: &Candidate<'a>| {
+        (&own.name, own.span.line, own.size, host.files.get(own.span.file).map(|file| file.text.len()))
+    };
     hosts.iter().flat_map(each).filter(|own| seen.insert(key(own))).collect()
 }
 
@@ -114,8 +125,14 @@ pub fn named<'a>(all: &[Candidate<'a>], name: &str) -> Result<Candidate<'a>> {
     let ending = || all.iter().filter(|own| own.own.name.ends_with(&format!("::{name}"))).collect();
     match if exact.is_empty() { ending() } else { exact }[..] {
         [only] => Ok(*only),
-        [] => Err(Error::foreign(format!("there is no struct {name:.80}. The files have {}", listed(all.iter().rev().map(|own| own.own.name.clone()))))),
-        ref several => Err(Error::foreign(format!("several structs are called {name:.80}: {}", listed(several.iter().map(|own| label(own)))))),
+        [] => Err(Error::foreign(format!(
+            "there is no struct {name:.80}. The files have {}",
+            listed(all.iter().rev().map(|own| own.own.name.clone()))
+        ))),
+        ref several => Err(Error::foreign(format!(
+            "several structs are called {name:.80}: {}",
+            listed(several.iter().map(|own| label(own)))
+        ))),
     }
 }
 
@@ -125,7 +142,8 @@ pub fn pair<'a>(description: &Description<'a>) -> Result<Vec<Wanted<'a>>> {
     let (mut wanted, all) = (buffers(description, &budget)?, candidates(&description.hosts));
     for (own, other) in description.state.each_pair()?.into_iter().filter(|pair| slot_of(pair.1).is_none()) {
         let known = listed(wanted.iter().map(|own| own.name.clone()));
-        let found = if own.is_empty() { Err("it is left unpaired".into()) } else { Ok((named(&all, own)?, PairedBy::Choice)) };
+        let found =
+            if own.is_empty() { Err("it is left unpaired".into()) } else { Ok((named(&all, own)?, PairedBy::Choice)) };
         let chosen = wanted.iter_mut().filter(|own| own.names().any(|name| name == other));
         if chosen.map(|own| (own.found, own.is_settled) = (found.clone(), true)).count() == 0 {
             return Err(Error::foreign(format!("there is no buffer {other:.80}. The shaders have {known}")));
@@ -141,16 +159,26 @@ pub fn pair<'a>(description: &Description<'a>) -> Result<Vec<Wanted<'a>>> {
             continue;
         }
         budget.spend(all.iter().map(|other| 8 * (other.own.members.len() + own.buffer.fields.len())).sum())?;
-        let scored = Vec::from_iter(all.iter().filter_map(|other| Some((own.score(other.own, is_claimed(other.own))?, other))));
+        let scored =
+            Vec::from_iter(all.iter().filter_map(|other| Some((own.score(other.own, is_claimed(other.own))?, other))));
         let most = scored.iter().map(|own| own.0).max();
         let mut best = Vec::from_iter(scored.iter().filter(|own| Some(own.0) == most));
         // A struct that only holds another of them is the same answer.
-        let held: HashSet<&str> = best.iter().filter_map(|own| if let [only] = &own.1.own.members[..] { Some(&*only.type_name) } else { None }).collect();
+        let held: HashSet<&str> = best
+            .iter()
+            .filter_map(|own| if let [only] = &own.1.own.members[..] { Some(&*only.type_name) } else { None })
+            .collect();
         best.retain(|own| !held.contains(&*own.1.own.name));
         own.found = match best[..] {
             [] => continue,
-            [&((level, share), &only)] => Ok((only, if level == 2 || share % 2 == 1 { PairedBy::Name } else { PairedBy::Fields })),
-            ref several => Err(format!("it could be {}. The pair STRUCT={} names one", listed(several.iter().map(|own| label(own.1))), own.name)),
+            [&((level, share), &only)] => {
+                Ok((only, if level == 2 || share % 2 == 1 { PairedBy::Name } else { PairedBy::Fields }))
+            }
+            ref several => Err(format!(
+                "it could be {}. The pair STRUCT={} names one",
+                listed(several.iter().map(|own| label(own.1))),
+                own.name
+            )),
         };
         own.is_settled = true;
     }
@@ -162,9 +190,17 @@ pub fn pair<'a>(description: &Description<'a>) -> Result<Vec<Wanted<'a>>> {
 fn by_order<'a>(wanted: &mut [Wanted<'a>], all: &[Candidate<'a>], description: &Description<'a>) {
     let inner = all.iter().flat_map(|own| &own.own.members).map(|own| &*own.type_name);
     let paired = wanted.iter().filter_map(|own| Some(&*own.found.as_ref().ok()?.0.own.name));
-    let vertices = description.hosts.iter().flat_map(|host| host.layouts.iter().filter_map(|own| Some(&*host.structs.get(own.vertex?)?.name)));
+    let vertices = description
+        .hosts
+        .iter()
+        .flat_map(|host| host.layouts.iter().filter_map(|own| Some(&*host.structs.get(own.vertex?)?.name)));
     let taken: HashSet<&str> = inner.chain(paired).chain(vertices).collect();
-    let is_left = |own: &&Candidate<'_>| own.own.span.file == 0 && !own.own.members.is_empty() && !taken.contains(&*own.own.name) && !own.own.name.to_lowercase().contains("vertex");
+    let is_left = |own: &&Candidate<'_>| {
+        own.own.span.file == 0
+            && !own.own.members.is_empty()
+            && !taken.contains(&*own.own.name)
+            && !own.own.name.to_lowercase().contains("vertex")
+    };
     let left = Vec::from_iter(all.iter().filter(is_left));
     let open = Vec::from_iter(wanted.iter_mut().filter(|own| !own.is_settled));
     if left.len() == open.len() {

@@ -29,7 +29,9 @@ pub trait Part: Sized {
     fn is_transparent(&self) -> bool;
 
     fn lanes(&self) -> u64 {
-        let inner = || self.inner().iter().filter(|own| !own.is_padding()).fold(0u64, |sum, own| sum.saturating_add(own.lanes()));
+        let inner = || {
+            self.inner().iter().filter(|own| !own.is_padding()).fold(0u64, |sum, own| sum.saturating_add(own.lanes()))
+        };
         self.own_lanes().unwrap_or_else(inner).saturating_mul(self.count())
     }
 }
@@ -156,17 +158,24 @@ impl<'a> Partners<'a> {
         const NEAR: usize = 64;
         // The next member, how far the struct is ahead of the buffer, and the ends of the last pair in the struct.
         let (mut next, mut drift, mut field_end, mut member_end) = (0, 0, 0, 0);
-        for (at, (field, partner)) in self.fields.iter().zip(&mut self.of_field).enumerate().filter(|own| !own.1.0.is_padding) {
+        for (at, (field, partner)) in
+            self.fields.iter().zip(&mut self.of_field).enumerate().filter(|own| !own.1.0.is_padding)
+        {
             let (field, wanted) = (field.own, i64::from(field.own.offset) + drift);
             if partner.is_none() && wanted >= member_end {
                 let after = self.members.iter().zip(&self.of_member).enumerate().skip(next).take(NEAR);
                 let free = after.take_while(|own| own.1.1.is_none()).map(|(at, own)| (at, own.0));
                 let mut free = free.filter(|own| !own.1.is_padding && i64::from(own.1.own.offset) >= field_end);
                 let (exact, first) = (free.clone().find(|own| i64::from(own.1.own.offset) == wanted), free.next());
-                let alike = [exact, first.filter(|_| field.used != Some(false))].into_iter().flatten().find(|own| have_one_shape(field, own.1.own));
+                let alike = [exact, first.filter(|_| field.used != Some(false))]
+                    .into_iter()
+                    .flatten()
+                    .find(|own| have_one_shape(field, own.1.own));
                 *partner = alike.or(exact).map(|own| own.0);
             }
-            let Some((position, member)) = partner.and_then(|at| Some((at, self.members.get(at)?.own))) else { continue };
+            let Some((position, member)) = partner.and_then(|at| Some((at, self.members.get(at)?.own))) else {
+                continue;
+            };
             self.of_member.get_mut(position).into_iter().for_each(|own| *own = Some(at));
             (next, drift) = (position + 1, i64::from(member.offset) - i64::from(field.offset));
             (field_end, member_end) = (i64::from(member.offset) + i64::from(field.size), member.end().into());
@@ -183,7 +192,8 @@ impl<'a> Partners<'a> {
     /// Whether most members start with a field's name, as `colorAndAlpha` does with `Color`.
     pub fn are_merged(&self) -> bool {
         const MOST: usize = 64;
-        let names = Vec::from_iter(self.fields.iter().take(MOST).map(|own| &own.keys[KEYS - 1]).filter(|key| key.len() > 3));
+        let names =
+            Vec::from_iter(self.fields.iter().take(MOST).map(|own| &own.keys[KEYS - 1]).filter(|key| key.len() > 3));
         let members = Vec::from_iter(self.members.iter().take(MOST).filter(|own| !own.is_padding));
         let count = members.iter().filter(|own| names.iter().any(|name| own.keys[KEYS - 1].starts_with(*name))).count();
         count > 2 && 4 * count >= 3 * members.len() && 2 * count >= names.len()
@@ -193,7 +203,8 @@ impl<'a> Partners<'a> {
     pub fn are_akin(&self) -> bool {
         let fields = Vec::from_iter(self.fields.iter().filter(|own| !own.is_padding));
         let members = Vec::from_iter(self.members.iter().filter(|own| !own.is_padding));
-        let is_akin = |(a, b): (&&Named<'_, Field>, &&Named<'_, Member>)| names::are_akin(&a.keys[KEYS - 1], &b.keys[KEYS - 1]);
+        let is_akin =
+            |(a, b): (&&Named<'_, Field>, &&Named<'_, Member>)| names::are_akin(&a.keys[KEYS - 1], &b.keys[KEYS - 1]);
         fields.len() > 1 && fields.len() == members.len() && fields.iter().zip(&members).all(is_akin)
     }
 
@@ -201,7 +212,9 @@ impl<'a> Partners<'a> {
     pub fn are_alike(&self) -> bool {
         let fields = Vec::from_iter(self.fields.iter().filter(|own| !own.is_padding));
         let members = Vec::from_iter(self.members.iter().filter(|own| !own.is_padding));
-        let is_wider = |field: &Field, member: &Member| matches!((field.lanes(), member.lanes()), (3, 4) | (9 | 12, 12 | 16));
-        fields.len() == members.len() && fields.iter().zip(members).all(|(a, b)| have_one_shape(a.own, b.own) || is_wider(a.own, b.own))
+        let is_wider =
+            |field: &Field, member: &Member| matches!((field.lanes(), member.lanes()), (3, 4) | (9 | 12, 12 | 16));
+        fields.len() == members.len()
+            && fields.iter().zip(members).all(|(a, b)| have_one_shape(a.own, b.own) || is_wider(a.own, b.own))
     }
 }

@@ -31,18 +31,36 @@ impl Speller<'_> {
         let is_signed = [ComponentType::I16, ComponentType::I32, ComponentType::I64].contains(&ty);
         let is_windows = self.qualifier("XM").is_some() || ["BOOL", "UINT"].iter().any(|word| self.text.contains(word));
         match (self.language, is_float, bits) {
-            (Language::Rust, ..) => format!("{}{bits}", if is_float { 'f' } else if is_signed { 'i' } else { 'u' }),
+            (Language::Rust, ..) => format!(
+                "{}{bits}",
+                if is_float {
+                    'f'
+                } else if is_signed {
+                    'i'
+                } else {
+                    'u'
+                }
+            ),
             (_, true, 64) => "double".into(),
             (_, true, _) => "float".into(),
             _ if ty == ComponentType::BOOL && is_windows && !self.text.contains("int32_t") => "BOOL".into(),
-            _ if self.text.contains("int32_t") || self.text.contains("stdint") => format!("{}int{bits}_t", if is_signed { "" } else { "u" }),
-            _ => format!("{}{}", if is_signed { "" } else { "unsigned " }, ["short", "int", "long long"].get(bits as usize / 32).unwrap_or(&"int")),
+            _ if self.text.contains("int32_t") || self.text.contains("stdint") => {
+                format!("{}int{bits}_t", if is_signed { "" } else { "u" })
+            }
+            _ => format!(
+                "{}{}",
+                if is_signed { "" } else { "unsigned " },
+                ["short", "int", "long long"].get(bits as usize / 32).unwrap_or(&"int")
+            ),
         }
     }
 
     /// The library's type for so many floats, if the struct uses one that adds no alignment.
     fn floats(&self, lengths: &[u64]) -> Option<(String, usize)> {
-        let (xm, glm) = (self.qualifier("XM").filter(|own| !own.contains("Packed")), self.qualifier("glm::").filter(|_| !self.text.contains("ALIGNED_GENTYPES")));
+        let (xm, glm) = (
+            self.qualifier("XM").filter(|own| !own.contains("Packed")),
+            self.qualifier("glm::").filter(|_| !self.text.contains("ALIGNED_GENTYPES")),
+        );
         match (lengths, xm, glm) {
             ([.., count @ (3 | 4), 4], Some(before), _) => Some((format!("{before}XMFLOAT{count}X4"), 2)),
             ([.., length @ 2..=4], Some(before), _) => Some((format!("{before}XMFLOAT{length}"), 1)),
@@ -54,7 +72,9 @@ impl Speller<'_> {
 
     fn declared(&self, name: &str, ty: &str, lengths: &[u64]) -> String {
         match self.language {
-            Language::Rust => format!("{name}: {}", lengths.iter().rfold(ty.to_owned(), |ty, length| format!("[{ty}; {length}]"))),
+            Language::Rust => {
+                format!("{name}: {}", lengths.iter().rfold(ty.to_owned(), |ty, length| format!("[{ty}; {length}]")))
+            }
             Language::Cpp => lengths.iter().fold(format!("{ty} {name}"), |text, length| format!("{text}[{length}]")),
         }
     }
@@ -70,18 +90,29 @@ impl Speller<'_> {
     pub fn field(&self, name: &str, field: &Field, room: u32) -> Option<Vec<String>> {
         let (shape, rows) = field.shape.map(|shape| (shape, Vectors::of(shape, self.kind)))?;
         let [length, padded] = [rows.size, rows.step].map(|bytes| bytes / u64::from(shape.component_size.max(1)));
-        let (outer, count) = (Vec::from_iter(field.dimensions.iter().map(|&length| length.into())), elements(field) * rows.count);
+        let (outer, count) =
+            (Vec::from_iter(field.dimensions.iter().map(|&length| length.into())), elements(field) * rows.count);
         Some(match count {
             1 => vec![self.numbers(name, shape, &outer, &[length])],
-            _ if count.saturating_mul(rows.step) <= room.into() => vec![self.numbers(name, shape, &outer, &[rows.count, padded])],
-            _ => vec![self.numbers(name, shape, &[count - 1], &[padded]), self.numbers(&format!("{name}_last"), shape, &[], &[length])],
+            _ if count.saturating_mul(rows.step) <= room.into() => {
+                vec![self.numbers(name, shape, &outer, &[rows.count, padded])]
+            }
+            _ => vec![
+                self.numbers(name, shape, &[count - 1], &[padded]),
+                self.numbers(&format!("{name}_last"), shape, &[], &[length]),
+            ],
         })
     }
 
     /// Padding, under a name that the file does not have yet unless one is given.
     pub fn padding(&self, name: Option<&str>, bytes: u32) -> String {
         let start = if self.language == Language::Rust { "_pad" } else { "pad" };
-        let fresh = || (0..10_000).map(|number| format!("{start}{number}")).find(|name| !self.text.contains(name)).unwrap_or_default();
+        let fresh = || {
+            (0..10_000)
+                .map(|number| format!("{start}{number}"))
+                .find(|name| !self.text.contains(name))
+                .unwrap_or_default()
+        };
         let (ty, count) = match (self.language, bytes % 4) {
             (Language::Rust, 0) => ("u32", bytes / 4),
             (Language::Rust, _) => ("u8", bytes),

@@ -17,9 +17,13 @@ use crate::{Result, io, walk};
 
 /// The shaders under some paths, named from the folder that holds them all, or from the top of the only archive.
 pub fn read(paths: &[PathBuf], with_usage: bool) -> Result<ShaderSet> {
-    let paths: Vec<PathBuf> = paths.iter().map(|path| path.canonicalize().map_err(|error| format!("{}: {error}", path.display()))).collect::<Result<_>>()?;
+    let paths: Vec<PathBuf> = paths
+        .iter()
+        .map(|path| path.canonicalize().map_err(|error| format!("{}: {error}", path.display())))
+        .collect::<Result<_>>()?;
     let first = paths.first().ok_or("no path was given")?;
-    let top = first.ancestors().find(|folder| paths.iter().all(|path| path.starts_with(folder))).unwrap_or(Path::new(""));
+    let top =
+        first.ancestors().find(|folder| paths.iter().all(|path| path.starts_with(folder))).unwrap_or(Path::new(""));
     let (prefix, own_name) = (walk::display(top), first.file_name().unwrap_or_default().to_string_lossy());
     let mut files = walk::files(&paths)?;
     files.sort_by(|a, b| a.path.cmp(&b.path));
@@ -30,10 +34,18 @@ pub fn read(paths: &[PathBuf], with_usage: bool) -> Result<ShaderSet> {
         scope.spawn(move || walk::produce(files, &sender, &ProgressBar::hidden(), rayon::current_num_threads()));
         for batch in batches {
             let read = |(origin, bytes): (Origin, dxlens::Result<Vec<u8>>)| {
-                Some((origin, Built::read(Found::new(Origin::default(), bytes.as_deref().map_err(Clone::clone)), with_usage)?))
+                Some((
+                    origin,
+                    Built::read(Found::new(Origin::default(), bytes.as_deref().map_err(Clone::clone)), with_usage)?,
+                ))
             };
             for (mut origin, built) in batch.into_par_iter().filter_map(read).collect::<Vec<_>>() {
-                let below = origin.path.as_ref().and_then(|path| path.strip_prefix(&prefix)).unwrap_or_default().trim_start_matches('/');
+                let below = origin
+                    .path
+                    .as_ref()
+                    .and_then(|path| path.strip_prefix(&prefix))
+                    .unwrap_or_default()
+                    .trim_start_matches('/');
                 origin.path = Some(if below.is_empty() { &own_name } else { below }.into());
                 set.add(&origin, built);
             }
@@ -54,7 +66,8 @@ pub fn is_lock(path: &Path) -> bool {
 
 /// Whether a path is a folder, a lock, or an archive of several shaders.
 pub fn is_build(path: &Path) -> bool {
-    let is_archive = |input: &io::Input| intake::pick(input, None).map(|own| own.is_first_of_several && own.origin.path.is_some());
+    let is_archive =
+        |input: &io::Input| intake::pick(input, None).map(|own| own.is_first_of_several && own.origin.path.is_some());
     path.is_dir() || path.is_file() && (is_lock(path) || io::with_input(path, is_archive).unwrap_or(false))
 }
 

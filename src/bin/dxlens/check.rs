@@ -2,7 +2,11 @@
 
 use std::path::PathBuf;
 
-use dxlens::{ShaderFile, analysis, export, view::compose, workspace::project::{FILE_NAME, Gate}};
+use dxlens::{
+    ShaderFile, analysis, export,
+    view::compose,
+    workspace::project::{FILE_NAME, Gate},
+};
 
 use crate::{
     Outcome, Result,
@@ -16,7 +20,9 @@ use crate::{
 
 /// List every fault of a pipeline: between its stages, and against the program's structs and layouts
 #[derive(clap::Args)]
-#[command(after_help = "Examples: dxlens check vs.cso ps.cso engine.h --rtv R8G8B8A8_UNORM\n          dxlens check --format sarif")]
+#[command(
+    after_help = "Examples: dxlens check vs.cso ps.cso engine.h --rtv R8G8B8A8_UNORM\n          dxlens check --format sarif"
+)]
 pub struct Arguments {
     /// Its stages in any order, perhaps a root signature, the program's C++ or Rust files, and its state as TOML [default: all that dxlens.toml names]
     files: Vec<PathBuf>,
@@ -52,8 +58,15 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     };
     if let Some(file) = file {
         let is_plain = !arguments.watch && !arguments.svg && arguments.index.is_empty() && arguments.name.is_empty();
-        if !is_plain || arguments.preprocessing != Preprocessing::default() || arguments.state != StateFlags::default() || arguments.compiler != Compiler::default() {
-            return Err(format!("a project takes its settings from {}, and no flag but --json and --format", file.display()));
+        if !is_plain
+            || arguments.preprocessing != Preprocessing::default()
+            || arguments.state != StateFlags::default()
+            || arguments.compiler != Compiler::default()
+        {
+            return Err(format!(
+                "a project takes its settings from {}, and no flag but --json and --format",
+                file.display()
+            ));
         }
         return project::run(&file, &arguments.output);
     }
@@ -61,10 +74,13 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         indices: &arguments.index,
         names: &arguments.name,
         preprocessing: &arguments.preprocessing,
-        compiler: Some(&arguments.compiler), types: &arguments.state.types,
+        compiler: Some(&arguments.compiler),
+        types: &arguments.state.types,
     };
     if arguments.watch {
-        return watch::run(&arguments.files, &opener, arguments.output.format() != Format::Text, |files| report(arguments, files));
+        return watch::run(&arguments.files, &opener, arguments.output.format() != Format::Text, |files| {
+            report(arguments, files)
+        });
     }
     report(arguments, &opener.open_all(&arguments.files)?)
 }
@@ -82,13 +98,17 @@ fn report(arguments: &Arguments, files: &[Opened]) -> Result<Outcome> {
     description.shaders = shaders().map(ShaderFile::shader).collect();
     description.names = names.iter().map(String::as_str).collect();
     description.hosts = files.iter().filter_map(|own| own.host.as_ref()).collect();
-    description.state = files.iter().filter_map(|own| own.state.clone()).rfold(arguments.state.state(), analysis::State::or);
+    description.state =
+        files.iter().filter_map(|own| own.state.clone()).rfold(arguments.state.state(), analysis::State::or);
     let check = analysis::check_pipeline(&description).map_err(|error| error.to_string())?;
     let as_sarif = || {
         let mut gate = Gate::default();
         gate.add("", None, &[], &check);
-        let skipped = Vec::from_iter(check.not_checked.iter().map(|own| format!("{} not checked: {}", own.rule, own.message)));
-        sarif::log(&gate.finish().findings, &skipped, &|_| arguments.files.first().map(|path| io::name(path)).unwrap_or_default())
+        let skipped =
+            Vec::from_iter(check.not_checked.iter().map(|own| format!("{} not checked: {}", own.rule, own.message)));
+        sarif::log(&gate.finish().findings, &skipped, &|_| {
+            arguments.files.first().map(|path| io::name(path)).unwrap_or_default()
+        })
     };
     if arguments.svg {
         io::print(&export::pipeline_svg(&description).map_err(|error| error.to_string())?)?;

@@ -63,7 +63,8 @@ pub struct Arguments {
 }
 
 fn as_sarif(arguments: &Arguments, diff: &SetDiff) -> serde_json::Value {
-    let skipped = Vec::from_iter(diff.not_compared.iter().map(|own| format!("Not compared: {}. {}", own.what, own.reason)));
+    let skipped =
+        Vec::from_iter(diff.not_compared.iter().map(|own| format!("Not compared: {}. {}", own.what, own.reason)));
     // A lock is committed, and so can be shown beside its findings.
     let is_lock = builds::is_lock(&arguments.before);
     sarif::log(&diff.findings, &skipped, &|own| match own.within.first() {
@@ -86,7 +87,9 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         if paths.iter().any(|path| path.is_dir() || builds::is_lock(path)) {
             return Err("--index, --code and --hlsl take two shaders, and not a folder or a lock file".into());
         }
-    } else if paths.iter().any(|path| path.is_dir() || builds::is_lock(path)) || paths.iter().all(|path| builds::is_build(path)) {
+    } else if paths.iter().any(|path| path.is_dir() || builds::is_lock(path))
+        || paths.iter().all(|path| builds::is_build(path))
+    {
         return run_builds(arguments);
     }
     let open = |position| arguments.compiler.open_first(&paths, position, arguments.index);
@@ -101,7 +104,12 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         compares_listings: arguments.code,
         ..Scene::of_file(&files[1], 0)
     };
-    let figures = [compose::changes(&diff), Vec::from_iter(compose::cost_changes(files.each_ref())), compose::code_changes(&scene)].concat();
+    let figures = [
+        compose::changes(&diff),
+        Vec::from_iter(compose::cost_changes(files.each_ref())),
+        compose::code_changes(&scene),
+    ]
+    .concat();
     let grouped = SetDiff::of_one(&diff, files.each_ref(), &arguments.after.to_string_lossy());
     arguments.output.print(&diff, &Figure::Stack(figures), || as_sarif(arguments, &grouped))?;
     Ok(arguments.fail_on.outcome(grouped.findings.iter().map(|own| own.severity)))

@@ -69,23 +69,36 @@ pub struct Strip {
 }
 
 /// Edits one shader, and writes it to `out`, or with none over its file. That must then be the container alone.
-pub fn write(path: &Path, index: Option<usize>, out: Option<&Path>, edit: impl FnOnce(&ShaderFile) -> Result<Vec<u8>>) -> Result<()> {
+pub fn write(
+    path: &Path,
+    index: Option<usize>,
+    out: Option<&Path>,
+    edit: impl FnOnce(&ShaderFile) -> Result<Vec<u8>>,
+) -> Result<()> {
     let (picked, size) = io::with_input(path, |input| Ok((intake::pick(input, index)?, input.size())))?;
     let named = |why: String| format!("{}: {why}", io::name(path));
     if picked.is_first_of_several {
-        return Err(named("it holds several shaders. --index picks one for -o, and dxlens extract saves them all".into()));
+        return Err(named(
+            "it holds several shaders. --index picks one for -o, and dxlens extract saves them all".into(),
+        ));
     }
     let file = ShaderFile::from_picked(&picked).map_err(|error| named(error.to_string()))?;
     let bytes = edit(&file).map_err(named)?;
     if file.shader().digest.as_ref().is_some_and(|own| own.state != DigestState::Valid) {
-        io::warn(&named("it gets a valid digest, which it lacked. That does not validate it: only the compiler's validator does".into()));
+        io::warn(&named(
+            "it gets a valid digest, which it lacked. That does not validate it: only the compiler's validator does"
+                .into(),
+        ));
     }
     if out.is_some() {
         return io::save(out, &bytes);
     }
-    let is_bare = path.is_file() && size == file.shader().size as u64 && std::fs::read(path).is_ok_and(|own| own == file.bytes());
+    let is_bare =
+        path.is_file() && size == file.shader().size as u64 && std::fs::read(path).is_ok_and(|own| own == file.bytes());
     if !is_bare {
-        return Err(named("the shader is only a part of it, or is encoded, so --in-place would lose the rest. Use -o".into()));
+        return Err(named(
+            "the shader is only a part of it, or is encoded, so --in-place would lose the rest. Use -o".into(),
+        ));
     }
     output::replace(path, &bytes).map_err(|error| format!("cannot write {}: {error}", path.display()))
 }
@@ -97,7 +110,9 @@ impl Files {
         if out.is_some() && self.files.len() > 1 {
             return Err("-o takes one shader. Use --in-place for several".into());
         }
-        let one = |path: &PathBuf| write(path, self.index, out, |file| edit(path, file).map_err(|error| error.to_string())).err();
+        let one = |path: &PathBuf| {
+            write(path, self.index, out, |file| edit(path, file).map_err(|error| error.to_string())).err()
+        };
         let mut errors = Vec::from_iter(self.files.iter().filter_map(one));
         let last = errors.pop();
         errors.iter().for_each(|error| io::warn(error));

@@ -16,7 +16,9 @@ use crate::{Outcome, Result, io};
 
 /// Save the shaders of an archive, a pack, a header or any other form as files
 #[derive(clap::Args)]
-#[command(after_help = "Examples: dxlens extract dump.zip -o shaders\n          dxlens extract game.pak --index 12 --part RTS0 -o parts")]
+#[command(
+    after_help = "Examples: dxlens extract dump.zip -o shaders\n          dxlens extract game.pak --index 12 --part RTS0 -o parts"
+)]
 pub struct Arguments {
     /// A file of any form, or - for standard input
     file: PathBuf,
@@ -60,11 +62,17 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         }
         match wanted(&found, part) {
             Ok(None) => {}
-            Ok(Some(bytes)) => match save(&arguments.output, &names.next(if file == "-" { "shader" } else { &file }, &found.origin, part), bytes) {
+            Ok(Some(bytes)) => match save(
+                &arguments.output,
+                &names.next(if file == "-" { "shader" } else { &file }, &found.origin, part),
+                bytes,
+            ) {
                 Ok(path) => saved.extend([&printable(&path.to_string_lossy()), "\n"]),
                 Err(why) => stop = Some(why),
             },
-            Err(error) => failures.push(format!("{}: {error}", found.origin.within(&io::name(&arguments.file)).label())),
+            Err(error) => {
+                failures.push(format!("{}: {error}", found.origin.within(&io::name(&arguments.file)).label()))
+            }
         }
         if stop.is_some() || arguments.index.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
@@ -78,7 +86,9 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         (Some(why), ..) => Err(why),
         _ if !saved.is_empty() => Ok(if failures.is_empty() { Outcome::Fine } else { Outcome::Faults }),
         (_, Some(part), _) => Err(format!("nothing was saved: no shader that was asked for has a part {part}")),
-        (_, _, Some(index)) if failures.is_empty() => Err(format!("there is no shader {index}. dxlens scan lists them")),
+        (_, _, Some(index)) if failures.is_empty() => {
+            Err(format!("there is no shader {index}. dxlens scan lists them"))
+        }
         _ => Err("nothing was saved".into()),
     }
 }

@@ -29,7 +29,12 @@ impl Output {
         if self.json { Format::Json } else { self.format }
     }
 
-    pub fn print(&self, result: &impl serde::Serialize, figure: &Figure<'_>, sarif: impl FnOnce() -> serde_json::Value) -> Result<()> {
+    pub fn print(
+        &self,
+        result: &impl serde::Serialize,
+        figure: &Figure<'_>,
+        sarif: impl FnOnce() -> serde_json::Value,
+    ) -> Result<()> {
         match self.format() {
             Format::Text => io::paint(figure),
             Format::Json => io::print_json(result),

@@ -2,7 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use dxlens::{ShaderFile, analysis::State, hlsl::Flags, host::{Host, HostOptions}, intake};
+use dxlens::{
+    ShaderFile,
+    analysis::State,
+    hlsl::Flags,
+    host::{Host, HostOptions},
+    intake,
+};
 
 use crate::{Result, includes::Includes, io};
 
@@ -17,7 +23,9 @@ pub struct Compiler {
 fn is_source(path: &Path) -> bool {
     let look = |input: &io::Input| {
         let is_text = intake::whole_text(input)?.is_some() && intake::pick(input, Some(0)).is_err();
-        Ok(is_text && State::open(input, &io::name(path))?.is_none() && Host::open(input, &io::name(path), HostOptions::default())?.is_none())
+        Ok(is_text
+            && State::open(input, &io::name(path))?.is_none()
+            && Host::open(input, &io::name(path), HostOptions::default())?.is_none())
     };
     !path.is_file() || io::with_input(path, look).unwrap_or(false)
 }

@@ -8,7 +8,9 @@ use crate::{Outcome, Result, hlsl::Compiler, io};
 
 /// Show a shader's entry state, signatures and bindings
 #[derive(clap::Args)]
-#[command(after_help = "Examples: dxlens inspect ps.cso --program\n          dxlens inspect lit.hlsl -- -T ps_6_0 -E main")]
+#[command(
+    after_help = "Examples: dxlens inspect ps.cso --program\n          dxlens inspect lit.hlsl -- -T ps_6_0 -E main"
+)]
 pub struct Arguments {
     /// A compiled shader or HLSL source, or - for standard input
     file: PathBuf,

@@ -126,7 +126,10 @@ fn is_input(path: &Path) -> bool {
 
 /// Lets a file be written although it has been read.
 pub fn forget(path: &Path) {
-    INPUTS.lock().unwrap_or_else(PoisonError::into_inner).retain(|input| !same_file::is_same_file(input, path).unwrap_or(false));
+    INPUTS
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .retain(|input| !same_file::is_same_file(input, path).unwrap_or(false));
 }
 
 /// Writes to a file that is not an input, or else to standard output.

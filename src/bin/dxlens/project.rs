@@ -25,7 +25,9 @@ const AT_ONCE: usize = 512;
 pub fn find() -> Result<PathBuf> {
     let here = std::env::current_dir().map_err(|error| error.to_string())?;
     let up = here.ancestors().position(|folder| folder.join(FILE_NAME).is_file());
-    let up = up.ok_or_else(|| format!("give the files of a pipeline, or write a {FILE_NAME}: there is none here or in a folder above"))?;
+    let up = up.ok_or_else(|| {
+        format!("give the files of a pipeline, or write a {FILE_NAME}: there is none here or in a folder above")
+    })?;
     Ok(("../".repeat(up) + FILE_NAME).into())
 }
 
@@ -36,7 +38,12 @@ fn paths(project: &Project, folder: &Path) -> Result<Vec<String>> {
         let top = Path::new(".").join(folder).join(base);
         for entry in walkdir::WalkDir::new(&top).max_depth(depth).into_iter().filter(|_| top.exists()) {
             let path = entry.map_err(|error| error.to_string())?.into_path();
-            all.extend(path.strip_prefix(&top).ok().filter(|_| path.is_file()).map(|below| base.to_owned() + &walk::display(below)));
+            all.extend(
+                path.strip_prefix(&top)
+                    .ok()
+                    .filter(|_| path.is_file())
+                    .map(|below| base.to_owned() + &walk::display(below)),
+            );
         }
     }
     Ok(all.into_iter().collect())
@@ -92,7 +99,8 @@ fn costs(path: &Path) -> Vec<(String, Result<Cost>)> {
 
 pub fn run(file: &Path, output: &Output) -> Result<Outcome> {
     let (name, folder) = (walk::display(file), file.parent().unwrap_or(Path::new("")));
-    let text = io::with_input(file, |input| intake::whole_text(input))?.ok_or_else(|| format!("{name} is not a text"))?;
+    let text =
+        io::with_input(file, |input| intake::whole_text(input))?.ok_or_else(|| format!("{name} is not a text"))?;
     let project = Project::parse(&name, &text).map_err(|error| error.to_string())?;
     let paths = paths(&project, folder)?;
     let plan = project.plan(&paths).map_err(|error| format!("{name}: {error}"))?;
@@ -111,10 +119,15 @@ pub fn run(file: &Path, output: &Output) -> Result<Outcome> {
     }
     let costs: Vec<_> = plan.budgeted.par_iter().map(|own| costs(&folder.join(own.0))).collect();
     for ((path, budget), costs) in plan.budgeted.iter().zip(&costs) {
-        costs.iter().for_each(|(below, cost)| gate.add_cost(&format!("{path}{below}"), budget, cost.as_ref().map_err(String::as_str)));
+        costs.iter().for_each(|(below, cost)| {
+            gate.add_cost(&format!("{path}{below}"), budget, cost.as_ref().map_err(String::as_str))
+        });
     }
     let result = gate.finish();
-    let skipped = Vec::from_iter(result.not_checked.iter().map(|own| format!("{} not checked: {}", own.rule, gate::headline(own))));
-    output.print(&result, &gate::project_check(&result), || sarif::log(&result.findings, &skipped, &|_| name.clone()))?;
+    let skipped = Vec::from_iter(
+        result.not_checked.iter().map(|own| format!("{} not checked: {}", own.rule, gate::headline(own))),
+    );
+    output
+        .print(&result, &gate::project_check(&result), || sarif::log(&result.findings, &skipped, &|_| name.clone()))?;
     Ok(if result.has_errors() { Outcome::Faults } else { Outcome::Fine })
 }

@@ -16,7 +16,9 @@ use crate::{
 
 /// Print a root signature as HLSL, write it as a container, or generate one
 #[derive(clap::Args)]
-#[command(after_help = "Examples: dxlens rootsig --generate vs.cso ps.cso\n          dxlens rootsig forward.hlsli --into ps.cso --in-place")]
+#[command(
+    after_help = "Examples: dxlens rootsig --generate vs.cso ps.cso\n          dxlens rootsig forward.hlsli --into ps.cso --in-place"
+)]
 pub struct Arguments {
     /// A shader or root signature, compiled or as text; or with --generate, the stages
     #[arg(required_unless_present_all = ["generate", "into"])]
@@ -123,7 +125,9 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         compiler: None,
         types: &[],
     };
-    let opened = opener.open_all(if arguments.files.is_empty() { arguments.into.as_slice() } else { &arguments.files }).inspect_err(|_| explain_calls(&arguments.files))?;
+    let opened = opener
+        .open_all(if arguments.files.is_empty() { arguments.into.as_slice() } else { &arguments.files })
+        .inspect_err(|_| explain_calls(&arguments.files))?;
     let files = Vec::from_iter(opened.into_iter().flat_map(|own| own.shaders));
     io::check_indices(&files, &arguments.index)?;
     for file in files.iter().filter(|file| file.is_from_text()) {

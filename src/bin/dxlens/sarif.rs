@@ -23,7 +23,9 @@ fn message(text: &str) -> Value {
 pub fn log(findings: &[Finding], skipped: &[String], otherwise: &dyn Fn(&Finding) -> String) -> Value {
     let result = |own: &Finding| {
         let place = match &own.location {
-            Some(at) => json!({ "artifactLocation": { "uri": uri(&at.file) }, "region": { "startLine": at.line.max(1), "startColumn": at.column.max(1) } }),
+            Some(at) => {
+                json!({ "artifactLocation": { "uri": uri(&at.file) }, "region": { "startLine": at.line.max(1), "startColumn": at.column.max(1) } })
+            }
             None => json!({ "artifactLocation": { "uri": uri(&otherwise(own)) }, "region": { "startLine": 1 } }),
         };
         json!({

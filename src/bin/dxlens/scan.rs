@@ -13,7 +13,10 @@ use dxlens::{
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rayon::prelude::*;
 
-use crate::{Outcome, Result, io, walk::{files, produce}};
+use crate::{
+    Outcome, Result, io,
+    walk::{files, produce},
+};
 
 /// List every shader in files, folders and archives
 #[derive(clap::Args)]
@@ -55,23 +58,35 @@ impl Arguments {
     /// The measures that a line of text has: the usual ones, and any other that is asked about.
     fn measures(&self) -> impl Iterator<Item = Measure> {
         let usual = ["instructions", "texture", "branches", "loops", "live"];
-        let is_found = |own: &Measure| self.find.as_ref().is_some_and(|words| words.to_lowercase().contains(own.name()));
-        Measure::all().filter(move |own| usual.contains(&own.name()) || self.sort == Some(Column::Measure(*own)) || is_found(own))
+        let is_found =
+            |own: &Measure| self.find.as_ref().is_some_and(|words| words.to_lowercase().contains(own.name()));
+        Measure::all()
+            .filter(move |own| usual.contains(&own.name()) || self.sort == Some(Column::Measure(*own)) || is_found(own))
     }
 }
 
 /// Says where the bytes go, and what stands out.
 fn tell(survey: &Survey) {
-    let listed = |bars: &[Bar]| Vec::from_iter(bars.iter().take(5).map(|own| format!("{} ({})", own.label, own.value))).join(", ");
+    let listed = |bars: &[Bar]| {
+        Vec::from_iter(bars.iter().take(5).map(|own| format!("{} ({})", own.label, own.value))).join(", ")
+    };
     if survey.bytes > 0 {
-        io::warn(&format!("Bytes: {}; {} in duplicates, {} in debug data", listed(&survey.bytes_by_stage()), survey.duplicate_bytes, survey.debug_bytes));
+        io::warn(&format!(
+            "Bytes: {}; {} in duplicates, {} in debug data",
+            listed(&survey.bytes_by_stage()),
+            survey.duplicate_bytes,
+            survey.debug_bytes
+        ));
     }
     if survey.measured > 0 {
         let groups = survey.same_code();
         io::warn(&format!("Most instructions: {}", listed(survey.heaviest())));
         let count = groups.iter().map(|own| own.value as usize).sum();
         io::warn(&format!("Same code: {} in {}", counted(count, "shader"), counted(groups.len(), "group")));
-        groups.iter().take(5).for_each(|own| io::warn(&format!("  {} like {}: --find {}", own.value, own.label, own.search)));
+        groups
+            .iter()
+            .take(5)
+            .for_each(|own| io::warn(&format!("  {} like {}: --find {}", own.value, own.label, own.search)));
         io::warn("These count bytecode, and are not GPU timings");
     }
     for (name, layouts) in survey.conflicts().into_iter().take(20) {

@@ -68,7 +68,8 @@ impl Opener<'_> {
             };
             let files = match self.compiler {
                 Some(_) => PipelineFile::open(input, &io::name(path), line, self.indices, options, self.types),
-                None => ShaderFile::pipeline_members_with(input, self.indices, options).map(|shaders| PipelineFile { shaders, host: None }),
+                None => ShaderFile::pipeline_members_with(input, self.indices, options)
+                    .map(|shaders| PipelineFile { shaders, host: None }),
             };
             tried.extend(includes.tried());
             files

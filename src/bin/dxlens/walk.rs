@@ -101,4 +101,3 @@ pub fn produce(files: &[Item], batches: &mpsc::SyncSender<Batch>, bar: &Progress
 pub fn display(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
-

@@ -15,7 +15,10 @@ use dxlens::{
     view::{compose, paint::text, shape::Figure},
 };
 
-use crate::{Outcome, Result, text::{Opened, Opener}};
+use crate::{
+    Outcome, Result,
+    text::{Opened, Opener},
+};
 
 /// How often the files are looked at, and how long they must have rested before they are read.
 const PAUSE: Duration = Duration::from_millis(150);

@@ -51,9 +51,13 @@ pub(super) fn assemble(version: Version, parts: &[(PartName, &[u8])]) -> Vec<u8>
 impl Container<'_> {
     /// A digest would make a damaged file look whole.
     fn check_whole(&self) -> Result<()> {
-        self.damage.first().map_or(Ok(()), |damage| Err(Error::malformed(format!("the container is damaged: {}", damage.1))))?;
+        self.damage
+            .first()
+            .map_or(Ok(()), |damage| Err(Error::malformed(format!("the container is damaged: {}", damage.1))))?;
         let sum = self.parts.iter().map(|part| part.data.len() as u64).sum::<u64>();
-        (sum <= self.bytes.len() as u64).then_some(()).ok_or_else(|| Error::malformed("the container is damaged: its parts overlap"))
+        (sum <= self.bytes.len() as u64)
+            .then_some(())
+            .ok_or_else(|| Error::malformed("the container is damaged: its parts overlap"))
     }
 
     /// The same bytes with the right digest. The code is not validated.
@@ -73,7 +77,10 @@ impl Container<'_> {
     pub fn with_part(&self, name: PartName, data: &[u8]) -> Result<Vec<u8>> {
         self.check_whole()?;
         let mut parts = Vec::from_iter(self.parts.iter().map(|part| (part.name, part.data)));
-        let at = [name, PartName::PRIV].into_iter().find_map(|wanted| parts.iter().position(|own| own.0 == wanted)).unwrap_or(parts.len());
+        let at = [name, PartName::PRIV]
+            .into_iter()
+            .find_map(|wanted| parts.iter().position(|own| own.0 == wanted))
+            .unwrap_or(parts.len());
         parts.retain(|own| own.0 != name);
         parts.insert(at.min(parts.len()), (name, data));
         Ok(assemble(self.version, &parts))

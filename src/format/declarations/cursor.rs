@@ -2,7 +2,11 @@
 
 use std::{ops::Range, rc::Rc};
 
-use super::{Attribute, Dialect, Fault, Parsed, Unit, names::{Scope, Template}, packing::Packing};
+use super::{
+    Attribute, Dialect, Fault, Parsed, Unit,
+    names::{Scope, Template},
+    packing::Packing,
+};
 use crate::{
     base::limits::{self, Budget},
     format::preprocessor::{Kind, Position, Token},
@@ -34,7 +38,22 @@ impl<'t> Parser<'t> {
     pub fn new(tokens: &'t [Token], dialect: Dialect, budget: &'t Budget) -> Self {
         let scopes = vec![Scope::default(), Scope { parent: Some(0), ..Scope::default() }];
         let (unit, templates, orders, packing, leading) = Default::default();
-        Self { tokens, at: 0, dialect, orders, unit, scopes, scope: 0, templates, block: None, depth: 0, packing, leading, measured: None, budget }
+        Self {
+            tokens,
+            at: 0,
+            dialect,
+            orders,
+            unit,
+            scopes,
+            scope: 0,
+            templates,
+            block: None,
+            depth: 0,
+            packing,
+            leading,
+            measured: None,
+            budget,
+        }
     }
 
     /// The token so many further on, or nothing at the end.

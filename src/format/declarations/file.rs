@@ -1,10 +1,6 @@
 //! What stands at the level of a file or a namespace.
 
-use super::{
-    Block, Dialect, Function, Parsed, Unit, Variable, builtin,
-    cursor::Parser,
-    names::Meaning, scope::GLOBAL,
-};
+use super::{Block, Dialect, Function, Parsed, Unit, Variable, builtin, cursor::Parser, names::Meaning, scope::GLOBAL};
 use crate::{
     base::limits::{self, Budget},
     format::preprocessor::{self, Kind, Options, Token},
@@ -33,7 +29,8 @@ pub(super) fn prepared(prelude: &str, text: Vec<Token>, mut follow: impl FnMut(&
 /// Reads as far as it can. [`Unit::fault`] says why it stopped before the end.
 pub fn read(text: Vec<Token>, dialect: Dialect, budget: &Budget) -> Unit {
     let mut orders = Vec::new();
-    let follow = |pragma: &str, at| orders.extend(pragma.starts_with("pack_matrix").then(|| (at, pragma.contains("row_major"))));
+    let follow =
+        |pragma: &str, at| orders.extend(pragma.starts_with("pack_matrix").then(|| (at, pragma.contains("row_major"))));
     let (tokens, own) = prepared(builtin::PRELUDE, text, follow);
     let mut parser = Parser { orders, ..Parser::new(&tokens, dialect, budget) };
     while parser.at < tokens.len() && parser.unit.fault.is_none() {

@@ -22,7 +22,10 @@ impl Packing {
 
     /// Follows a pragma that stands before this token. `value` gives the number that a macro stands for.
     pub fn follow(&mut self, pragma: &str, token: usize, value: impl Fn(&str) -> Option<u32>) {
-        let Some(rest) = pragma.trim_matches('"').strip_prefix("pack").and_then(|rest| rest.trim().strip_prefix('(')) else { return };
+        let Some(rest) = pragma.trim_matches('"').strip_prefix("pack").and_then(|rest| rest.trim().strip_prefix('('))
+        else {
+            return;
+        };
         let words = Vec::from_iter(rest.split([',', ')']).map(str::trim).filter(|word| !word.is_empty()));
         let number = |word: &str| word.parse().ok().or_else(|| value(word));
         // MSVC ignores one that is larger than a pointer.

@@ -17,8 +17,8 @@ impl Parser<'_> {
     /// Reads any `[…]` and `[[…]]`. The latter say nothing about Direct3D.
     pub fn attributes(&mut self) -> Parsed<Vec<Attribute>> {
         if self.dialect.is_cpp {
- return self.decorations();
- }
+            return self.decorations();
+        }
         let mut attributes = Vec::new();
         while self.peek() == "[" {
             if self.ahead(1) == "[" {
@@ -85,8 +85,8 @@ impl Parser<'_> {
     /// Reads modifiers and a type, as a variable with no name.
     pub fn specifiers(&mut self) -> Parsed<Variable> {
         if self.dialect.is_cpp {
- return self.nested(Self::host_specifiers);
- }
+            return self.nested(Self::host_specifiers);
+        }
         let (mut head, mut ty) = (Variable::default(), None);
         loop {
             if let Some(modifier) = self.modifier(ty.is_some())? {

@@ -10,7 +10,7 @@ mod run;
 mod sources;
 
 pub(crate) use condition::OPERATORS;
-pub(crate) use lex::{Lexeme, lexemes};
 pub use lex::{Kind, Token};
+pub(crate) use lex::{Lexeme, lexemes};
 pub use run::{Include, Included, MissingInclude, Options, Preprocessed, Resolver, preprocess};
 pub use sources::{Location, Position};

@@ -64,7 +64,14 @@ pub struct Options<'a> {
 impl Options<'_> {
     /// No defines, and no files.
     pub fn new(limit: Limit) -> Self {
-        Self { defines: &[], resolver: &|_| Ok(None), limit, is_long_string: |_| false, keeps_pragmas: false, is_lenient: false }
+        Self {
+            defines: &[],
+            resolver: &|_| Ok(None),
+            limit,
+            is_long_string: |_| false,
+            keeps_pragmas: false,
+            is_lenient: false,
+        }
     }
 }
 

@@ -20,7 +20,9 @@ fn add_module(hash: &mut Md5, listing: &Listing) {
     lines.dedup();
     for line in lines.into_iter().filter(|&line| !listing.spans(line).any(|span| span.1.starts_with("@llvm.dbg."))) {
         // Metadata, such as a source line, comes last.
-        for (kind, text) in listing.spans(line).take_while(|span| span.0 != SpanKind::Comment && !span.1.starts_with("!dbg")) {
+        for (kind, text) in
+            listing.spans(line).take_while(|span| span.0 != SpanKind::Comment && !span.1.starts_with("!dbg"))
+        {
             let is_known = ["@dx.", "%dx.", "@llvm."].iter().any(|start| text.starts_with(start));
             match kind {
                 SpanKind::Plain => {}

@@ -8,7 +8,7 @@ use super::{
 use crate::{
     base::{
         Result,
-        d3d::{SignatureKind, SystemValue},
+        d3d::{InstructionClass, SignatureKind, SystemValue},
         limits::Budget,
         listing::Listing,
     },
@@ -19,13 +19,20 @@ use crate::{
     model::{
         BufferKind, Field, Format, Shader,
         cost::Cost,
-        program::{Declared, Program},
+        program::{Declared, Instruction, Program},
         registers::Registers,
     },
 };
 
 /// In DXIL, and then in the tokens of any generation.
-const TRANSCENDENTAL: &str = "Cos Sin Tan Acos Asin Atan Hcos Hsin Htan Exp Log Sqrt Rsqrt sincos exp expp log logp pow sqrt rsq";
+const TRANSCENDENTAL: &str =
+    "Cos Sin Tan Acos Asin Atan Hcos Hsin Htan Exp Log Sqrt Rsqrt sincos exp expp log logp pow sqrt rsq";
+
+/// Whether it is a sample or a gather. The rest of their class ask about samples or levels, or write feedback.
+fn reads_texels(Instruction { class, opcode, .. }: &Instruction) -> bool {
+    *class == InstructionClass::Sampling
+        && !["Calculate", "Write", "Texture2DMS", "RenderTarget", "lod"].iter().any(|start| opcode.starts_with(start))
+}
 
 fn count(number: impl TryInto<u32>) -> u32 {
     number.try_into().unwrap_or(u32::MAX)
@@ -36,7 +43,8 @@ fn live_in_body(module: &Module, body: &Body, budget: &Budget) -> Option<u32> {
     for (at, instruction) in body.instructions.iter().enumerate() {
         // A phi reads each value where the block that gives it ends.
         let ends = body.numbers(instruction).iter().filter(|_| instruction.operation == Operation::Phi);
-        let ends = ends.map(|&block| body.blocks.get(block as usize).map_or(at, |own| own.instructions.end.saturating_sub(1)));
+        let ends =
+            ends.map(|&block| body.blocks.get(block as usize).map_or(at, |own| own.instructions.end.saturating_sub(1)));
         let reads = body.operands(instruction).zip(ends.chain(std::iter::repeat(at))).map(|(id, at)| (id, at, false));
         for (id, instruction, is_write) in reads.chain(instruction.result.map(|id| (id, at, true))) {
             let Some(value) = body.value(module, id) else { continue };
@@ -50,7 +58,10 @@ fn live_in_body(module: &Module, body: &Body, budget: &Budget) -> Option<u32> {
             touches.push(Touch { variable: variable as usize, instruction, is_write, width });
         }
     }
-    let blocks = body.blocks.iter().map(|own| (own.instructions.clone(), body.successors(own).iter().map(|&next| next as usize).collect()));
+    let blocks = body
+        .blocks
+        .iter()
+        .map(|own| (own.instructions.clone(), body.successors(own).iter().map(|&next| next as usize).collect()));
     live::peak(&Vec::from_iter(blocks), touches, budget)
 }
 
@@ -61,9 +72,12 @@ fn of_module(Decoded { module, bodies }: &Decoded, budget: &Budget) -> (Option<u
         Operation::Allocate(ty, _) => Some(ty),
         _ => None,
     });
-    let statics = module.variables.iter().filter(|own| own.address_space == 0 && !own.constant && own.initializer.is_some());
-    let arrays = allocated.chain(statics.map(|own| own.ty)).filter(|&ty| matches!(module.ty(ty), Some(Type::Array(..))));
-    let locals = arrays.filter_map(|ty| layout.room(ty, 0).ok()).fold(0, |sum: u32, room| sum.saturating_add(room.size));
+    let statics =
+        module.variables.iter().filter(|own| own.address_space == 0 && !own.constant && own.initializer.is_some());
+    let arrays =
+        allocated.chain(statics.map(|own| own.ty)).filter(|&ty| matches!(module.ty(ty), Some(Type::Array(..))));
+    let locals =
+        arrays.filter_map(|ty| layout.room(ty, 0).ok()).fold(0, |sum: u32, room| sum.saturating_add(room.size));
     (bodies.clone().try_fold(0, |most, body| Some(live_in_body(module, body, budget)?.max(most))), locals)
 }
 
@@ -76,8 +90,10 @@ fn live_in_registers(program: &Program, registers: &Registers, budget: &Budget) 
     // Where the registers could not be followed, there are none although the code has temporaries.
     (!all.is_empty() || program.counts.temporary_count == 0).then_some(())?;
     program.functions.iter().try_fold(0, |most, function| {
-        let [start, end] = [function.instructions.start, function.instructions.end].map(|bound| all.partition_point(|own| own.instruction < bound));
-        let blocks = Vec::from_iter(function.blocks.iter().map(|own| (own.instructions.clone(), own.successors.clone())));
+        let [start, end] = [function.instructions.start, function.instructions.end]
+            .map(|bound| all.partition_point(|own| own.instruction < bound));
+        let blocks =
+            Vec::from_iter(function.blocks.iter().map(|own| (own.instructions.clone(), own.successors.clone())));
         Some(live::peak(&blocks, all.get(start..end)?.into(), budget)?.max(most))
     })
 }
@@ -87,9 +103,12 @@ fn field_bytes(fields: &[Field], next: &mut usize, is_unread: &dyn Fn(usize) -> 
     fields.iter().fold([0, 0], |[all, unread], field| {
         let number = std::mem::replace(next, *next + 1);
         let inner = field_bytes(&field.fields, next, is_unread);
-        let one = field.shape.map(|shape| u64::from(shape.rows.saturating_mul(shape.columns)) * u64::from(shape.component_size));
+        let one = field
+            .shape
+            .map(|shape| u64::from(shape.rows.saturating_mul(shape.columns)) * u64::from(shape.component_size));
         let one = one.map_or(inner, |bytes| [bytes, if is_unread(number) { bytes } else { 0 }]);
-        let [own, own_unread] = one.map(|bytes| field.dimensions.iter().fold(bytes, |bytes, &length| bytes.saturating_mul(length.into())));
+        let [own, own_unread] =
+            one.map(|bytes| field.dimensions.iter().fold(bytes, |bytes, &length| bytes.saturating_mul(length.into())));
         [all.saturating_add(own), unread.saturating_add(own_unread)]
     })
 }
@@ -113,7 +132,12 @@ fn add_waste(cost: &mut Cost, shader: &Shader, program: &Program) {
 }
 
 /// `registers` gives those of code that has them. It fails if some of the code could not be decoded.
-pub(super) fn cost<'a>(bytes: &[u8], shader: &Shader, (listing, program): (&Listing, &Program), registers: impl FnOnce() -> &'a Registers) -> Result<Cost> {
+pub(super) fn cost<'a>(
+    bytes: &[u8],
+    shader: &Shader,
+    (listing, program): (&Listing, &Program),
+    registers: impl FnOnce() -> &'a Registers,
+) -> Result<Cost> {
     listing.damage().first().cloned().map_or(Ok(()), Err)?;
     let (mix, blocks) = (program.counts.mix, program.functions.iter().flat_map(|own| &own.blocks));
     let budget = Budget::for_input(bytes.len());
@@ -123,8 +147,10 @@ pub(super) fn cost<'a>(bytes: &[u8], shader: &Shader, (listing, program): (&List
             _ => (None, 0),
         },
         _ => {
-            let arrays = shader.entries.iter().filter_map(|own| own.tokens.as_ref()).flat_map(|own| &own.indexable_temporaries);
-            let locals = arrays.fold(0u32, |sum, own| sum.saturating_add(own.count.saturating_mul(own.components).saturating_mul(4)));
+            let arrays =
+                shader.entries.iter().filter_map(|own| own.tokens.as_ref()).flat_map(|own| &own.indexable_temporaries);
+            let locals = arrays
+                .fold(0u32, |sum, own| sum.saturating_add(own.count.saturating_mul(own.components).saturating_mul(4)));
             (live_in_registers(program, registers(), &budget), locals)
         }
     };
@@ -133,9 +159,9 @@ pub(super) fn cost<'a>(bytes: &[u8], shader: &Shader, (listing, program): (&List
         instructions: count(program.counts.instruction_count),
         arithmetic: count(mix.arithmetic),
         transcendental: count(program.instructions.iter().filter(|own| transcendental.contains(&&*own.opcode)).count()),
-        texture: count(mix.sampling),
+        texture: count(program.instructions.iter().filter(|own| reads_texels(own)).count()),
         memory: count(mix.memory + mix.atomic),
-        branches: count(blocks.clone().map(|own| own.successors.len().saturating_sub(1)).sum::<usize>()),
+        branches: count(blocks.clone().filter(|own| own.successors.len() > 1).count()),
         loops: count(blocks.filter(|own| own.starts_loop).count()),
         live,
         groupshared: program.group_shared_bytes,

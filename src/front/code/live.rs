@@ -31,12 +31,15 @@ pub(super) fn peak(blocks: &[(Range<usize>, Vec<usize>)], mut touches: Vec<Touch
     for own in touches.chunk_by(|a, b| a.variable == b.variable) {
         let Touch { variable, width, .. } = *own.first()?;
         let within = |range: &Range<usize>| {
-            let [start, end] = [range.start, range.end].map(|bound| own.partition_point(|touch| touch.instruction < bound));
+            let [start, end] =
+                [range.start, range.end].map(|bound| own.partition_point(|touch| touch.instruction < bound));
             own.get(start..end).unwrap_or_default()
         };
         let mut reached = Vec::from_iter(own.iter().map(block_of));
         reached.dedup();
-        let is_read_first = |at: &usize| blocks.get(*at).and_then(|block| within(&block.0).first()).is_some_and(|touch| !touch.is_write);
+        let is_read_first = |at: &usize| {
+            blocks.get(*at).and_then(|block| within(&block.0).first()).is_some_and(|touch| !touch.is_write)
+        };
         let mut pending = Vec::from_iter(reached.iter().copied().filter(is_read_first));
         while let Some(at) = pending.pop() {
             if std::mem::replace(live_in.get_mut(at)?, variable) == variable {
@@ -44,7 +47,9 @@ pub(super) fn peak(blocks: &[(Range<usize>, Vec<usize>)], mut touches: Vec<Touch
             }
             budget.spend(predecessors.get(at)?.len()).ok()?;
             for &before in predecessors.get(at)? {
-                if std::mem::replace(live_out.get_mut(before)?, variable) != variable && within(&blocks.get(before)?.0).is_empty() {
+                if std::mem::replace(live_out.get_mut(before)?, variable) != variable
+                    && within(&blocks.get(before)?.0).is_empty()
+                {
                     pending.push(before);
                     reached.push(before);
                 }

@@ -52,9 +52,9 @@ impl Program {
         shader.profile.as_ref().filter(|_| ![Form::Reflection, Form::Source].contains(&shader.form))?;
         let (program, errors) = match Code::read(bytes, shader) {
             Ok(code) => {
- let cost = code.cost(bytes, shader).ok();
- (Some(Self { cost, ..code.program }), code.listing.damage)
- }
+                let cost = code.cost(bytes, shader).ok();
+                (Some(Self { cost, ..code.program }), code.listing.damage)
+            }
             Err(error) => (
                 None,
                 Vec::from_iter(Some(error).filter(|error| error.kind() != ErrorKind::Foreign && !shader.has_errors())),

@@ -44,7 +44,11 @@ impl Reader<'_> {
     }
 
     fn question(&self, fault: &Fault, otherwise: &Range<Position>) -> Question {
-        let extent = if fault.extent.start == Position::default() && fault.type_name.is_none() { otherwise } else { &fault.extent };
+        let extent = if fault.extent.start == Position::default() && fault.type_name.is_none() {
+            otherwise
+        } else {
+            &fault.extent
+        };
         let type_name = fault.type_name.as_deref().map(String::from);
         Question { message: fault.message.to_string(), type_name, location: self.host.locate(self.span(extent)) }
     }
@@ -52,7 +56,9 @@ impl Reader<'_> {
     /// A `std::array` is an array.
     fn unwrapped(&self, ty: &Type) -> Type {
         let mut ty = ty.clone();
-        while let Some(array) = self.unit.record(&ty).filter(|own| own.name.starts_with("std::array<")).and_then(|own| own.members.first()) {
+        while let Some(array) =
+            self.unit.record(&ty).filter(|own| own.name.starts_with("std::array<")).and_then(|own| own.members.first())
+        {
             ty = Type { base: array.ty.base.clone(), lengths: [ty.lengths, array.ty.lengths.clone()].concat() };
         }
         ty
@@ -72,7 +78,8 @@ impl Reader<'_> {
         let ty = self.unwrapped(&variable.ty);
         let (numbers, is_wrapped) = (self.numbers(&ty), ty != variable.ty);
         let inner = self.unit.record(&ty).filter(|_| numbers.is_none());
-        let element = variable.spelled.strip_prefix("std::array<").and_then(|rest| rest.split(',').next()).filter(|_| is_wrapped);
+        let element =
+            variable.spelled.strip_prefix("std::array<").and_then(|rest| rest.split(',').next()).filter(|_| is_wrapped);
         Ok(Member {
             name: variable.name.to_string(),
             type_name: element.unwrap_or(&variable.spelled).trim_start_matches("std::array<").into(),
@@ -93,16 +100,34 @@ impl Reader<'_> {
         let mut all = Vec::new();
         for (&id, &offset) in record.bases.iter().zip(&*traits.bases) {
             let ty = Type::from(Base::Record(id));
-            let base = Variable { spelled: self.unit.name(&ty).into(), ty, extent: record.extent.clone(), ..Variable::default() };
+            let base = Variable {
+                spelled: self.unit.name(&ty).into(),
+                ty,
+                extent: record.extent.clone(),
+                ..Variable::default()
+            };
             all.push(self.member(&base, (start + offset, 0))?);
         }
         // A bit-field with no name only takes room.
-        for (member, place) in record.members.iter().zip(&**places).filter(|own| own.0.width.is_none() || !own.0.name.is_empty()) {
+        for (member, place) in
+            record.members.iter().zip(&**places).filter(|own| own.0.width.is_none() || !own.0.name.is_empty())
+        {
             all.push(self.member(member, (start + place.0, place.1))?);
         }
         if record.has_virtual && all.iter().all(|own| own.offset > start) {
             let (name, numbers) = ("__vfptr".into(), Some(Numbers { kind: NumberKind::Unsigned, size: 8, count: 1 }));
-            all.insert(0, Member { name, type_name: "void*".into(), offset: start, size: 8, numbers, span: self.span(&record.extent), ..Member::default() });
+            all.insert(
+                0,
+                Member {
+                    name,
+                    type_name: "void*".into(),
+                    offset: start,
+                    size: 8,
+                    numbers,
+                    span: self.span(&record.extent),
+                    ..Member::default()
+                },
+            );
         }
         Ok(all)
     }
@@ -110,7 +135,11 @@ impl Reader<'_> {
     /// A condition inside a struct may have gone the other way, had every header been found.
     fn doubt(&self, extent: &Range<Position>) -> Option<String> {
         let missing = self.text.missing.iter().find(|own| own.name.starts_with('"'))?;
-        let (_, name) = self.text.tests.get(self.text.tests.partition_point(|own| own.0 < extent.start)).filter(|own| own.0 < extent.end)?;
+        let (_, name) = self
+            .text
+            .tests
+            .get(self.text.tests.partition_point(|own| own.0 < extent.start))
+            .filter(|own| own.0 < extent.end)?;
         Some(format!("it depends on {name:.60}, which is not defined here, and {} was not found", missing.name))
     }
 
@@ -119,8 +148,16 @@ impl Reader<'_> {
         self.budget.spend(size_of::<Struct>() + own.name.len())?;
         Ok(match &record.room {
             Some(Err(fault)) => {
-                let named = |own: &Variable| Member { name: own.name.to_string(), span: self.span(&own.extent), ..Member::default() };
-                Struct { members: record.members.iter().map(named).collect(), question: Some(self.question(fault, &record.extent)), ..own }
+                let named = |own: &Variable| Member {
+                    name: own.name.to_string(),
+                    span: self.span(&own.extent),
+                    ..Member::default()
+                };
+                Struct {
+                    members: record.members.iter().map(named).collect(),
+                    question: Some(self.question(fault, &record.extent)),
+                    ..own
+                }
             }
             room => {
                 let Room { size, alignment, .. } = room.clone().and_then(|room| room.ok()).unwrap_or_default();
@@ -146,12 +183,21 @@ impl Reader<'_> {
             }
         }));
         // A class that only keeps the layout among other things is no vertex.
-        let is_plain = |id: &usize| self.unit.records.get(*id).is_some_and(|own| own.room.as_ref().is_some_and(|room| room.is_ok()) && own.members.len() == elements.len());
+        let is_plain = |id: &usize| {
+            self.unit.records.get(*id).is_some_and(|own| {
+                own.room.as_ref().is_some_and(|room| room.is_ok()) && own.members.len() == elements.len()
+            })
+        };
         let doubt = self.doubt(&layout.extent).map(|why| Fault::new(&layout.extent, why));
         InputLayout {
             name: layout.name.clone(),
             vertex: elements.iter().find_map(|own| own.vertex).or(position(layout.owner.filter(is_plain))),
-            question: layout.elements.as_ref().err().or(doubt.as_ref()).map(|fault| self.question(fault, &layout.extent)),
+            question: layout
+                .elements
+                .as_ref()
+                .err()
+                .or(doubt.as_ref())
+                .map(|fault| self.question(fault, &layout.extent)),
             elements: if doubt.is_some() { Vec::new() } else { elements },
             span: self.span(&layout.extent),
         }
@@ -179,7 +225,9 @@ pub(super) fn read(host: &mut Host, stated: &[StatedType], resolver: Resolver<'_
         return Err(Error::new(fault.kind, format!("{}: {}", text.locate(fault.extent.start), fault.message)));
     }
     host.files = files.take();
-    let is_listed = |(id, own): (usize, &Record)| id >= unit.built_in && own.room.is_some() && !own.name.is_empty() && !own.name.starts_with("std::");
+    let is_listed = |(id, own): (usize, &Record)| {
+        id >= unit.built_in && own.room.is_some() && !own.name.is_empty() && !own.name.starts_with("std::")
+    };
     let mut count = 0..;
     let positions = unit.records.iter().enumerate().map(|own| is_listed(own).then(|| count.next()).flatten()).collect();
     let reader = Reader { host, text: &text, unit: &unit, budget: &budget, positions };

@@ -35,7 +35,8 @@ impl Default for HostOptions<'_> {
 /// Rust by its file's name, or by an attribute, which no line of C starts as.
 fn language(name: &str, text: &str) -> Language {
     let mut last = false;
-    let has_attribute = lexemes(text).any(|own| std::mem::replace(&mut last, own.text == "#" && own.starts_line) && own.text == "[");
+    let has_attribute =
+        lexemes(text).any(|own| std::mem::replace(&mut last, own.text == "#" && own.starts_line) && own.text == "[");
     if name.ends_with(".rs") || has_attribute { Language::Rust } else { Language::Cpp }
 }
 
@@ -53,7 +54,8 @@ impl Host {
         limits::HOST_BYTES.check(text.len() as u64)?;
         let stated: Vec<StatedType> = options.types.iter().map(|own| StatedType::parse(own)).collect::<Result<_>>()?;
         let (defines, types, language) = (options.defines.into(), options.types.into(), language(name, text));
-        let mut host = Self { language, defines, types, files: vec![SourceFile::new(name.into(), text)], ..Self::default() };
+        let mut host =
+            Self { language, defines, types, files: vec![SourceFile::new(name.into(), text)], ..Self::default() };
         match language {
             Language::Cpp => cpp::read(&mut host, &stated, options.resolver),
             Language::Rust => rust::read(&mut host, &stated),

@@ -14,7 +14,15 @@ const CHANGES: usize = 6;
 
 /// What a finding's `within` lists.
 fn noun(finding: &Finding) -> &'static str {
-    let of_shaders = ["breaking-change", "interface-change", "code-change", "shader-added", "shader-removed", "unreadable-shader", "over-budget"];
+    let of_shaders = [
+        "breaking-change",
+        "interface-change",
+        "code-change",
+        "shader-added",
+        "shader-removed",
+        "unreadable-shader",
+        "over-budget",
+    ];
     if of_shaders.contains(&finding.rule) { "shader" } else { "pipeline" }
 }
 
@@ -38,16 +46,20 @@ fn lines(finding: &Finding) -> Vec<Message> {
         role: Role::Cause,
         link: None,
     };
-    let more = |count: usize, shown| Some(count.saturating_sub(shown)).filter(|&left| left > 0).map(|left| format!("and {left} more"));
+    let more = |count: usize, shown| {
+        Some(count.saturating_sub(shown)).filter(|&left| left > 0).map(|left| format!("and {left} more"))
+    };
     // Which files came or went is the whole of such a finding.
     let shown = if finding.rule.starts_with("shader-") { 20 } else { NAMES };
-    let names = Vec::from_iter(finding.within.iter().take(shown).cloned().chain(more(finding.within.len(), shown))).join(", ");
+    let names =
+        Vec::from_iter(finding.within.iter().take(shown).cloned().chain(more(finding.within.len(), shown))).join(", ");
     let changes = finding.changes.iter().take(CHANGES).map(|own| {
         let [before, after] = [&own.before, &own.after].map(|value| value.as_deref().unwrap_or("none"));
         format!("{}: {before} → {after}", own.path)
     });
     let changes = changes.chain(more(finding.changes.len(), CHANGES)).filter(|_| finding.changes.len() > 1);
-    let names = (finding.within.len() > 1).then(|| format!("In {names}{}", if finding.changes.len() > 1 { ". The first has:" } else { "" }));
+    let names = (finding.within.len() > 1)
+        .then(|| format!("In {names}{}", if finding.changes.len() > 1 { ". The first has:" } else { "" }));
     [head].into_iter().chain(names.into_iter().chain(changes).map(detail)).collect()
 }
 
@@ -66,19 +78,37 @@ fn verdict(severity: Option<Severity>, headline: String, reason: String) -> Figu
 
 fn skipped(title: &str, lines: impl Iterator<Item = String>) -> Option<Figure<'static>> {
     let lines = Vec::from_iter(lines.take(FINDINGS).map(|text| Message { text, ..Message::default() }));
-    (!lines.is_empty()).then(|| Figure::Card { title: title.into(), note: String::new(), body: vec![Figure::Messages(lines)] })
+    (!lines.is_empty()).then(|| Figure::Card {
+        title: title.into(),
+        note: String::new(),
+        body: vec![Figure::Messages(lines)],
+    })
 }
 
 pub fn set_diff(diff: &SetDiff) -> Figure<'static> {
     let as_far = if diff.not_compared.is_empty() { "" } else { ", as far as could be compared" };
-    let (severity, headline) = match (count(&diff.findings, Severity::Error), count(&diff.findings, Severity::Warning)) {
+    let (severity, headline) = match (count(&diff.findings, Severity::Error), count(&diff.findings, Severity::Warning))
+    {
         (0, 0) => (None, format!("No interface changed{as_far}.")),
-        (0, all) => (Some(Severity::Warning), format!("{} to the interfaces, and none is breaking{as_far}.", counted(all, "change"))),
-        (breaking, others) => (Some(Severity::Error), format!("{} to the interfaces, {breaking} breaking.", counted(breaking + others, "change"))),
+        (0, all) => (
+            Some(Severity::Warning),
+            format!("{} to the interfaces, and none is breaking{as_far}.", counted(all, "change")),
+        ),
+        (breaking, others) => (
+            Some(Severity::Error),
+            format!("{} to the interfaces, {breaking} breaking.", counted(breaking + others, "change")),
+        ),
     };
-    let reason = format!("{} compared, {} added and {} removed.", counted(diff.paired, "shader"), diff.added.len(), diff.removed.len());
+    let reason = format!(
+        "{} compared, {} added and {} removed.",
+        counted(diff.paired, "shader"),
+        diff.added.len(),
+        diff.removed.len()
+    );
     let skipped = skipped("Not compared", diff.not_compared.iter().map(|own| format!("{}: {}", own.what, own.reason)));
-    Figure::Stack([verdict(severity, headline, reason)].into_iter().chain(findings(&diff.findings)).chain(skipped).collect())
+    Figure::Stack(
+        [verdict(severity, headline, reason)].into_iter().chain(findings(&diff.findings)).chain(skipped).collect(),
+    )
 }
 
 pub fn project_check(check: &ProjectCheck) -> Figure<'static> {
@@ -89,10 +119,17 @@ pub fn project_check(check: &ProjectCheck) -> Figure<'static> {
         None => "No faults in what could be checked.".into(),
         _ => format!("{} and {}.", counted(errors, "error"), counted(warnings, "warning")),
     };
-    let budgets = if check.budgeted > 0 { format!(", and {} held to a budget", counted(check.budgeted, "shader")) } else { String::new() };
+    let budgets = if check.budgeted > 0 {
+        format!(", and {} held to a budget", counted(check.budgeted, "shader"))
+    } else {
+        String::new()
+    };
     let allowed = Vec::from_iter(check.allowed.iter().map(|(rule, count)| format!("{rule} ({count})")));
     let allowed = if allowed.is_empty() { String::new() } else { format!(" Allowed: {}.", allowed.join(", ")) };
     let reason = format!("{} checked{budgets}.{allowed}", counted(check.pipelines, "pipeline"));
-    let skipped = skipped("Not checked", check.not_checked.iter().map(|own| format!("{}: {}", own.rule, self::headline(own))));
-    Figure::Stack([verdict(severity, headline, reason)].into_iter().chain(findings(&check.findings)).chain(skipped).collect())
+    let skipped =
+        skipped("Not checked", check.not_checked.iter().map(|own| format!("{}: {}", own.rule, self::headline(own))));
+    Figure::Stack(
+        [verdict(severity, headline, reason)].into_iter().chain(findings(&check.findings)).chain(skipped).collect(),
+    )
 }

@@ -55,7 +55,10 @@ pub fn faults(faults: &[Fault], link: &dyn Fn(&Fault) -> Option<Link>) -> Figure
 pub(super) fn fault(fault: &Fault, link: &dyn Fn(&Fault) -> Option<Link>) -> Message {
     Message {
         severity: Some(fault.severity),
-        text: fault.location.as_ref().map_or_else(|| fault.message.clone(), |place| format!("{place}: {}", fault.message)),
+        text: fault
+            .location
+            .as_ref()
+            .map_or_else(|| fault.message.clone(), |place| format!("{place}: {}", fault.message)),
         advice: fault.fix.into(),
         reference: pipeline::reference(fault),
         link: link(fault),

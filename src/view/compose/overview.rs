@@ -76,8 +76,11 @@ pub fn tables<'a>(scene: &Scene<'a>) -> Vec<Figure<'a>> {
 fn cost<'a>(scene: &Scene<'a>) -> Option<Figure<'a>> {
     /// Larger code would delay the first screen.
     const QUICK: usize = 48 << 10;
-    let file = scene.file.filter(|_| !(scene.alone && scene.is_live) && scene.shader.form == Form::Whole && scene.shader.profile.is_some())?;
-    let code = [PartName::DXIL, PartName::SHEX, PartName::SHDR].into_iter().find_map(|name| scene.shader.find_part(name));
+    let file = scene.file.filter(|_| {
+        !(scene.alone && scene.is_live) && scene.shader.form == Form::Whole && scene.shader.profile.is_some()
+    })?;
+    let code =
+        [PartName::DXIL, PartName::SHEX, PartName::SHDR].into_iter().find_map(|name| scene.shader.find_part(name));
     let body = if scene.is_live && !file.is_decoded() && code.map_or(scene.shader.size, |own| own.size) > QUICK {
         Figure::Note("This much code is counted once the Code view has been opened.".into())
     } else {

@@ -13,7 +13,12 @@ use crate::{
 
 pub fn view<'a>(scene: &Scene<'a>) -> Vec<Figure<'a>> {
     if cfg!(dxlens_lean) {
-        return figures(&scene.pipeline, &analysis::check_named(&scene.pipeline, &scene.names), scene.selection, scene.alone);
+        return figures(
+            &scene.pipeline,
+            &analysis::check_named(&scene.pipeline, &scene.names),
+            scene.selection,
+            scene.alone,
+        );
     }
     let (shaders, names, hosts) = (scene.pipeline.clone(), scene.names.clone(), scene.hosts.clone());
     let description = Description { shaders, names, hosts, state: scene.state.cloned().unwrap_or_default() };
@@ -106,5 +111,12 @@ fn cause(check: &Check, cause: &Cause, link: &dyn Fn(&Fault) -> Option<Link>) ->
 pub fn check_report(check: &Check) -> Figure<'static> {
     let stages: Vec<String> = check.stages.iter().map(|stage| stage.stage.to_string()).collect();
     let stages = (!stages.is_empty()).then(|| Figure::Note(format!("Stages: {}", stages.join(" > "))));
-    Figure::Stack(stages.into_iter().chain([findings(check, &|_| None)]).chain(state::report(check)).chain(check.structs.iter().flat_map(structs::report)).collect())
+    Figure::Stack(
+        stages
+            .into_iter()
+            .chain([findings(check, &|_| None)])
+            .chain(state::report(check))
+            .chain(check.structs.iter().flat_map(structs::report))
+            .collect(),
+    )
 }

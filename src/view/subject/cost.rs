@@ -24,7 +24,8 @@ pub fn changes(costs: [&Cost; 2]) -> Table {
     let row = |own: Measure| {
         let [before, after] = costs.map(|cost| own.of(cost));
         let step = before.zip(after).map(|(a, b)| format!("{:+}", i64::from(b) - i64::from(a))).unwrap_or_default();
-        (before != after).then(|| TableRow { target: None, cells: vec![own.label().into(), text(before), text(after), step] })
+        (before != after)
+            .then(|| TableRow { target: None, cells: vec![own.label().into(), text(before), text(after), step] })
     };
     let columns = [("Measure", Style::Text), ("Before", Style::Text), ("After", Style::Text), ("Change", Style::Text)];
     Table::new(TITLE, &columns, Measure::all().filter_map(row).collect())

@@ -23,6 +23,6 @@ mod registers;
 pub mod root_signature;
 pub(super) mod served;
 pub mod source;
+pub mod structs;
 pub mod targets;
 pub mod work_graph;
-pub mod structs;

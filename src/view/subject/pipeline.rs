@@ -26,8 +26,13 @@ pub fn verdict(check: &Check) -> (Option<Severity>, String) {
         (0, 0) => (Some(Severity::Note), "No fault found in what could be checked".into()),
         (0, warnings) => (Some(Severity::Warning), format!("No error, and {}", counted(warnings, "warning"))),
         // Direct3D never looks at a struct.
-        (errors, _) if check.faults.iter().all(|own| own.severity != Severity::Error || own.rule.starts_with("struct-")) => {
-            (Some(Severity::Error), format!("A shader would read other data than the program writes: {}", counted(errors, "error")))
+        (errors, _)
+            if check.faults.iter().all(|own| own.severity != Severity::Error || own.rule.starts_with("struct-")) =>
+        {
+            (
+                Some(Severity::Error),
+                format!("A shader would read other data than the program writes: {}", counted(errors, "error")),
+            )
         }
         (errors, _) => {
             let explained: usize = check.causes.iter().map(|cause| cause.faults.len().saturating_sub(1)).sum();

@@ -17,12 +17,23 @@ pub fn pairing(own: &StructMatch) -> String {
 }
 
 pub fn table(own: &StructMatch) -> Table {
-    let cells = |piece: &Option<Piece>| piece.as_ref().map(|own| [format!("{} {}", own.type_name, own.path), own.offset.to_string()]);
+    let cells = |piece: &Option<Piece>| {
+        piece.as_ref().map(|own| [format!("{} {}", own.type_name, own.path), own.offset.to_string()])
+    };
     let row = |row: &PairedRow| {
         let [ours, theirs] = [&row.field, &row.member].map(|piece| cells(piece).unwrap_or_default());
-        TableRow { target: None, cells: [&ours[..], &theirs, &[if row.diverges { "differs" } else { "" }.into()]].concat() }
+        TableRow {
+            target: None,
+            cells: [&ours[..], &theirs, &[if row.diverges { "differs" } else { "" }.into()]].concat(),
+        }
     };
-    let columns = [("In the shader", Style::Code), ("Offset", Style::Text), ("In the struct", Style::Code), ("Offset", Style::Text), ("Verdict", Style::Text)];
+    let columns = [
+        ("In the shader", Style::Code),
+        ("Offset", Style::Text),
+        ("In the struct", Style::Code),
+        ("Offset", Style::Text),
+        ("Verdict", Style::Text),
+    ];
     Table::new(format!("{} against {}", own.name, own.buffer_name), &columns, own.rows.iter().map(row).collect())
 }
 
@@ -32,8 +43,12 @@ pub fn report(own: &StructMatch) -> Vec<Figure<'static>> {
         return vec![Figure::Note(format!("{}, and no field diverges.", pairing(own)))];
     }
     let mend = match &own.correction {
-        Some(correction) => Figure::Snippet { caption: correction.changes.join(". ") + ".", code: correction.code.clone() },
-        None => Figure::Note("No small change mends it. dxlens export --as cpp or --as rust writes a struct that matches.".into()),
+        Some(correction) => {
+            Figure::Snippet { caption: correction.changes.join(". ") + ".", code: correction.code.clone() }
+        }
+        None => Figure::Note(
+            "No small change mends it. dxlens export --as cpp or --as rust writes a struct that matches.".into(),
+        ),
     };
     vec![Figure::Note(pairing(own) + "."), Figure::Table { table: table(own), has_filter: false, details: None }, mend]
 }

@@ -26,7 +26,10 @@ impl Column {
 
     /// The column with this name in lower case, or the measure.
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|own| format!("{own:?}").eq_ignore_ascii_case(name)).or(Measure::named(name).map(Self::Measure))
+        Self::ALL
+            .into_iter()
+            .find(|own| format!("{own:?}").eq_ignore_ascii_case(name))
+            .or(Measure::named(name).map(Self::Measure))
     }
 
     /// Its value in a row, if it is a number.
@@ -92,7 +95,8 @@ enum Word {
 /// Such as `loops>0`.
 fn bound(word: &str) -> Option<Word> {
     use Ordering::{Equal, Greater, Less};
-    let signs: [(_, &[_]); 5] = [(">=", &[Greater, Equal]), ("<=", &[Less, Equal]), (">", &[Greater]), ("<", &[Less]), ("=", &[Equal])];
+    let signs: [(_, &[_]); 5] =
+        [(">=", &[Greater, Equal]), ("<=", &[Less, Equal]), (">", &[Greater]), ("<", &[Less]), ("=", &[Equal])];
     let ((name, number), ways) = signs.into_iter().find_map(|(sign, ways)| Some((word.split_once(sign)?, ways)))?;
     let column = Column::named(name).filter(|own| matches!(own, Column::Size | Column::Measure(_)))?;
     Some(Word::Bound(column, number.parse().ok()?, ways))

@@ -60,14 +60,18 @@ pub struct Row {
 
 fn hash_fields(hasher: &mut DefaultHasher, fields: &[Field]) {
     for field in fields {
-        (&field.name, field.offset, field.shape.map(|own| (own.component_type, own.vectors())), &field.dimensions).hash(hasher);
+        (&field.name, field.offset, field.shape.map(|own| (own.component_type, own.vectors())), &field.dimensions)
+            .hash(hasher);
         hash_fields(hasher, &field.fields);
     }
 }
 
 /// `$Globals` is each shader's own, and so is left out.
 fn cbuffers(shader: &Shader) -> Vec<(String, u64, u32)> {
-    let named = shader.buffers.iter().filter(|own| own.kind == BufferKind::Cbuffer && own.binding.is_some() && !own.fields.is_empty());
+    let named = shader
+        .buffers
+        .iter()
+        .filter(|own| own.kind == BufferKind::Cbuffer && own.binding.is_some() && !own.fields.is_empty());
     let each = named.filter(|own| !own.name.starts_with('$')).take(64).map(|own| {
         let mut hasher = DefaultHasher::new();
         hash_fields(&mut hasher, &own.fields);
@@ -194,7 +198,9 @@ impl Row {
             terms: terms(&shader),
             debug_size: match shader.form {
                 Form::Pdb => shader.size,
-                _ => Stripped::Debug.parts().iter().filter_map(|&name| shader.find_part(name)).map(|own| own.size).sum(),
+                _ => {
+                    Stripped::Debug.parts().iter().filter_map(|&name| shader.find_part(name)).map(|own| own.size).sum()
+                }
             },
             cbuffers: cbuffers(&shader),
             cost: None,

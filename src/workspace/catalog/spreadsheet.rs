@@ -35,7 +35,9 @@ pub fn csv_with_costs<'r>(rows: impl IntoIterator<Item = &'r Row>, is_start: boo
     let mut out = csv::Writer::from_writer(Vec::new());
     // Writing to memory does not fail.
     if is_start {
-        let _ = out.write_record(HEADINGS.split(',').chain(Measure::all().map(Measure::name).chain(["code hash"]).filter(|_| has_costs)));
+        let _ = out.write_record(
+            HEADINGS.split(',').chain(Measure::all().map(Measure::name).chain(["code hash"]).filter(|_| has_costs)),
+        );
     }
     for row in rows {
         let (size, features) = (row.size.to_string(), row.feature_names());

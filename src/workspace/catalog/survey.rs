@@ -67,14 +67,23 @@ impl Survey {
         let code = self.codes.entry(cost.code_hash).or_insert_with(|| Code { first: row.name.clone(), count: 0 });
         (code.count, self.measured) = (code.count + 1, self.measured + 1);
         if code.count == 1 {
-            self.heaviest.push(Bar { label: row.name.clone(), value: cost.instructions.into(), search: format!("code:{:016x}", cost.code_hash) });
+            self.heaviest.push(Bar {
+                label: row.name.clone(),
+                value: cost.instructions.into(),
+                search: format!("code:{:016x}", cost.code_hash),
+            });
             self.heaviest = longest(std::mem::take(&mut self.heaviest));
             self.heaviest.truncate(MOST);
         }
     }
 
     pub fn bytes_by_stage(&self) -> Vec<Bar> {
-        longest(self.stages.iter().map(|(stage, &value)| Bar { label: (*stage).into(), value, search: format!("stage:{stage}") }).collect())
+        longest(
+            self.stages
+                .iter()
+                .map(|(stage, &value)| Bar { label: (*stage).into(), value, search: format!("stage:{stage}") })
+                .collect(),
+        )
     }
 
     /// By their instructions. Of several with the same code, only the first is here.
@@ -85,12 +94,28 @@ impl Survey {
     /// Each group of shaders with the same code, by the name of its first. The largest comes first.
     pub fn same_code(&self) -> Vec<Bar> {
         let groups = self.codes.iter().filter(|own| own.1.count > 1);
-        longest(groups.map(|(hash, own)| Bar { label: own.first.clone(), value: own.count, search: format!("code:{hash:016x}") }).collect())
+        longest(
+            groups
+                .map(|(hash, own)| Bar {
+                    label: own.first.clone(),
+                    value: own.count,
+                    search: format!("code:{hash:016x}"),
+                })
+                .collect(),
+        )
     }
 
     /// Each name that cbuffers of several layouts have, with the count of shaders for each layout.
     pub fn conflicts(&self) -> BTreeMap<&str, Vec<Bar>> {
-        let bar = |(hash, &(size, value)): (&u64, &(u32, u64))| Bar { label: format!("{size} bytes"), value, search: format!("layout:{hash:016x}") };
-        self.layouts.iter().filter(|own| own.1.len() > 1).map(|(name, all)| (&**name, longest(all.iter().map(bar).collect()))).collect()
+        let bar = |(hash, &(size, value)): (&u64, &(u32, u64))| Bar {
+            label: format!("{size} bytes"),
+            value,
+            search: format!("layout:{hash:016x}"),
+        };
+        self.layouts
+            .iter()
+            .filter(|own| own.1.len() > 1)
+            .map(|(name, all)| (&**name, longest(all.iter().map(bar).collect())))
+            .collect()
     }
 }

@@ -116,14 +116,22 @@ impl Project {
             let span = lines.span(&bytes);
             Location { file: name.into(), line: span.line, column: span.column }
         };
-        let refusal = |error: toml::de::Error| Error::foreign(format!("{}: {}", locate(error.span().unwrap_or_default()), error.message()));
-        if let Some(version) = toml::from_str::<Versioned>(text).map_err(refusal)?.version.filter(|&own| own != VERSION) {
-            return Err(Error::foreign(format!("{name} has version {version}, and this dxlens reads {VERSION}. Update dxlens")));
+        let refusal = |error: toml::de::Error| {
+            Error::foreign(format!("{}: {}", locate(error.span().unwrap_or_default()), error.message()))
+        };
+        if let Some(version) = toml::from_str::<Versioned>(text).map_err(refusal)?.version.filter(|&own| own != VERSION)
+        {
+            return Err(Error::foreign(format!(
+                "{name} has version {version}, and this dxlens reads {VERSION}. Update dxlens"
+            )));
         }
         let written: Written = toml::from_str(text).map_err(refusal)?;
         let patterns = |own: Option<Spanned<Strings>>| {
             let place = locate(own.as_ref().map(Spanned::span).unwrap_or_default());
-            list(own.map(Spanned::into_inner)).iter().map(|text| Pattern::new(text, place.clone())).collect::<Result<Vec<_>>>()
+            list(own.map(Spanned::into_inner))
+                .iter()
+                .map(|text| Pattern::new(text, place.clone()))
+                .collect::<Result<Vec<_>>>()
         };
         let some_patterns = |own: Spanned<Strings>| {
             let empty = Error::foreign(format!("{}: shaders is empty", locate(own.span())));
@@ -149,14 +157,18 @@ impl Project {
         let budget = |own: WrittenBudget| {
             let limit = |(name, most): (String, Spanned<u64>)| {
                 let place = locate(most.span());
-                let unknown = || Error::foreign(format!("{place}: there is no measure {name:.60}. They are {}", Measure::listed()));
+                let unknown = || {
+                    Error::foreign(format!("{place}: there is no measure {name:.60}. They are {}", Measure::listed()))
+                };
                 Ok((Measure::named(&name).ok_or_else(unknown)?, most.into_inner(), place))
             };
             let limits = own.max.into_iter().map(limit).collect::<Result<_>>()?;
             Ok(Budget { shaders: some_patterns(own.shaders)?, limits })
         };
         if written.pipeline.is_empty() && written.budget.is_empty() {
-            return Err(Error::foreign(format!("{name} has no [[pipeline]] and no [[budget]], so there is nothing to check")));
+            return Err(Error::foreign(format!(
+                "{name} has no [[pipeline]] and no [[budget]], so there is nothing to check"
+            )));
         }
         Ok(Self {
             include: list(written.include),

@@ -51,7 +51,10 @@ impl Gate {
 
     /// Adds a pipeline that could not be checked. `location` is its place in the project file.
     pub fn add_failure(&mut self, name: &str, location: &Location, why: String) {
-        let finding = Finding { location: Some(location.clone()), ..Finding::new(Severity::Error, "unreadable-file", why.clone()) };
+        let finding = Finding {
+            location: Some(location.clone()),
+            ..Finding::new(Severity::Error, "unreadable-file", why.clone())
+        };
         self.findings.add(why, &finding, name.into());
     }
 
@@ -86,7 +89,8 @@ impl Gate {
                 Ok(None) => (format!("{key} has a budget, and cannot be measured"), name.into()),
                 Err(why) => (format!("{key} has a budget, and cannot be measured: {why}"), name.into()),
             };
-            let finding = Finding { location: Some(location.clone()), ..Finding::new(Severity::Error, "over-budget", &message) };
+            let finding =
+                Finding { location: Some(location.clone()), ..Finding::new(Severity::Error, "over-budget", &message) };
             self.findings.add(message, &finding, within);
         }
     }

@@ -34,7 +34,9 @@ impl Pattern {
                 '?' => ("[^/]".into(), 1),
                 '{' => {
                     let name = rest.get(1..).and_then(|own| Some(own.split_once('}')?.0));
-                    let name = name.filter(|name| !name.is_empty() && name.chars().all(|own| own.is_alphanumeric() || own == '_' || own == '-'));
+                    let name = name.filter(|name| {
+                        !name.is_empty() && name.chars().all(|own| own.is_alphanumeric() || own == '_' || own == '-')
+                    });
                     let name = name.ok_or_else(|| wrong("braces hold one name, as in {material}"))?;
                     names.push(name.to_owned());
                     ("([^/]*)".into(), name.len() + 2)
@@ -62,7 +64,10 @@ impl Pattern {
 
     /// Those of some sorted paths that it matches.
     pub fn matches<'a>(&'a self, paths: &'a [String]) -> Vec<(&'a str, Captures<'a>)> {
-        let near = paths.iter().skip(paths.partition_point(|path| **path < *self.start())).take_while(|path| path.starts_with(self.start()));
+        let near = paths
+            .iter()
+            .skip(paths.partition_point(|path| **path < *self.start()))
+            .take_while(|path| path.starts_with(self.start()));
         let captures = |path: &'a String| {
             let (found, mut all) = (self.regex.captures(path)?, Captures::new());
             for (name, text) in self.names.iter().zip(found.iter().skip(1).flatten()) {

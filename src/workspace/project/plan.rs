@@ -53,10 +53,22 @@ impl<'a> Plan<'a> {
     }
 
     /// Extends each pipeline by each file that agrees with it on every `{name}`. Of headers, it takes them all at once.
-    fn join(&mut self, so_far: Vec<Planned<'a>>, pattern: &'a Pattern, paths: &'a [String], is_header: bool) -> Result<Vec<Planned<'a>>> {
+    fn join(
+        &mut self,
+        so_far: Vec<Planned<'a>>,
+        pattern: &'a Pattern,
+        paths: &'a [String],
+        is_header: bool,
+    ) -> Result<Vec<Planned<'a>>> {
         let found = self.matches(pattern, paths);
-        let shared = Vec::from_iter(pattern.names.iter().filter(|name| so_far.first().is_some_and(|own| own.captures.contains_key(name.as_str()))));
-        let key = |captures: &Captures<'a>| Vec::from_iter(shared.iter().map(|name| captures.get(name.as_str()).copied()));
+        let shared = Vec::from_iter(
+            pattern
+                .names
+                .iter()
+                .filter(|name| so_far.first().is_some_and(|own| own.captures.contains_key(name.as_str()))),
+        );
+        let key =
+            |captures: &Captures<'a>| Vec::from_iter(shared.iter().map(|name| captures.get(name.as_str()).copied()));
         let mut partners = HashMap::<_, Vec<_>>::new();
         found.iter().for_each(|own| partners.entry(key(&own.1)).or_default().push(own));
         let (mut all, mut alone) = (Vec::new(), Vec::new());
@@ -79,7 +91,12 @@ impl<'a> Plan<'a> {
             }
         }
         if !alone.is_empty() && !found.is_empty() {
-            self.fault("no-partner", pattern, format!("{} matches no file that goes with the others", pattern.text), alone);
+            self.fault(
+                "no-partner",
+                pattern,
+                format!("{} matches no file that goes with the others", pattern.text),
+                alone,
+            );
         }
         Ok(all)
     }
@@ -90,9 +107,16 @@ impl<'a> Plan<'a> {
             let had_any = !all.is_empty();
             all = self.join(all, pattern, paths, false)?;
             let taken: HashSet<&str> = all.iter().filter_map(|own| Some(own.files.get(at)?.1)).collect();
-            let left = Vec::from_iter(pattern.matches(paths).into_iter().filter(|own| !taken.contains(own.0)).map(|own| own.0.into()));
+            let left = Vec::from_iter(
+                pattern.matches(paths).into_iter().filter(|own| !taken.contains(own.0)).map(|own| own.0.into()),
+            );
             if had_any && !left.is_empty() {
-                self.fault("no-partner", pattern, format!("{} matches a file that goes with none of the stages before it", pattern.text), left);
+                self.fault(
+                    "no-partner",
+                    pattern,
+                    format!("{} matches a file that goes with none of the stages before it", pattern.text),
+                    left,
+                );
             }
         }
         for (patterns, is_header) in [(&family.root_signatures, false), (&family.headers, true)] {
@@ -111,7 +135,8 @@ impl Project {
         let mut plan = Plan::default();
         self.families.iter().try_for_each(|family| plan.add(family, paths))?;
         for budget in &self.budgets {
-            let files: BTreeSet<&str> = budget.shaders.iter().flat_map(|pattern| plan.matches(pattern, paths)).map(|own| own.0).collect();
+            let files: BTreeSet<&str> =
+                budget.shaders.iter().flat_map(|pattern| plan.matches(pattern, paths)).map(|own| own.0).collect();
             plan.budgeted.extend(files.into_iter().map(|path| (path, budget)));
         }
         Ok(plan)

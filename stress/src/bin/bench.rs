@@ -95,7 +95,9 @@ fn gate(programs: &[(String, Vec<u8>)]) -> Result<()> {
     }
     let mut command = Command::new(std::env::current_exe()?.with_file_name("dxlens"));
     command.arg("diff").args(&folders).stdout(Stdio::null());
-    time("diff of two folders", COUNT, || if command.status()?.code() == Some(1) { Ok(()) } else { Err("the diff failed".into()) })
+    time("diff of two folders", COUNT, || {
+        if command.status()?.code() == Some(1) { Ok(()) } else { Err("the diff failed".into()) }
+    })
 }
 
 /// A usual shader and the largest, then the hostile graphs at two sizes. One of those may end at a limit.

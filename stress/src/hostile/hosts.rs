@@ -20,7 +20,10 @@ pub const CASES: &[Case] = &[
         host("struct S0 {};".to_owned() + &lines(60, |at| format!("union S{at} {{ S{0} a, b; }};", at - 1)))
     }),
     refused("Rust structs that double 60 times", "EXPANSION", |_| {
-        host("#[repr(C)] struct S0;\n".to_owned() + &lines(60, |at| format!("#[repr(C)] struct S{at}(S{0}, S{0});", at - 1)))
+        host(
+            "#[repr(C)] struct S0;\n".to_owned()
+                + &lines(60, |at| format!("#[repr(C)] struct S{at}(S{0}, S{0});", at - 1)),
+        )
     }),
     refused("C++ definitions 50,000 deep", "NESTING", |_| host("struct A { ".repeat(50_000))),
     refused("C++ namespaces 50,000 deep", "NESTING", |_| host("namespace a { ".repeat(50_000))),
@@ -36,22 +39,30 @@ pub const CASES: &[Case] = &[
     linear("C++ structs with methods", 500, |count| {
         host(lines(count, |at| format!("struct S{at} {{ float a; int Get() const {{ return a * 2; }} }};\n")))
     }),
-    linear("Rust structs", 500, |count| host(lines(count, |at| format!("#[repr(C)] struct S{at} {{ a: [f32; 2] }}\n")))),
+    linear("Rust structs", 500, |count| {
+        host(lines(count, |at| format!("#[repr(C)] struct S{at} {{ a: [f32; 2] }}\n")))
+    }),
     linear("members that each need padding", 200, |count| {
-        let (own, fields) = (lines(count, |at| format!("float f{at}[3];\n")), lines(count, |at| format!("float3 f{at};")));
+        let (own, fields) =
+            (lines(count, |at| format!("float f{at}[3];\n")), lines(count, |at| format!("float3 f{at};")));
         with_buffers(format!("struct Many {{ {own} }};"), &format!("cbuffer Many {{ {fields} }}"))
     }),
     opened("input elements at the end of 32 bits", |_| {
-        let element = |offset| format!("{{ \"POSITION\", 0xffffffff, DXGI_FORMAT_R32G32_UINT, 0xffffffff, {offset} }},");
+        let element =
+            |offset| format!("{{ \"POSITION\", 0xffffffff, DXGI_FORMAT_R32G32_UINT, 0xffffffff, {offset} }},");
         let elements = ["0xfffffffe", "D3D12_APPEND_ALIGNED_ELEMENT", "offsetof(Vertex, b)"].map(element).concat();
-        host(format!("struct Vertex {{ char a[0x7ffffff0]; int b; }}; D3D12_INPUT_ELEMENT_DESC all[] = {{ {elements} }};"))
+        host(format!(
+            "struct Vertex {{ char a[0x7ffffff0]; int b; }}; D3D12_INPUT_ELEMENT_DESC all[] = {{ {elements} }};"
+        ))
     }),
     linear("input layouts in functions", 200, |count| {
-        let layout = |at| format!("void f{at}() {{ D3D12_INPUT_ELEMENT_DESC all[] = {{ {{ \"A\", {at} }} }}; Use(all); }}\n");
+        let layout =
+            |at| format!("void f{at}() {{ D3D12_INPUT_ELEMENT_DESC all[] = {{ {{ \"A\", {at} }} }}; Use(all); }}\n");
         host(lines(count, layout))
     }),
     linear("input elements", 100, |count| {
-        let element = |at| format!("{{ \"TEXCOORD\", {at}, DXGI_FORMAT_R32_UINT, 0, D3D12_APPEND_ALIGNED_ELEMENT }},\n");
+        let element =
+            |at| format!("{{ \"TEXCOORD\", {at}, DXGI_FORMAT_R32_UINT, 0, D3D12_APPEND_ALIGNED_ELEMENT }},\n");
         host(format!("D3D12_INPUT_ELEMENT_DESC all[] = {{ {} }};", lines(count, element)))
     }),
 ];

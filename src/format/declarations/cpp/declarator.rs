@@ -1,6 +1,9 @@
 //! A declared name in C++, and what follows it.
 
-use super::{super::{Attribute, Base, Fault, Parsed, Variable, cursor::Parser, host_numbers, names::Meaning}, specifier::is_decoration};
+use super::{
+    super::{Attribute, Base, Fault, Parsed, Variable, cursor::Parser, host_numbers, names::Meaning},
+    specifier::is_decoration,
+};
 use crate::format::preprocessor::Kind;
 
 impl Parser<'_> {
@@ -31,7 +34,9 @@ impl Parser<'_> {
     /// Whether `(*name)(` or its like starts here.
     fn is_function_pointer(&self) -> bool {
         let star = 1 + usize::from(self.is_kind(1, Kind::Word));
-        matches!(self.ahead(star), "*" | "&") && self.ahead(star + 2) == ")" && matches!(self.ahead(star + 3), "(" | "[")
+        matches!(self.ahead(star), "*" | "&")
+            && self.ahead(star + 2) == ")"
+            && matches!(self.ahead(star + 3), "(" | "[")
     }
 
     /// Reads a name that may have others before it, and gives it with them. It enters the scope that they name.
@@ -69,8 +74,13 @@ impl Parser<'_> {
         }
         variable.extent = self.since(start);
         if variable.has("typedef") {
-            let is_aligned = !variable.attributes.is_empty() && self.unit.record(&variable.ty).is_none_or(|own| own.attributes.is_empty());
-            let ty = if is_aligned { variable.fault("dxlens does not follow a typedef's alignment").into() } else { variable.ty.clone() };
+            let is_aligned = !variable.attributes.is_empty()
+                && self.unit.record(&variable.ty).is_none_or(|own| own.attributes.is_empty());
+            let ty = if is_aligned {
+                variable.fault("dxlens does not follow a typedef's alignment").into()
+            } else {
+                variable.ty.clone()
+            };
             self.declare_type(&variable.name, Meaning::Type(ty, None));
         }
         let has_value = self.eat("=") || self.peek() == "{";
@@ -119,7 +129,11 @@ impl Parser<'_> {
         loop {
             let variable = self.nested(|parser| parser.host_declarator(&head, start))?;
             if let (true, Base::Record(id)) = (is_anonymous && all.is_empty(), &head.ty.base) {
-                self.unit.records.get_mut(*id).into_iter().for_each(|own| own.name = format!("{}{}", head.prefix, variable.name));
+                self.unit
+                    .records
+                    .get_mut(*id)
+                    .into_iter()
+                    .for_each(|own| own.name = format!("{}{}", head.prefix, variable.name));
             }
             if variable.name.is_empty() && variable.width.is_none() {
                 return Err(self.expected("a name"));

@@ -1,7 +1,13 @@
 //! What stands at the level of a C++ file or a namespace, and the declarations in function bodies.
 
-use super::{super::{Attribute, Dialect, Parsed, Unit, cursor::Parser, file::prepared, packing::Packing, scope::GLOBAL}, StatedType, prelude};
-use crate::{base::{ErrorKind, limits::Budget}, format::preprocessor::{Kind, Preprocessed, Token}};
+use super::{
+    super::{Attribute, Dialect, Parsed, Unit, cursor::Parser, file::prepared, packing::Packing, scope::GLOBAL},
+    StatedType, prelude,
+};
+use crate::{
+    base::{ErrorKind, limits::Budget},
+    format::preprocessor::{Kind, Preprocessed, Token},
+};
 
 /// The words that start a statement which may declare something of use.
 const STATEMENTS: &str = "struct class union enum typedef using constexpr const static alignas __declspec auto std \
@@ -49,7 +55,12 @@ pub fn read(text: &mut Preprocessed, stated: &[StatedType], budget: &Budget) -> 
             Ok(()) => {}
         }
     }
-    let builds = |token: &&Token| token.text.contains("SerializeRootSignature") || token.text.contains("SerializeVersionedRootSignature") || token.text.contains("D3DX12_ROOT_PARAMETER") || token.is("D3D12_ROOT_SIGNATURE_DESC");
+    let builds = |token: &&Token| {
+        token.text.contains("SerializeRootSignature")
+            || token.text.contains("SerializeVersionedRootSignature")
+            || token.text.contains("D3DX12_ROOT_PARAMETER")
+            || token.is("D3D12_ROOT_SIGNATURE_DESC")
+    };
     parser.unit.builds_root_signature = tokens.iter().filter(builds).map(|token| token.site).min();
     parser.unit
 }
@@ -87,7 +98,10 @@ impl Parser<'_> {
     /// Passes over a name, with any arguments, that only a macro can be since a declaration starts after it.
     fn macro_before_declaration(&mut self) -> Parsed<Option<Option<Attribute>>> {
         let (start, name) = (self.at, self.peek());
-        if !self.is_kind(0, Kind::Word) || name.contains(char::is_lowercase) || self.look_up(&name.into())?.meaning.is_some() {
+        if !self.is_kind(0, Kind::Word)
+            || name.contains(char::is_lowercase)
+            || self.look_up(&name.into())?.meaning.is_some()
+        {
             return Ok(None);
         }
         let attribute = self.unknown_macro()?;
@@ -119,11 +133,19 @@ impl Parser<'_> {
     pub fn skip_to_body(&mut self) -> Parsed<usize> {
         let mut initialises = false;
         loop {
-            let follows_name = self.tokens.get(self.at.wrapping_sub(1)).is_some_and(|last| last.kind == Kind::Word || last.is(">"));
+            let follows_name =
+                self.tokens.get(self.at.wrapping_sub(1)).is_some_and(|last| last.kind == Kind::Word || last.is(">"));
             match self.peek() {
                 "{" if initialises && follows_name => {}
                 ";" | "{" => return Ok(self.at),
-                word => initialises |= word == ":" && self.dialect.is_cpp && self.tokens.get(self.at.wrapping_sub(1)).is_some_and(|last| last.is(")") || last.is("noexcept")),
+                word => {
+                    initialises |= word == ":"
+                        && self.dialect.is_cpp
+                        && self
+                            .tokens
+                            .get(self.at.wrapping_sub(1))
+                            .is_some_and(|last| last.is(")") || last.is("noexcept"))
+                }
             }
             self.skip()?;
         }
@@ -146,7 +168,9 @@ impl Parser<'_> {
             }
             self.note_assigned_layout();
             while self.at < end && STATEMENTS.split(' ').any(|word| word == self.peek()) {
-                match self.attempt(|parser| if parser.common_declaration()? { Ok(()) } else { parser.variables(Vec::new()).map(drop) }) {
+                match self.attempt(|parser| {
+                    if parser.common_declaration()? { Ok(()) } else { parser.variables(Vec::new()).map(drop) }
+                }) {
                     Err(fault) if fault.kind == ErrorKind::Limit => return Err(fault),
                     Err(_) => break,
                     Ok(()) => {}

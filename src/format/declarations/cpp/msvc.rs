@@ -5,14 +5,15 @@ use crate::base::limits;
 
 const POINTER: u32 = 8;
 
-
 /// The largest `alignas` among some attributes, or 0.
 fn stated_alignment(attributes: &[Attribute]) -> Parsed<u32> {
     attributes.iter().filter(|own| own.name != "packed").try_fold(0, |most, own| {
         let value = own.arguments.first().map(|own| own.value.clone()).transpose()?;
         let bytes = value.and_then(|own| u32::try_from(own.only()?.whole()).ok());
         let bytes = bytes.filter(|&bytes| bytes == 0 || bytes.is_power_of_two() && bytes <= 8192);
-        bytes.map(|bytes| most.max(bytes)).ok_or_else(|| Fault::new(&own.extent, "an alignment is a power of 2, up to 8,192"))
+        bytes
+            .map(|bytes| most.max(bytes))
+            .ok_or_else(|| Fault::new(&own.extent, "an alignment is a power of 2, up to 8,192"))
     })
 }
 
@@ -69,7 +70,9 @@ impl Arranger<'_> {
                 Err(member.fault("a bit-field is an integer, and no wider than its type"))
             }
             None if width == 0 => Ok((self.all.size, 0)),
-            Some((offset, size, taken)) if width > 0 && size == own.size && taken + width <= 8 * size && !self.record.is_union => {
+            Some((offset, size, taken))
+                if width > 0 && size == own.size && taken + width <= 8 * size && !self.record.is_union =>
+            {
                 self.open = Some((offset, size, taken + width));
                 Ok((offset, taken))
             }
@@ -101,7 +104,8 @@ impl Unit {
         }
         let place = |member: &Variable| next.member(member, &self.room(&member.ty, &member.extent)?);
         let mut places: Vec<(u32, u32)> = record.members.iter().map(place).collect::<Parsed<_>>()?;
-        let (Room { mut size, mut alignment, mut traits, .. }, stated) = (next.all.clone(), stated_alignment(&record.attributes)?);
+        let (Room { mut size, mut alignment, mut traits, .. }, stated) =
+            (next.all.clone(), stated_alignment(&record.attributes)?);
         traits.has_table = bases.iter().any(|own| own.traits.has_table);
         if record.has_virtual && !std::mem::replace(&mut traits.has_table, true) {
             let shift = POINTER.next_multiple_of(alignment.max(traits.required));
@@ -111,7 +115,10 @@ impl Unit {
         traits.base_size = checked(u64::from(size).next_multiple_of(alignment.min(limit).into()), &record.extent)?;
         (traits.required, traits.is_aligned, traits.bases) = (traits.required.max(stated), stated > 0, offsets.into());
         alignment = alignment.max(traits.required);
-        size = checked(u64::from(traits.base_size).next_multiple_of(alignment.min(limit).max(traits.required).into()), &record.extent)?;
+        size = checked(
+            u64::from(traits.base_size).next_multiple_of(alignment.min(limit).max(traits.required).into()),
+            &record.extent,
+        )?;
         if size == 0 {
             (size, traits.starts_empty, traits.ends_empty) = (alignment, true, true);
         }

@@ -8,7 +8,6 @@ use crate::base::d3d::DxgiFormat;
 /// The namespace of the types that the user has stated.
 pub(super) const STATED: &str = "__stated";
 
-
 /// What MSVC and the headers of Windows define.
 pub fn predefined() -> impl Iterator<Item = String> {
     let all = "__cplusplus=202002L;_MSVC_LANG=202002L;_MSC_VER=1940;_WIN32;_WIN64;_M_X64=100;_M_AMD64=100;CONST=const;\
@@ -83,7 +82,9 @@ fn glm(text: &mut String, is_aligned: bool) {
     let narrow = [("u16", "WORD", 2), ("i8", "char", 1), ("u8", "BYTE", 1), ("i64", "INT64", 8), ("u64", "UINT64", 8)];
     *text += "namespace glm { typedef UINT uint, uint32, u32; typedef int int32, i32; typedef float float32, f32;";
     for (kind, is_aligned) in [("", is_aligned), ("packed_", false), ("aligned_", true)] {
-        for (letter, number, size) in numbers.into_iter().chain(sized.into_iter().chain(narrow).filter(|_| kind.is_empty())) {
+        for (letter, number, size) in
+            numbers.into_iter().chain(sized.into_iter().chain(narrow).filter(|_| kind.is_empty()))
+        {
             for length in 2..=4u32 {
                 let room = if is_aligned { length.next_power_of_two() } else { length };
                 let alignment = if is_aligned { room * size } else { 0 };

@@ -15,7 +15,8 @@ impl Parser<'_> {
         self.at += 1;
         attributes.append(&mut self.leading);
         attributes.extend(self.decorations()?);
-        let is_macro = self.ahead(1) == "(" || self.starts_definition(1) && !matches!(self.ahead(1), "final" | "sealed");
+        let is_macro =
+            self.ahead(1) == "(" || self.starts_definition(1) && !matches!(self.ahead(1), "final" | "sealed");
         if self.is_kind(0, Kind::Word) && is_macro && self.look_up(&self.peek().into())?.meaning.is_none() {
             attributes.extend(self.unknown_macro()?);
             attributes.extend(self.decorations()?);
@@ -27,7 +28,8 @@ impl Parser<'_> {
                 return Ok(None);
             }
             // A second definition takes the place of the first, which may be one that is built in.
-            let is_wanted = |id| parser.peek() == ";" || parser.unit.records.get(id).is_some_and(|own: &Record| own.room.is_none());
+            let is_wanted =
+                |id| parser.peek() == ";" || parser.unit.records.get(id).is_some_and(|own: &Record| own.room.is_none());
             let id = match parser.own_type(&name) {
                 Some(Meaning::Type(Type { base: Base::Record(id), .. }, _)) if !name.is_empty() && is_wanted(id) => id,
                 _ => parser.new_record(&name, &name)?,
@@ -74,7 +76,8 @@ impl Parser<'_> {
             parser.scope = record.scope;
             parser.body(|parser| {
                 let read = parser.attempt(|parser| parser.host_member(&mut record));
-                read.inspect_err(|fault| _ = unknown.get_or_insert(fault.clone())).or_else(|fault| parser.recover(fault))
+                read.inspect_err(|fault| _ = unknown.get_or_insert(fault.clone()))
+                    .or_else(|fault| parser.recover(fault))
             })
         })?;
         record.extent = self.since(start);
@@ -82,7 +85,8 @@ impl Parser<'_> {
         if self.peek() == "__attribute__" {
             record.attributes.extend(self.decorations()?);
         }
-        let limit = limit.ok_or_else(|| Fault::new(&record.extent, "a #pragma pack before this has a value that is not known"));
+        let limit =
+            limit.ok_or_else(|| Fault::new(&record.extent, "a #pragma pack before this has a value that is not known"));
         record.room = Some(unknown.map_or(limit, Err).and_then(|limit| self.unit.arrange_as_msvc(&record, limit)));
         self.unit.records.get_mut(id).into_iter().zip([record]).for_each(|(own, record)| *own = record);
         Ok(())
@@ -99,7 +103,9 @@ impl Parser<'_> {
     }
 
     fn host_member(&mut self, record: &mut Record) -> Parsed<()> {
-        if matches!(self.peek(), "public" | "private" | "protected") && self.eat_pair(":") || self.common_declaration()? {
+        if matches!(self.peek(), "public" | "private" | "protected") && self.eat_pair(":")
+            || self.common_declaration()?
+        {
             return Ok(());
         }
         let Some(mark) = self.function_mark() else {
@@ -110,11 +116,17 @@ impl Parser<'_> {
         // Only a constructor has no type before its name.
         if mark == self.at + 1 && self.ahead(1) == "(" && *self.peek() != *record.own_name {
             let (start, attributes) = (self.at, Vec::from_iter(self.unknown_macro()?));
-            let unknown = Variable { attributes, ty: super::super::host_numbers::pointer(), extent: self.since(start), ..Variable::default() };
+            let unknown = Variable {
+                attributes,
+                ty: super::super::host_numbers::pointer(),
+                extent: self.since(start),
+                ..Variable::default()
+            };
             record.members.extend((!unknown.attributes.is_empty()).then_some(unknown));
             return Ok(());
         }
-        record.has_virtual |= self.tokens.get(self.at..mark).unwrap_or_default().iter().any(|token| token.is("virtual"));
+        record.has_virtual |=
+            self.tokens.get(self.at..mark).unwrap_or_default().iter().any(|token| token.is("virtual"));
         self.host_function(mark)
     }
 

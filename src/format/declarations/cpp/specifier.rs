@@ -2,9 +2,8 @@
 
 use super::{
     super::{
-        Attribute, AttributeArgument, Base, Fault, Parsed, Scalar, Type, Value, Variable,
-        cursor::Parser,
-        names::Meaning, host_numbers, scope::GLOBAL,
+        Attribute, AttributeArgument, Base, Fault, Parsed, Scalar, Type, Value, Variable, cursor::Parser, host_numbers,
+        names::Meaning, scope::GLOBAL,
     },
     prelude,
 };
@@ -23,7 +22,9 @@ impl Parser<'_> {
     fn alignment(&mut self, start: usize) -> Parsed<Attribute> {
         self.need("(")?;
         let value = match self.nested(|parser| parser.known_type(")")) {
-            Ok(ty) => self.unit.room(&ty, &self.since(start)).map(|room| Value::whole(room.alignment.into(), Scalar::UINT)),
+            Ok(ty) => {
+                self.unit.room(&ty, &self.since(start)).map(|room| Value::whole(room.alignment.into(), Scalar::UINT))
+            }
             Err(_) => self.initialiser(&[")"]).inspect(|_| self.at += 1)?,
         };
         let arguments = vec![AttributeArgument { text: String::new(), value }];
@@ -48,7 +49,9 @@ impl Parser<'_> {
                 self.at += 1;
                 match word {
                     "align" | "aligned" => all.push(Attribute { name: "align".into(), ..self.alignment(start)? }),
-                    "packed" => all.push(Attribute { name: word.into(), arguments: Vec::new(), extent: self.since(start) }),
+                    "packed" => {
+                        all.push(Attribute { name: word.into(), arguments: Vec::new(), extent: self.since(start) })
+                    }
                     "empty_bases" | "msvc" | "vector_size" | "ext_vector_type" | "property" => {
                         all.push(self.unfollowed(start, format!("dxlens does not follow {word} here")));
                     }
@@ -75,7 +78,9 @@ impl Parser<'_> {
             self.skip()?;
         }
         let define = if has_arguments { format!("\"{name}(...)=\"") } else { format!("{name}=") };
-        let why = format!("{name:.60} seems a macro that is not defined here. Give its header, or -D {define:.80} if it adds nothing");
+        let why = format!(
+            "{name:.60} seems a macro that is not defined here. Give its header, or -D {define:.80} if it adds nothing"
+        );
         let only_exports = ["API", "EXPORT", "DLL"].iter().any(|word| name.split('_').any(|own| own.ends_with(word)));
         Ok((!only_exports).then(|| self.unfollowed(start, why)))
     }
@@ -141,7 +146,9 @@ impl Parser<'_> {
     /// Passes over any `*` and `&`. Gives a pointer if there is one, and else `ty`.
     pub fn pointers(&mut self, ty: Type) -> Type {
         let start = self.at;
-        while matches!(self.peek(), "*" | "&" | "&&") || self.at > start && matches!(self.peek(), "const" | "volatile" | "__restrict") {
+        while matches!(self.peek(), "*" | "&" | "&&")
+            || self.at > start && matches!(self.peek(), "const" | "volatile" | "__restrict")
+        {
             self.at += 1;
         }
         if self.at > start { host_numbers::pointer() } else { ty }

@@ -23,12 +23,14 @@ impl StatedType {
     fn read(text: &str) -> Option<Self> {
         let (name, rest) = text.split_once('=')?;
         let (name, (ty, alignment)) = (name.rsplit("::").next()?.trim(), rest.split_once('@').unzip());
-        let (ty, alignment) = (ty.unwrap_or(rest).trim(), alignment.map(|own| own.trim().parse::<u32>()).transpose().ok()?);
+        let (ty, alignment) =
+            (ty.unwrap_or(rest).trim(), alignment.map(|own| own.trim().parse::<u32>()).transpose().ok()?);
         let (scalar, count) = match ty.parse() {
             Ok(bytes @ 1..=0x10_0000) => alignment.map(|_| (Scalar::new(Class::Unsigned, 8), bytes))?,
             _ => numeric_named(ty).filter(|own| !own.scalar.is_minimum).map(|own| (own.scalar, own.lanes()))?,
         };
-        let is_name = name.starts_with(|c: char| !c.is_numeric()) && name.chars().all(|c| c.is_alphanumeric() || c == '_');
+        let is_name =
+            name.starts_with(|c: char| !c.is_numeric()) && name.chars().all(|c| c.is_alphanumeric() || c == '_');
         let alignment = alignment.unwrap_or(scalar.bytes());
         let is_sound = is_name && alignment.is_power_of_two() && (scalar.bytes()..=4096).contains(&alignment);
         is_sound.then(|| Self { name: name.into(), scalar, count, alignment })
