@@ -274,6 +274,7 @@ fn each_slot_has_its_own_struct() {
     assert_eq!(paired("Odd=slot0").unwrap().questions[0].type_name.as_deref(), Some("Vec3"));
     assert_eq!(skipped(&paired("=slot1").unwrap(), "vertex-struct"), "slot 1: it is left unpaired");
     assert_eq!(paired("Vertex=slot2").unwrap_err().message(), "layout has no element in slot 2");
+    assert!(checked_with(INPUTS, "", None, &["Missing=slot0"]).is_err());
     assert!(paired("Missing=slot0").unwrap_err().message().starts_with("there is no struct Missing"));
     assert!(skipped(&checked(INPUTS, &array("layout", GOOD)), "vertex-struct").contains("no struct was found"));
 }

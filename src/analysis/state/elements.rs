@@ -202,7 +202,8 @@ pub fn check(
     for input in inputs.iter().filter(|input| !layout.elements.iter().any(|own| input.is_fed_by(own))) {
         let near = near_match(input, &elements);
         let hint = near.map(|near| format!("; it has {}", near.label())).unwrap_or_default();
-        let message = format!("the vertex shader takes {}, which the input layout {} lacks{hint}", input.label(), layout.name);
+        let message =
+            format!("the vertex shader takes {}, which the input layout {} lacks{hint}", input.label(), layout.name);
         check.faults.push(MISSING.fault_at(
             near.map_or(&location, |near| &near.location).clone(),
             message,

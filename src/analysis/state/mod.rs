@@ -57,7 +57,7 @@ fn check_layout(
         }
         (None, _) => choice::likeliest(check, &all, inputs.is_some()),
     };
-    let Some((layout, taken_by)) = taken else { return Ok(()) };
+    let Some((layout, taken_by)) = taken else { return vertex::chosen(hosts, state).map(drop) };
     if let Some(question) = &layout.own.question {
         check.ask("input-layout", &layout.own.name, question);
         return Ok(());

@@ -119,6 +119,13 @@ fn compare(
     });
 }
 
+/// The slots that the user pairs, each with its struct unless it is left out.
+pub fn chosen<'a>(hosts: &[&'a Host], state: &State) -> Result<Vec<(u32, Option<Candidate<'a>>)>> {
+    let all = candidates(hosts);
+    let pairs = state.each_pair()?.into_iter().filter_map(|(name, side)| Some((name, slot_of(side)?)));
+    pairs.map(|(name, slot)| Ok((slot, (!name.is_empty()).then(|| named(&all, name)).transpose()?))).collect()
+}
+
 /// `is_only` if the files have no other layout.
 pub fn check(
     check: &mut Check,
@@ -129,16 +136,13 @@ pub fn check(
     state: &State,
 ) -> Result<()> {
     let mut all = candidates(hosts);
-    let pairs = Vec::from_iter(state.each_pair()?.into_iter().filter_map(|(name, side)| Some((name, slot_of(side)?))));
-    if let Some((_, slot)) = pairs.iter().find(|pair| found.slots.iter().all(|own| own.slot != pair.1)) {
+    let chosen = chosen(hosts, state)?;
+    if let Some((slot, _)) = chosen.iter().find(|pair| found.slots.iter().all(|own| own.slot != pair.0)) {
         return Err(state.error("pairs", format!("{} has no element in slot {slot}", found.name)));
     } else if found.elements.len() > elements::MOST {
         check.skip("vertex-struct", "the layout has too many elements");
         return Ok(());
     }
-    let chosen =
-        pairs.iter().map(|&(name, slot)| Ok((slot, (!name.is_empty()).then(|| named(&all, name)).transpose()?)));
-    let chosen = chosen.collect::<Result<Vec<_>>>()?;
     // A buffer's struct is no vertex, unless the code or the user says so.
     all.retain(|own| check.structs.iter().all(|paired| paired.name != own.own.name));
     let classes = Vec::from_iter(found.slots.iter().map(|own| own.step_rate.is_some()));

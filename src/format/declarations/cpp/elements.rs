@@ -130,7 +130,7 @@ impl Parser<'_> {
             }
             let is_cleared = matches!(statement, "ZeroMemory" | "memset") && elements.is_empty();
             if !self.changes() {
-                is_used |= !is_cleared && !(self.peek() == "." && self.ahead(1) == "reserve");
+                is_used |= !is_cleared && (self.peek(), self.ahead(1)) != (".", "reserve");
             } else if depth > 0 || !is_first || is_used {
                 return Err(Fault::new(&self.since(start), CHANGED));
             } else {
