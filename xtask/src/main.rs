@@ -5,6 +5,7 @@ mod cache;
 mod checks;
 mod dist;
 mod fuzz;
+mod packing;
 mod process;
 mod round_trip;
 mod serve;
@@ -58,6 +59,8 @@ enum Task {
     },
     /// Decompile shaders, compile them again, and compare
     RoundTrip(round_trip::Options),
+    /// Compare the layouts of random declarations with the compilers'
+    Packing(packing::Options),
 }
 
 /// How the WebAssembly is compiled.
@@ -77,6 +80,7 @@ fn run(task: Task) -> Result<()> {
         Task::Bench { halves } => bench::measure(&halves),
         Task::Fuzz { targets, seconds } => fuzz::fuzz(&targets, seconds),
         Task::RoundTrip(options) => round_trip::run(&options),
+        Task::Packing(options) => packing::run(&options),
         Task::Dist(mode) => {
             dist::build(mode)?;
             // They take a native build, which a quick site does without unless it is to be a package.

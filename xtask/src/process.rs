@@ -1,9 +1,9 @@
 //! Runs other programs, without a shell.
 
-use std::env;
 use std::ffi::OsString;
-use std::path::PathBuf;
-use std::process::Command;
+use std::path::{self, PathBuf};
+use std::process::{Command, Output};
+use std::{env, io};
 use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result, ensure};
@@ -50,3 +50,23 @@ pub fn output(line: &str) -> Option<String> {
     let output = command(line).output().ok().filter(|output| output.status.success())?;
     Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
+
+/// Runs `command`, and keeps what it says.
+pub fn capture(command: &mut Command) -> Result<Output> {
+    command.output().with_context(|| format!("cannot start {}", command.get_program().display()))
+}
+
+/// The start of what a program said, from its first error if it names one.
+pub fn complaint(output: &Output) -> String {
+    let said = [&output.stderr, &output.stdout].map(|bytes| String::from_utf8_lossy(bytes)).join("\n");
+    let lines = Vec::from_iter(said.lines().map(str::trim).filter(|line| !line.is_empty()));
+    let first = lines.iter().position(|line| line.contains("error")).unwrap_or(0);
+    let words = lines[first..].iter().take(2).copied().collect::<Vec<_>>().join(" | ");
+    if words.is_empty() { output.status.to_string() } else { format!("{words:.400}") }
+}
+
+/// A bare name is left to `PATH`. Any other is fixed now, since the task runs in the workspace's root.
+pub fn program(text: &str) -> io::Result<PathBuf> {
+    if text.contains(path::is_separator) { path::absolute(text) } else { Ok(text.into()) }
+}
+

@@ -8,13 +8,13 @@ mod trip;
 use std::num::NonZero;
 use std::path::{self, Path, PathBuf};
 use std::sync::Mutex;
-use std::{env, fs, io, thread};
+use std::{env, fs, thread};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 
 use self::trip::{Outcome, Tools, Trip};
-use crate::process::{self, command};
+use crate::process::{self, command, program};
 
 const FIXTURES: &str = "tests/fixtures/dxil";
 /// Each shader's texts stay in a folder of this one.
@@ -50,11 +50,6 @@ pub struct Options {
     paths: Vec<PathBuf>,
 }
 
-/// A bare name is left to `PATH`. Any other is fixed now, since the task runs in the workspace's root.
-fn program(text: &str) -> io::Result<PathBuf> {
-    if text.contains(path::is_separator) { path::absolute(text) } else { Ok(text.into()) }
-}
-
 enum Input {
     /// A file, and the position of a shader in it.
     File(PathBuf, usize),
@@ -81,7 +76,7 @@ fn add_files(tools: &Tools, path: &Path, inputs: &mut Vec<Input>) -> Result<()> 
     entries.iter().filter(|entry| !is_text(entry)).try_for_each(|entry| add_files(tools, entry, inputs))
 }
 
-fn built_dxlens() -> Result<PathBuf> {
+pub fn built_dxlens() -> Result<PathBuf> {
     process::run(&mut command("cargo build --profile quick -p dxlens --bin dxlens"))?;
     Ok(format!("target/quick/dxlens{}", env::consts::EXE_SUFFIX).into())
 }

@@ -4,10 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use serde_json::Value;
 
 use super::interface;
+use crate::process::{capture, complaint};
 
 /// For each minor version from 6.7 on, a statement that only a compiler which has all of that version accepts.
 const PROBES: [(u64, &str); 3] = [
@@ -49,19 +50,6 @@ pub struct Tools {
     newest: u64,
 }
 
-fn output(command: &mut Command) -> Result<Output> {
-    command.output().with_context(|| format!("cannot start {}", command.get_program().display()))
-}
-
-/// The start of what a program said, from its first error if it names one.
-fn complaint(output: &Output) -> String {
-    let said = [&output.stderr, &output.stdout].map(|bytes| String::from_utf8_lossy(bytes)).join("\n");
-    let lines = Vec::from_iter(said.lines().map(str::trim).filter(|line| !line.is_empty()));
-    let first = lines.iter().position(|line| line.contains("error")).unwrap_or(0);
-    let words = lines[first..].iter().take(2).copied().collect::<Vec<_>>().join(" | ");
-    if words.is_empty() { output.status.to_string() } else { format!("{words:.400}") }
-}
-
 impl Tools {
     /// Finds out in `folder` which Shader Models the compiler has.
     pub fn new(
@@ -95,16 +83,16 @@ impl Tools {
             (Some(("// fxc ", flags)), Some(fxc)) => (fxc, flags),
             _ => return Ok(Err("the first line is no command for these compilers".into())),
         };
-        let built = output(Command::new(compiler).args(flags.split_whitespace()).arg("-Fo").arg(&binary).arg(text))?;
+        let built = capture(Command::new(compiler).args(flags.split_whitespace()).arg("-Fo").arg(&binary).arg(text))?;
         Ok(if built.status.success() && binary.exists() { Ok(binary) } else { Err(complaint(&built)) })
     }
 
     fn dxlens(&self, words: &[&str], file: &Path, index: usize) -> Result<Output> {
-        output(Command::new(&self.dxlens).args(words).arg(file).arg(format!("--index={index}")))
+        capture(Command::new(&self.dxlens).args(words).arg(file).arg(format!("--index={index}")))
     }
 
     pub fn count_shaders(&self, file: &Path) -> Result<usize> {
-        let lines = output(Command::new(&self.dxlens).args(["scan", "--json"]).arg(file))?.stdout;
+        let lines = capture(Command::new(&self.dxlens).args(["scan", "--json"]).arg(file))?.stdout;
         Ok(String::from_utf8_lossy(&lines).lines().count())
     }
 
@@ -199,7 +187,7 @@ impl Tools {
 
     fn compared(&self, listings: [PathBuf; 2]) -> Result<Outcome> {
         let Some(compare) = &self.compare else { return Ok(Outcome::NotRun) };
-        let verdict = output(Command::new(compare).args(listings))?;
+        let verdict = capture(Command::new(compare).args(listings))?;
         Ok(match verdict.status.code() {
             Some(0) => Outcome::Same,
             Some(2) => Outcome::NotRun,
