@@ -57,6 +57,10 @@ pub struct Entry {
     pub features: Option<Features>,
     /// In a library, the least shader model that can run it.
     pub least_model: Option<Version>,
+    /// Its signatures, if it was read from source.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub declared: Vec<Declaration>,
 }
 
 impl Entry {
@@ -174,6 +178,16 @@ pub struct Element {
     #[doc(hidden)]
     #[serde(skip)]
     pub opens: Option<Opening>,
+}
+
+/// A signature as HLSL source declares it. FXC lists another order, and each row by itself.
+#[doc(hidden)]
+#[derive(Clone, Debug, PartialEq)]
+pub struct Declaration {
+    pub kind: SignatureKind,
+    pub elements: Vec<Element>,
+    /// DXC makes one element of a member in all the structs of an array, and FXC one for each.
+    pub has_struct_arrays: bool,
 }
 
 /// What makes FXC start a new register.

@@ -15,7 +15,7 @@ mod tokens;
 
 pub use binding::Binding;
 pub use buffer::{BitField, Buffer, BufferKind, Field, MatrixOrder, Shape};
-pub use entry::{Element, Entry, FunctionAttribute, Opening};
+pub use entry::{Declaration, Element, Entry, FunctionAttribute, Opening};
 pub use identity::{Hashes, Origin};
 pub use library::{Function, NamedRootSignature};
 pub use shader::{Form, Format, PartInfo, Shader, SignatureForm};

@@ -144,6 +144,10 @@ pub struct Shader {
     pub d3d9: Option<RegisterUse>,
     /// The embedded source and command line.
     pub source: Option<Source>,
+    /// If it was read from source, where each cbuffer, tbuffer and struct that is no template's is defined.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub definitions: Vec<crate::base::Span>,
     /// What could not be read, and what is wrong with the rest.
     pub diagnostics: Vec<Diagnostic>,
 }

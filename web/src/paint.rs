@@ -44,7 +44,7 @@ fn paint(scene: &Scene, selection: &Selection, figure: &Figure<'_>) -> Html {
         Figure::Snippet { caption, code } => html! {
             <div class="snippet">
                 <p>{ shown(caption) }{ " " }<widgets::CopyButton text={code.clone()} what="the struct" /></p>
-                <pre class="block" tabindex="0" role="group" aria-label="The corrected struct">{ code }</pre>
+                <pre class="block" tabindex="0" role="group" aria-label="The struct to copy">{ code }</pre>
             </div>
         },
         Figure::Note(text) => element("p", "quiet", vec![shown(text)]),

@@ -3,8 +3,8 @@
 use std::ffi::OsString;
 use std::path::{self, PathBuf};
 use std::process::{Command, Output};
-use std::{env, io};
 use std::sync::{Mutex, PoisonError};
+use std::{env, io};
 
 use anyhow::{Context, Result, ensure};
 
@@ -69,4 +69,3 @@ pub fn complaint(output: &Output) -> String {
 pub fn program(text: &str) -> io::Result<PathBuf> {
     if text.contains(path::is_separator) { path::absolute(text) } else { Ok(text.into()) }
 }
-

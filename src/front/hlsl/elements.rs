@@ -10,7 +10,7 @@ use crate::{
     },
     format::declarations::{Base, Class, Fault, Numeric, Parsed, Type, Variable},
     model::{
-        Element, Format, Opening, Shader,
+        Declaration, Element, Entry, Format, Opening, Shader,
         packing::signature::{Interpretation, Packer, Point, interpretation, pack},
     },
 };
@@ -25,7 +25,8 @@ pub(super) struct Signature<'r, 'a> {
     point: Option<Point>,
     /// What the next element is the start of.
     opens: Option<Opening>,
-    /// Each element with the variable that declares it.
+    has_struct_arrays: bool,
+    /// Each element with the variable that declares it, and the semantic that it has or inherits.
     elements: Vec<(Element, Variable)>,
     rows: u64,
     /// The positions of the members that lead to the one at hand.
@@ -52,8 +53,21 @@ fn split(semantic: &str) -> (&str, Option<u32>) {
 
 impl<'r, 'a> Signature<'r, 'a> {
     pub fn new(reader: &'r Reader<'a>, stage: ShaderKind, kind: SignatureKind) -> Self {
-        let (elements, path, joined, next) = Default::default();
-        Self { reader, stage, kind, stream: 0, point: None, opens: None, elements, rows: 0, path, joined, next }
+        let (elements, path, joined, next, has_struct_arrays) = Default::default();
+        Self {
+            reader,
+            stage,
+            kind,
+            stream: 0,
+            point: None,
+            opens: None,
+            has_struct_arrays,
+            elements,
+            rows: 0,
+            path,
+            joined,
+            next,
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -108,6 +122,7 @@ impl<'r, 'a> Signature<'r, 'a> {
         };
         let bases = Vec::from_iter(record.bases.iter().map(base));
         let places = record.room.clone().transpose()?.unwrap_or_default().places;
+        self.has_struct_arrays |= !ty.lengths.is_empty();
         for _ in 0..count {
             self.reader.spend(16, &variable.extent)?;
             self.opens = Some(Opening::Struct);
@@ -222,7 +237,8 @@ impl<'r, 'a> Signature<'r, 'a> {
             ..Element::default()
         };
         self.joined.insert(self.path.clone(), self.elements.len());
-        self.elements.push((element, Variable { extent: variable.extent.clone(), ..Variable::default() }));
+        let (extent, semantic) = (variable.extent.clone(), Some(name.clone()));
+        self.elements.push((element, Variable { extent, semantic, ..Variable::default() }));
         Ok(())
     }
 
@@ -260,8 +276,11 @@ impl<'r, 'a> Signature<'r, 'a> {
         Ok(())
     }
 
-    /// Packs the elements, and lists them as the compiler does.
-    pub fn finish(self) -> Parsed<Vec<Element>> {
+    /// Packs the elements, and gives them to the entry as the compiler lists them.
+    pub fn finish(self, entry: &mut Entry) -> Parsed<()> {
+        if self.is_empty() {
+            return Ok(());
+        }
         self.check_repeats()?;
         let Reader { flags, shader, .. } = self.reader;
         // Each render target is an element of its own, from an array's last.
@@ -280,16 +299,36 @@ impl<'r, 'a> Signature<'r, 'a> {
         if let Some(Err((position, why))) = packer.map(|packer| pack(&mut elements, self.stage, self.kind, packer)) {
             return Err(variables.get(position).cloned().unwrap_or_default().fault(why));
         }
+        let (kind, has_struct_arrays) = (self.kind, self.has_struct_arrays);
+        entry.declared.push(Declaration { kind, elements: elements.clone(), has_struct_arrays });
         if shader.format != Format::Dxil {
-            elements = elements.into_iter().flat_map(rows).collect();
-            elements.sort_by_cached_key(|own| {
-                let name = own.register.is_none().then(|| own.semantic.to_ascii_uppercase());
-                (own.stream, name, own.register, own.column)
-            });
+            elements = as_fxc_lists(elements, &variables);
         }
         elements.iter_mut().zip(0..).for_each(|(element, id)| element.id = id);
-        Ok(elements)
+        *entry.signature_mut(kind) = elements;
+        Ok(())
     }
+}
+
+/// By register. Members that inherit one semantic and lie side by side are listed as one, with the first's index and type.
+fn as_fxc_lists(elements: Vec<Element>, variables: &[Variable]) -> Vec<Element> {
+    let each = elements.into_iter().zip(variables).map(|(own, variable)| (rows(own), &variable.semantic));
+    let mut all = Vec::from_iter(each.flat_map(|(rows, semantic)| rows.into_iter().map(move |row| (row, semantic))));
+    all.sort_by_cached_key(|(own, _)| {
+        let name = own.register.is_none().then(|| own.semantic.to_ascii_uppercase());
+        (own.stream, name, own.register, own.column)
+    });
+    all.dedup_by(|(next, its), (first, own)| {
+        let is_one = its.as_ref().zip(own.as_ref()).is_some_and(|(its, own)| Rc::ptr_eq(its, own))
+            && first.register.is_some()
+            && first.register == next.register;
+        if is_one {
+            first.columns += next.columns;
+            first.type_name = first.component_type.hlsl(first.columns, first.min_precision == MinPrecision::DEFAULT);
+        }
+        is_one
+    });
+    all.into_iter().map(|own| own.0).collect()
 }
 
 /// FXC lists each row by itself, and only a tessellation factor is known to be an array.

@@ -134,9 +134,7 @@ impl<'a> Reader<'a> {
             self.read_patch_function(&mut interface, required(head, "patchconstantfunc")?)?;
         }
         let Interface { mut entry, inputs, outputs, third } = interface;
-        for (kind, signature) in kinds.into_iter().zip([inputs, outputs, third]) {
-            entry.signature_mut(kind).extend(signature.finish()?);
-        }
+        [inputs, outputs, third].into_iter().try_for_each(|signature| signature.finish(&mut entry))?;
         Ok(entry)
     }
 
@@ -257,7 +255,7 @@ impl<'a> Reader<'a> {
             }
         }
         let (constants, parameters) = last?;
-        *interface.entry.signature_mut(SignatureKind::PatchConstant) = constants.finish()?;
+        constants.finish(&mut interface.entry)?;
         match parameters.iter().find(|own| own.ty.object() == Some("InputPatch")) {
             Some(patch) if interface.inputs.is_empty() => self.read_parameter(interface, patch),
             _ => Ok(()),

@@ -146,7 +146,7 @@ impl Reader<'_> {
 
     /// Lays out the buffer that `owner` declares.
     pub(super) fn buffer(&self, owner: &Variable, kind: BufferKind, mut fields: Vec<Field>) -> Parsed<Buffer> {
-        let size = place(&mut fields, BufferRules { format: self.shader.format, kind });
+        let size = place(&mut fields, BufferRules::new(self.shader.format, kind, self.flags));
         if i32::try_from(size).is_err() {
             return Err(owner.fault("this takes 2 GiB or more"));
         }

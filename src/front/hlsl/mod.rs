@@ -145,5 +145,8 @@ pub(crate) fn read(name: &str, source: &str, arguments: &[String], resolver: Res
     let mut reader = Reader::new(&text, &flags);
     reader.read().map_err(|fault| text.error(&fault))?;
     let source = Some(Source::new(text.files.clone(), flags.defines.clone(), arguments.into()));
-    Ok(Shader { size: text.size, source, ..reader.shader })
+    let records = text.unit.records.iter().skip(text.unit.built_in).filter(|own| own.arguments.is_empty());
+    let extents = records.map(|own| &own.extent).chain(text.unit.blocks.iter().map(|own| &own.declared.extent));
+    let definitions = extents.filter_map(|extent| text.span(extent)).collect();
+    Ok(Shader { size: text.size, source, definitions, ..reader.shader })
 }

@@ -64,8 +64,7 @@ fn field(name: &str, ty: &VariableType, offset: u32, in_rows: bool) -> Field {
         }
     };
     field.size = repeated(ty.elements, one);
-    // FXC stores a length of 1 for the variable of a `ConstantBuffer<T>` array too, and prints neither as an array.
-    if ty.elements > 1 {
+    if ty.elements > 0 {
         (field.dimensions, field.stride) = (vec![ty.elements], Some(round_up(one, padding)));
     }
     field
@@ -81,6 +80,13 @@ pub(super) fn read(name: &str, kind: BufferKind, layout: &ConstantBuffer) -> Buf
             ..field(&variable.name, &variable.ty, variable.offset, in_rows)
         })
         .collect();
+    // FXC stores a length of 1 for the variable of a `ConstantBuffer<T>` array.
+    if let [only] = fields.as_mut_slice()
+        && only.name == name
+        && only.dimensions == [1]
+    {
+        (only.dimensions, only.stride) = (Vec::new(), None);
+    }
     if let [element] = fields.as_mut_slice()
         && !in_rows
         && element.shape.is_none()

@@ -9,6 +9,7 @@ mod hlsl;
 mod messages;
 mod overview;
 mod pipeline;
+mod placement;
 mod report;
 mod root_signature;
 mod scene;

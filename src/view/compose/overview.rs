@@ -1,6 +1,6 @@
 //! What the shader is, whether it will load, its state, its packing and its bindings.
 
-use super::{bindings, buffers, messages, scene::Scene, signatures};
+use super::{bindings, buffers, messages, placement::Remarks, scene::Scene, signatures};
 use crate::{
     base::words::counted,
     model::Form,
@@ -49,10 +49,11 @@ pub fn ports<'a>(scene: &Scene<'a>) -> Option<Figure<'a>> {
 
 /// The signatures, and a small cbuffer in the room under the second of two.
 fn diagrams<'a>(scene: &Scene<'a>) -> Option<Figure<'a>> {
-    let mut cards = signatures::cards(scene, true);
+    let mut cards = signatures::cards(scene, true, false);
     if let Some(section) = small_cbuffer(scene.shader).filter(|_| cards.len() <= 2) {
         let mut last = cards.split_off(cards.len().min(1));
-        last.push(buffers::card(scene, &section, Figure::InWords(section.table())));
+        let remarks = Remarks::of_buffer(scene, &section, false);
+        last.push(buffers::card(scene, &section, &remarks, Figure::InWords(remarks.in_table(section.table()))));
         cards.push(Figure::Stack(last));
     }
     (!cards.is_empty()).then(|| signatures::lit(scene, Figure::Columns(Split::Free, cards)))

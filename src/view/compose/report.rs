@@ -20,7 +20,7 @@ pub fn report<'a>(shader: &'a Shader, program: Option<&Program>) -> Figure<'a> {
     for (position, entry) in shader.entries.iter().enumerate() {
         let (scene, state) = (Scene::of_shader(shader, position), Figure::Facts(describe::state(shader, Some(entry))));
         figures.push(Figure::card(&describe::entry_name(entry), &entry.stage.to_string(), vec![state]));
-        figures.extend(signatures::cards(&scene, true));
+        figures.extend(signatures::cards(&scene, true, true));
         figures.extend(overview::ports(&scene));
     }
     figures.extend(overview::tables(&scene));

@@ -1,6 +1,6 @@
 //! The packing diagram of each signature, and the same data as a table.
 
-use super::scene::Scene;
+use super::{placement::Remarks, scene::Scene};
 use crate::view::{
     shape::{Figure, Split, Target, View},
     subject::{
@@ -19,14 +19,15 @@ fn sections<'a>(scene: &Scene<'a>) -> Vec<Section<'a>> {
 }
 
 pub fn view<'a>(scene: &Scene<'a>) -> Vec<Figure<'a>> {
-    let cards = cards(scene, scene.alone);
+    let cards = cards(scene, scene.alone, true);
     if cards.is_empty() {
         let lacking = scene.signature.map(|kind| ["This entry has no ", kind.name(), " signature."].concat());
         return vec![Figure::Empty(lacking.unwrap_or_else(|| packing::why_empty(scene.entry()).into()))];
     }
     let mut figures = vec![lit(scene, Figure::Columns(Split::Free, cards))];
     for section in sections(scene).iter().filter(|_| !scene.alone) {
-        figures.push(Figure::fold(&(section.title() + " as a table"), false, Figure::table(section.table())));
+        let table = Remarks::of_signature(scene, *section, false).in_table(section.table());
+        figures.push(Figure::fold(&(section.title() + " as a table"), false, Figure::table(table)));
     }
     figures
 }
@@ -45,15 +46,17 @@ pub fn lit<'a>(scene: &Scene<'a>, figure: Figure<'a>) -> Figure<'a> {
 }
 
 /// A card for each signature. `in_words` is for where no table stands beside it.
-pub fn cards<'a>(scene: &Scene<'a>, in_words: bool) -> Vec<Figure<'a>> {
-    let card = |section: &Section| {
-        let mut more = Vec::from_iter(in_words.then(|| Figure::InWords(section.table())));
+pub fn cards<'a>(scene: &Scene<'a>, in_words: bool, advises: bool) -> Vec<Figure<'a>> {
+    let card = |section: &Section<'a>| {
+        let remarks = Remarks::of_signature(scene, *section, advises);
+        let mut more = Vec::from_iter(in_words.then(|| Figure::InWords(remarks.in_table(section.table()))));
         if let Some(element) = section.selected(scene.selection) {
             let bytes = element.part.as_ref().zip(element.offset).and_then(|(part, offset)| {
                 scene.link(&format!("bytes in {part}"), View::Container, Target::Bytes(offset, ROW_BYTES))
             });
-            more.push(Figure::Details(scene.details(element.label(), section.facts(element), bytes)));
+            more.push(Figure::Details(scene.details(element.label(), remarks.in_facts(section.facts(element)), bytes)));
         }
+        more.extend(remarks.figures);
         Figure::grid_card(section.grid(), more)
     };
     sections(scene).iter().map(card).collect()

@@ -17,6 +17,7 @@ pub mod library;
 pub mod loops;
 pub mod packing;
 pub mod pipeline;
+pub mod placement;
 mod registers;
 pub mod root_signature;
 pub(super) mod served;

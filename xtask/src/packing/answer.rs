@@ -14,22 +14,26 @@ fn add_fields(lines: &mut Vec<String>, path: &str, holder: &Value) {
     for field in items(&holder["fields"]).filter(|field| field["size"] != 0) {
         let path = format!("{path}.{}", words(field, "name"));
         lines.push(format!("{path} {}", words(field, "offset size stride")));
-        lines.extend(items(&field["bitFields"]).map(|bits| format!("{path}:{}", words(bits, "name bit width"))));
         add_fields(lines, &path, field);
     }
 }
 
-/// A line for each element, each buffer and each field.
+/// A line for each row of an element, each buffer and each field.
 pub fn lines(report: &Value) -> Vec<String> {
     let mut lines = Vec::new();
     for signature in ["inputs", "outputs", "patchConstants", "primitives"] {
         for element in items(&report["entries"][0][signature]) {
-            let place = words(element, "semantic indices stream register column columns systemValue componentType");
             // FXC stores the mode only of what a pixel shader reads.
             let mode = if report["format"] == "dxil" { "interpolation" } else { "minPrecision" };
-            lines.push(format!("{signature} {place} {}", words(element, mode)));
+            let rest = words(element, &format!("column columns stream systemValue componentType {mode}"));
+            // It lists rows, and its code shows only some of them to be an array.
+            for (index, row) in items(&element["indices"]).zip(0..) {
+                let register = element["register"].as_u64().map_or("none".into(), |first| (first + row).to_string());
+                lines.push(format!("{signature} {}{index} {register} {rest}", words(element, "semantic")));
+            }
         }
     }
+    lines.sort();
     let mut buffers = Vec::from_iter(items(&report["buffers"]));
     buffers.sort_by_key(|buffer| buffer["name"].as_str());
     for buffer in buffers {

@@ -79,7 +79,8 @@ impl Case {
         self.rng.shuffle(&mut order);
         for member in order.into_iter().take(if all { usize::MAX } else { self.rng.usize(1..3) }) {
             let Member { text, rows, lanes, .. } = &mut members[member];
-            let column = lanes.filter(|_| word == "packoffset").map_or(0, |lanes| self.rng.usize(..=4 - lanes as usize));
+            let column =
+                lanes.filter(|_| word == "packoffset").map_or(0, |lanes| self.rng.usize(..=4 - lanes as usize));
             row += self.rng.u32(..2);
             let _ = write!(text, " : {word}(c{row}{})", ["", ".y", ".z", ".w"][column]);
             row += *rows;

@@ -49,8 +49,11 @@ pub fn source(seed: u64) -> String {
         (_, true) => format!("// dxc -T {stage}_6_6 -HV 2021"),
         _ => format!("// dxc -T {stage}_6_5 -HV 2018"),
     };
-    let flags =
-        [(is_row_major, " -Zpr"), (case.has_16_bits, " -enable-16bit-types"), (is_optimized && !is_fxc, " -pack-optimized")];
+    let flags = [
+        (is_row_major, " -Zpr"),
+        (case.has_16_bits, " -enable-16bit-types"),
+        (is_optimized && !is_fxc, " -pack-optimized"),
+    ];
     command.extend(flags.into_iter().filter(|flag| flag.0).map(|flag| flag.1));
     case.line(command + " -E main");
     let value = case.buffers();

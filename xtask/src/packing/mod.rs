@@ -86,7 +86,9 @@ pub fn run(options: &Options) -> Result<()> {
         fs::write(SAMPLE, sample.join("\n"))?;
     }
     let [dxc, fxc] = same;
-    println!("{dxc:6} agree with DXC\n{fxc:6} agree with FXC\n{different:6} differ\n{refused:6} that a compiler refuses");
+    println!(
+        "{dxc:6} agree with DXC\n{fxc:6} agree with FXC\n{different:6} differ\n{refused:6} that a compiler refuses"
+    );
     ensure!(different == 0, "{different} differ; the texts are in {KEPT}");
     ensure!(dxc + fxc > 0, "no case was compiled; the compilers' words are in {KEPT}");
     Ok(())

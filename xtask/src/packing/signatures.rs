@@ -134,7 +134,8 @@ impl Case {
                 let (mut parameters, mut body) = (String::new(), format!("first.Append((Out)({value}));"));
                 if self.rng.bool() {
                     self.vertex("Other", &[], 8);
-                    (parameters, body) = (", inout PointStream<Other> second".into(), body + " second.Append((Other)0);");
+                    (parameters, body) =
+                        (", inout PointStream<Other> second".into(), body + " second.Append((Other)0);");
                 }
                 parameters += self.pick(&["", ", uint primitive : SV_PrimitiveID"]);
                 format!(

@@ -59,6 +59,8 @@ pub enum Reason {
     Opens(Opening),
     /// No register had room.
     Full,
+    /// One had room, and nothing that is known kept it out.
+    Passed,
     /// Some had room. Each kind of clash comes once, with the position of the other element.
     Apart(Vec<(Clash, usize)>),
 }
@@ -135,14 +137,16 @@ impl Board {
             None if self.placed.is_empty() => Reason::First,
             None => {
                 let roomy = passed.map(|spot| Placed { item, spot }).filter(|other| self.has_room(other));
-                let (mut clashes, mut has_room) = (Vec::<(Clash, usize)>::new(), false);
+                let (mut clashes, mut has_room, mut has_way) = (Vec::<(Clash, usize)>::new(), false, false);
                 for other in roomy.filter(|other| other.spot.register < spot.register) {
-                    has_room = true;
-                    clashes.extend(self.clash(&other).filter(|found| clashes.iter().all(|own| own.0 != found.0)));
+                    let clash = self.clash(&other);
+                    (has_room, has_way) = (true, has_way || clash.is_none());
+                    clashes.extend(clash.filter(|found| clashes.iter().all(|own| own.0 != found.0)));
                 }
                 match item.opens {
                     Some(opening) if has_room => Reason::Opens(opening),
-                    _ if clashes.is_empty() => Reason::Full,
+                    _ if !has_room => Reason::Full,
+                    _ if has_way => Reason::Passed,
                     _ => Reason::Apart(clashes),
                 }
             }

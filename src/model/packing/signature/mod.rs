@@ -1,12 +1,14 @@
 //! Packs a signature as DXC and FXC do, and says why each element lies where it does.
 
 mod board;
+mod declared;
 mod dxc;
 mod fxc;
 mod points;
 
 use board::Item;
 pub use board::{Clash, Placement, REGISTERS, Reason, Refusal, Spot};
+pub use declared::{Declared, height};
 pub use points::{Interpretation, Point, interpretation};
 
 use crate::{
