@@ -132,4 +132,8 @@ pub struct Field {
     #[doc(hidden)]
     #[serde(skip)]
     pub packed_at: Option<u32>,
+    /// Whether the source spells its 16-bit type as one of minimum precision.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub is_promoted: bool,
 }

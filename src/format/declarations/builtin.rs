@@ -53,8 +53,8 @@ fn numeric(name: &str, dialect: Dialect) -> Option<Numeric> {
     use Class::{Bool, Float, Packed, Signed, Unsigned};
     let native = |class| Scalar::new(class, 16);
     let least = |class, bits| match (dialect.has_native_16_bit, dialect.is_fxc) {
-        (true, _) => native(class),
-        (_, is_fxc) => Scalar { class, bits: if is_fxc { bits } else { 16 }, is_minimum: true },
+        (true, _) => Scalar { is_promoted: true, ..native(class) },
+        (_, is_fxc) => Scalar { class, bits: if is_fxc { bits } else { 16 }, is_minimum: true, is_promoted: false },
     };
     let (stem, form) = match name.as_bytes() {
         [stem @ .., rows @ b'1'..=b'4', b'x', columns @ b'1'..=b'4'] => {

@@ -20,6 +20,8 @@ pub struct Scalar {
     pub bits: u32,
     /// Whether it has at least so many bits, and is stored in 32.
     pub is_minimum: bool,
+    /// Whether it is spelled as a minimum, and `-enable-16bit-types` makes it exact.
+    pub is_promoted: bool,
 }
 
 impl Scalar {
@@ -29,7 +31,7 @@ impl Scalar {
     pub const FLOAT: Self = Self::new(Class::Float, 32);
 
     pub const fn new(class: Class, bits: u32) -> Self {
-        Self { class, bits, is_minimum: false }
+        Self { class, bits, is_minimum: false, is_promoted: false }
     }
 
     pub fn bytes(self) -> u32 {

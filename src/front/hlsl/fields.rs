@@ -85,6 +85,7 @@ impl Reader<'_> {
             interpolation: interpolation(variable).filter(|_| !self.is_fxc()),
             precise: variable.has("precise") && !self.is_fxc(),
             packed_at: variable.packed_at,
+            is_promoted: ty.numeric().is_some_and(|numeric| numeric.scalar.is_promoted),
             span: self.text.span(&variable.extent),
             ..Field::default()
         };

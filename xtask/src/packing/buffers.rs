@@ -77,7 +77,12 @@ impl Case {
     fn place(&mut self, members: &mut [Member], word: &str, all: bool) {
         let (mut order, mut row) = (Vec::from_iter(0..members.len()), 0);
         self.rng.shuffle(&mut order);
-        for member in order.into_iter().take(if all { usize::MAX } else { self.rng.usize(1..3) }) {
+        order.truncate(if all { usize::MAX } else { self.rng.usize(1..3) });
+        // For 5.1, FXC would lay the other globals over some of these.
+        if self.is_fxc && self.has_constant_buffer && !all {
+            order.sort();
+        }
+        for member in order {
             let Member { text, rows, lanes, .. } = &mut members[member];
             let column =
                 lanes.filter(|_| word == "packoffset").map_or(0, |lanes| self.rng.usize(..=4 - lanes as usize));

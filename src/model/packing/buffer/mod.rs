@@ -5,7 +5,7 @@ mod tighten;
 
 use rules::Cursor;
 pub use rules::{BufferRules, ROW, Reason};
-pub use tighten::{is_base, tighten};
+pub use tighten::{is_base, is_nameless, tighten};
 
 use crate::model::{Buffer, Field, Shader};
 
@@ -14,7 +14,8 @@ fn set(fields: &mut [Field], start: u32, mut cursor: Cursor) -> u32 {
         let need = cursor.need(field);
         field.offset = start.saturating_add(cursor.put(&need).0);
         (field.size, field.stride) = (need.size, need.stride);
-        set(&mut field.fields, field.offset, Cursor::inside(cursor.rules));
+        let inside = cursor.inside(field);
+        set(&mut field.fields, field.offset, inside);
     }
     cursor.size()
 }
@@ -34,7 +35,7 @@ fn explain(fields: &[Field], start: u32, mut cursor: Cursor, all: &mut Vec<(Reas
             all.push((Reason::Elsewhere, start.saturating_add(offset)));
             cursor.end = field.offset.saturating_sub(start).saturating_add(need.advance);
         }
-        explain(&field.fields, field.offset, Cursor::inside(cursor.rules), all);
+        explain(&field.fields, field.offset, cursor.inside(field), all);
     }
 }
 

@@ -18,11 +18,13 @@ pub struct BufferRules {
     pub is_row_major: bool,
     /// `-enable-16bit-types`.
     pub has_16_bits: bool,
+    pub is_5_1: bool,
 }
 
 impl BufferRules {
     pub fn new(format: Format, kind: BufferKind, flags: &Flags) -> Self {
-        Self { format, kind, is_row_major: flags.is_row_major, has_16_bits: flags.has_native_16_bit }
+        let is_5_1 = flags.profile.as_ref().is_some_and(|profile| profile.ends_with("5_1"));
+        Self { format, kind, is_5_1, is_row_major: flags.is_row_major, has_16_bits: flags.has_native_16_bit }
     }
 
     pub(super) fn of(shader: &Shader, kind: BufferKind) -> Self {
@@ -77,7 +79,7 @@ pub(super) struct Need {
     pub opens: Option<Reason>,
     /// The bytes that must be left in a row.
     room: u32,
-    /// The minimum precision in bits, or 0, of the row that it ends in. `None` leaves that as it was.
+    /// The minimum precision in bits, or 0, of the row that it ends in. `None` if the compiler does not mind it.
     precision: Option<u8>,
     given: Option<u32>,
 }
@@ -88,21 +90,26 @@ pub(super) struct Cursor {
     pub rules: BufferRules,
     /// Whether it holds the variables of a cbuffer, which DXC places otherwise than the members of a struct.
     is_outermost: bool,
+    /// Whether FXC overlooks precision: in a variable with a place of its own, and for 5.1 in all of that buffer.
+    is_careless: bool,
     pub end: u32,
     alignment: u32,
     precision: u8,
 }
 
 impl Cursor {
-    pub fn inside(rules: BufferRules) -> Self {
-        Self { rules, is_outermost: false, end: 0, alignment: 1, precision: 0 }
-    }
-
     /// It starts after the variables that have places of their own.
     pub fn outermost(rules: BufferRules, fields: &[Field]) -> Self {
-        let cursor = Self { is_outermost: true, ..Self::inside(rules) };
+        let is_careless = rules.is_5_1 && fields.iter().any(|own| own.packed_at.is_some());
+        let cursor = Self { rules, is_outermost: true, is_careless, end: 0, alignment: 1, precision: 0 };
         let ends = fields.iter().filter_map(|own| Some(own.packed_at?.saturating_add(cursor.need(own).advance)));
         Self { end: ends.max().unwrap_or(0), ..cursor }
+    }
+
+    /// For the members of a struct that it holds.
+    pub fn inside(&self, field: &Field) -> Self {
+        let is_careless = self.is_careless || field.packed_at.is_some();
+        Self { is_outermost: false, is_careless, end: 0, alignment: 1, precision: 0, ..*self }
     }
 
     fn is_packed(&self) -> bool {
@@ -147,9 +154,10 @@ impl Cursor {
         Need { advance, opens, room: vector.saturating_mul(vectors), ..need }
     }
 
-    fn record(&self, members: &[Field]) -> Need {
-        let (mut inner, mut size) = (Self::inside(self.rules), 0);
-        for need in members.iter().map(|member| Self::inside(self.rules).need(member)) {
+    fn record(&self, field: &Field) -> Need {
+        let (mut inner, mut size) = (self.inside(field), 0);
+        for member in &field.fields {
+            let need = inner.need(member);
             size = size.max(inner.put(&need).0.saturating_add(need.size));
         }
         let (advance, alignment, precision) = (inner.size(), inner.alignment, Some(inner.precision));
@@ -157,16 +165,19 @@ impl Cursor {
     }
 
     pub fn need(&self, field: &Field) -> Need {
-        let mut need =
-            field.shape.map_or_else(|| self.record(&field.fields), |shape| self.numeric(shape, &field.type_name));
+        let mut need = field.shape.map_or_else(|| self.record(field), |shape| self.numeric(shape, &field.type_name));
         if !field.dimensions.is_empty() {
             let count = field.dimensions.iter().fold(1, |count: u32, &length| count.saturating_mul(length));
             let stride = if self.is_packed() { need.advance } else { round_up(need.advance, ROW) };
             (need.size, need.advance) = (span(count, stride, need.size), span(count, stride, need.advance));
             (need.stride, need.opens) = (Some(stride), Some(Reason::Array));
         }
-        // DXC minds precision only among a cbuffer's own variables, and overlooks its arrays.
-        let is_minded = !self.is_dxc() || self.is_outermost && need.stride.is_none();
+        // In a struct, DXC aligns `min16float` to 4 bytes even where it has 2.
+        if field.is_promoted && !self.is_outermost && !self.is_packed() {
+            need.alignment = 4;
+        }
+        // DXC minds precision only among a cbuffer's own variables, and overlooks arrays.
+        let is_minded = if self.is_dxc() { self.is_outermost && need.stride.is_none() } else { !self.is_careless };
         Need { precision: need.precision.filter(|_| is_minded), given: field.packed_at, ..need }
     }
 

@@ -3,7 +3,7 @@
 //! Rows are bins, and what starts a row brings one that is partly full. The other fields go to the bin that they fit best,
 //! the largest first. Where every component has 4 bytes, no order of one struct takes fewer rows.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, collections::HashMap};
 
 use super::{
     place, reasons,
@@ -17,6 +17,11 @@ const MOST_FIELDS: usize = 2048;
 /// Whether a member of a struct stands for its base.
 pub fn is_base(field: &Field) -> bool {
     field.shape.is_none() && (field.name == "$super" || field.type_name.rsplit("::").next() == Some(&field.name))
+}
+
+/// Whether it is of a struct that has no name.
+pub fn is_nameless(field: &Field) -> bool {
+    field.shape.is_none() && matches!(&*field.type_name, "" | "anon" | "struct")
 }
 
 /// A field's position, and what it needs.
@@ -76,8 +81,8 @@ struct Effort {
 fn reorder(fields: &mut Vec<Field>, start: Cursor, bases: usize, effort: Effort) {
     let Some(levels) = effort.levels.checked_sub(1) else { return };
     for field in fields.iter_mut().filter(|field| field.template_arguments.is_empty() && !field.fields.is_empty()) {
-        let bases = field.fields.iter().take_while(|own| is_base(own)).count();
-        reorder(&mut field.fields, Cursor::inside(start.rules), bases, Effort { levels, ..effort });
+        let (inside, bases) = (start.inside(field), field.fields.iter().take_while(|own| is_base(own)).count());
+        reorder(&mut field.fields, inside, bases, Effort { levels, ..effort });
     }
     let pieces = Vec::from_iter(fields.iter().map(|field| start.need(field)).enumerate());
     let mut order = pieces.clone();
@@ -90,6 +95,15 @@ fn reorder(fields: &mut Vec<Field>, start: Cursor, bases: usize, effort: Effort)
     if after < before {
         *fields = order.iter().filter_map(|piece| fields.get_mut(piece.0).map(std::mem::take)).collect();
     }
+}
+
+/// Whether each struct has one order wherever it is used.
+fn is_consistent<'a>(fields: &'a [Field], seen: &mut HashMap<&'a str, &'a Field>) -> bool {
+    fields.iter().filter(|field| !field.fields.is_empty()).all(|field| {
+        let names = |own: &'a Field| own.fields.iter().map(|member| (&member.name, &member.bit_fields));
+        let first = *seen.entry(&field.type_name).or_insert(field);
+        (is_nameless(field) || names(first).eq(names(field))) && is_consistent(&field.fields, seen)
+    })
 }
 
 /// The buffer with its fields in a better order, changing as few levels of structs as will do. `None` if it finds none,
@@ -105,13 +119,13 @@ pub fn tighten(buffer: &Buffer, rules: BufferRules) -> Option<Buffer> {
         let mut own = buffer.clone();
         reorder(&mut own.fields, Cursor::outermost(rules, &[]), bases, Effort { levels, unit });
         own.size = place(&mut own.fields, rules);
-        own
+        is_consistent(&own.fields, &mut HashMap::new()).then_some(own)
     };
     let is_flat = reasons.len() == buffer.fields.len();
     let efforts = [(1, unit), (2, unit), (usize::MAX, unit), (usize::MAX, 1)];
-    let all = efforts.into_iter().take(if is_flat { 1 } else { efforts.len() }).map(tried);
+    let all = efforts.into_iter().take(if is_flat { 1 } else { efforts.len() }).filter_map(tried);
     // The size may count fields that the file does not list.
-    let is_whole = tried((0, unit)).size.div_ceil(unit) == buffer.size.div_ceil(unit);
+    let is_whole = tried((0, unit))?.size.div_ceil(unit) == buffer.size.div_ceil(unit);
     all.min_by_key(|own| own.size.div_ceil(unit))
         .filter(|best| is_whole && best.size.div_ceil(unit) < buffer.size.div_ceil(unit))
 }

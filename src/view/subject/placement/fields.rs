@@ -87,6 +87,7 @@ impl<'a> Fields<'a> {
                     format!("at {offset}, not at {expected} as its order alone would put it: {cause} can do that");
                 return Some(Why { text, is_moved: true });
             }
+            Reason::Aligned(4) if field.is_promoted => "in a struct, DXC aligns a min16 type to 4 bytes".into(),
             Reason::Aligned(bytes) => format!("{ty} lies at a multiple of {bytes}"),
             Reason::Crosses => format!("{ty} at {expected} would cross a row"),
             Reason::Array => "an array starts a new row".into(),

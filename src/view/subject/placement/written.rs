@@ -5,7 +5,11 @@ use std::{collections::HashSet, fmt::Write};
 use crate::{
     analysis::layout::declared_type,
     base::d3d::{Interpolation, SystemValue},
-    model::{Element, Field, Opening, ir::Scalar, packing::buffer::is_base},
+    model::{
+        Element, Field, Opening,
+        ir::Scalar,
+        packing::buffer::{is_base, is_nameless},
+    },
 };
 
 /// A name without its namespaces, and with nothing that HLSL refuses.
@@ -13,10 +17,6 @@ pub fn identifier(name: &str) -> String {
     let own = if name.contains('<') { name } else { name.rsplit("::").next().unwrap_or(name) };
     let own = own.replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
     if own.starts_with(|first: char| !first.is_ascii_digit()) { own } else { format!("_{own}") }
-}
-
-fn is_nameless(field: &Field) -> bool {
-    field.shape.is_none() && matches!(&*field.type_name, "" | "anon" | "struct")
 }
 
 /// A line for each field. With `is_source`, the types that they name exist already.
