@@ -26,7 +26,9 @@ fn moves(whys: impl Iterator<Item = Option<Why>>) -> Vec<String> {
 
 fn advice<'a>(scene: &Scene<'a>, note: Option<String>, tighter: Option<Proposal>) -> Vec<Figure<'a>> {
     let fold = |Proposal { saving, advice, code, .. }| {
-        let snippet = Figure::Snippet { caption: format!("In this order it takes {saving}. {advice}"), code };
+        // In print, a fold has no summary.
+        let start = if scene.is_live { "In" } else { "Tighten: in" };
+        let snippet = Figure::Snippet { caption: format!("{start} this order it takes {saving}. {advice}"), code };
         Figure::fold(&format!("Tighten: {saving}"), false, snippet)
     };
     // A diagram in someone's page teaches one compiler's layout.

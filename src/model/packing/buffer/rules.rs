@@ -89,7 +89,7 @@ pub(super) struct Need {
 pub(super) struct Cursor {
     pub rules: BufferRules,
     /// Whether it holds the variables of a cbuffer, which DXC places otherwise than the members of a struct.
-    is_outermost: bool,
+    pub is_outermost: bool,
     /// Whether FXC overlooks precision: in a variable with a place of its own, and for 5.1 in all of that buffer.
     is_careless: bool,
     pub end: u32,

@@ -62,10 +62,14 @@ fn in_rows(start: Cursor, pieces: &[Piece], bases: usize) -> Vec<Piece> {
             None => bins.push((piece.1.advance, vec![piece])),
         }
     }
-    // Rows keep the order of their first fields, but the emptiest is last: what comes next may use its rest.
+    // Rows keep the order of their first fields, but a struct's emptiest is last: what comes next may use its rest.
     bins.sort_by_cached_key(|bin| bin.1.first().map(|piece| piece.0));
     let emptiest = bins.iter().enumerate().skip(bases).max_by_key(|own| left(own.1.0)).map(|own| own.0);
-    emptiest.and_then(|at| bins.get_mut(at..)).into_iter().for_each(|rest| rest.rotate_left(1));
+    emptiest
+        .filter(|_| !start.is_outermost)
+        .and_then(|at| bins.get_mut(at..))
+        .into_iter()
+        .for_each(|rest| rest.rotate_left(1));
     bins.into_iter().flat_map(|bin| bin.1).collect()
 }
 
