@@ -4,7 +4,7 @@ use std::{env, fs, path::Path};
 
 use dxlens::{
     Shader,
-    d3d::SignatureKind,
+    d3d::{ShaderKind, SignatureKind},
     shader::Format,
     view::packing::signature::{Declared, Packer},
 };
@@ -17,7 +17,9 @@ fn repacked(folder: &Path) -> Vec<(String, Option<Packer>)> {
     for file in files_under(folder).into_iter().filter(|file| file.extension().is_none_or(|end| end != "txt")) {
         let shaders = shaders_in(&fs::read(&file).unwrap()).into_iter().filter_map(|own| Shader::read(&own.1).ok());
         for shader in shaders.filter(|shader| shader.format != Format::D3d9) {
-            for (entry, kind) in shader.entries.iter().flat_map(|entry| SignatureKind::ALL.map(|kind| (entry, kind))) {
+            // The parameters of a function in one of FXC's libraries are no stage's, and are not packed.
+            let entries = shader.entries.iter().filter(|entry| entry.stage != ShaderKind::UNKNOWN);
+            for (entry, kind) in entries.flat_map(|entry| SignatureKind::ALL.map(|kind| (entry, kind))) {
                 for stream in entry.signature(kind).chunk_by(|a, b| a.stream == b.stream) {
                     let name = format!("{} {}", file.strip_prefix(folder).unwrap().display(), kind.name());
                     all.push((name, Declared::new(&shader, entry, kind, stream[0].stream).map(|own| own.packer)));
