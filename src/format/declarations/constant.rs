@@ -154,7 +154,7 @@ impl Parser<'_> {
     }
 
     fn member_of(&self, value: &Value, name: &str) -> Option<Value> {
-        if name == "Length" && value.ty.lengths.first().is_some() {
+        if name == "Length" && !value.ty.lengths.is_empty() {
             return Some(Value::whole((*value.ty.lengths.first()?)?.into(), Scalar::UINT));
         }
         let record = self.unit.record(&value.ty).filter(|own| own.bases.is_empty() && value.ty.lengths.is_empty())?;

@@ -129,7 +129,8 @@ impl Declared {
             Interpretation::System | Interpretation::Distance => 2,
             _ => 3,
         };
-        let sizes: [fn(&Item) -> (bool, u32, u32); 3] = [
+        type Size = fn(&Item) -> (bool, u32, u32);
+        let sizes: [Size; 3] = [
             |item| (item.opens.is_some(), item.rows, item.columns),
             |item| (item.rows > 1, item.columns, item.rows),
             |item| (false, item.columns, item.rows),
