@@ -102,7 +102,8 @@ fn title(shader: &Shader, name: Option<&str>, position: usize) -> String {
 
 fn check_file(check: &mut Check, shader: &Shader, title: &str) {
     if let Some(error) = shader.diagnostics.iter().find(|found| found.severity == Severity::Error) {
-        check.add(DAMAGED, format!("{title} is damaged: {}", error.message));
+        let state = if shader.is_source() { "cannot be read" } else { "is damaged" };
+        check.add(DAMAGED, format!("{title} {state}: {}", error.message));
     }
     for found in shader.diagnostics.iter().filter(|found| found.is_about_text()) {
         check.add(

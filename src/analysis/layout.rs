@@ -11,6 +11,7 @@ pub const ROW: u64 = 16;
 /// Why a shader has no buffer to show.
 pub fn why_empty(shader: &Shader) -> &'static str {
     match shader.profile {
+        _ if shader.is_source() => "This source declares no cbuffer, tbuffer or structured buffer.",
         None => "This file has no program, so it has no buffers.",
         _ if shader.has_errors() => "No buffer could be read from this damaged file.",
         _ => "This shader declares no cbuffer, tbuffer or structured buffer.",

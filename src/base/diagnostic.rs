@@ -45,6 +45,10 @@ pub struct Diagnostic {
     pub offset: Option<usize>,
     /// The bit within that byte, in bitcode.
     pub bit: Option<u8>,
+    /// The place in HLSL source. Absent if it is not about source.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub span: Option<super::Span>,
 }
 
 /// What all diagnostics of one kind share: their code and their severity.
@@ -125,7 +129,7 @@ impl Diagnostic {
         message: impl Into<String>,
         offset: Option<usize>,
     ) -> Self {
-        Self { severity, code, message: message.into(), part: None, offset, bit: None }
+        Self { severity, code, message: message.into(), part: None, offset, bit: None, span: None }
     }
 
     pub(crate) fn in_part(mut self, part: impl fmt::Display) -> Self {

@@ -1,5 +1,6 @@
 //! One opened shader. The page, the command line and JavaScript all hold this, and so follow one rule.
 
+mod draft;
 mod hlsl;
 
 use std::{
@@ -7,6 +8,7 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
+pub use self::draft::{Draft, NO_PROFILE, Settings, key};
 use crate::{
     base::{Diagnostic, Error, ErrorKind, Result},
     format::{
@@ -32,6 +34,7 @@ pub struct ShaderFile {
     shader: Shader,
     pdb: Option<Arc<Self>>,
     is_from_text: bool,
+    draft: Option<Arc<Draft>>,
     code: OnceLock<Result<Code>>,
     debug_code: OnceLock<Result<Code>>,
 }
@@ -52,6 +55,7 @@ impl ShaderFile {
             bytes: bytes.into(),
             shader,
             pdb: None,
+            draft: None,
             is_from_text: false,
             code: OnceLock::new(),
             debug_code: OnceLock::new(),
@@ -210,6 +214,7 @@ impl ShaderFile {
             bytes: self.bytes.clone(),
             shader,
             pdb: Some(pdb),
+            draft: None,
             is_from_text: false,
             code: OnceLock::new(),
             debug_code: OnceLock::new(),

@@ -122,9 +122,18 @@ impl Build {
 
     /// The start of its digest, or of the hash of its bytes where it has no true digest.
     pub fn short_digest(&self) -> &str {
+        if let Some(draft) = self.draft() {
+            return draft.digest.get(..8).unwrap_or_default();
+        }
         let (hashes, digest) = (&self.shader().hashes, self.shader().digest.as_ref());
         let is_valid = digest.is_some_and(|digest| digest.state == crate::format::container::DigestState::Valid);
         hashes.digest.as_ref().filter(|_| is_valid).unwrap_or(&hashes.vkd3d_proton).get(..8).unwrap_or_default()
+    }
+
+    /// Its profile, or what it is instead.
+    pub fn kind(&self) -> &str {
+        let other = if self.shader().is_source() { "HLSL" } else { "root signature" };
+        self.shader().profile.as_deref().unwrap_or(other)
     }
 
     pub fn is_pdb(&self) -> bool {

@@ -94,8 +94,10 @@ impl Workspace {
             .map(|file| &file.current)
             .filter(|file| unnumbered(&file.path) == arrival.path || *file.path == arrival.path)
         {
-            let is_same = file.bytes() == arrival.file.bytes();
+            let is_same = file.is_same_as(&arrival.file);
             let is_alike = arrival.path.contains('/') || slot.zip(Slot::of(file.shader())).is_none_or(|(a, b)| a == b);
+            // One text can be open as its root signature and as source.
+            let is_alike = is_alike && file.shader().is_source() == arrival.file.shader().is_source();
             let is_free = !taken.iter().any(|(id, _)| *id == file.id);
             if (is_same || is_alike && is_free) && best.is_none_or(|best| best.1 < (is_same, file.turn)) {
                 best = Some((file, (is_same, file.turn)));
@@ -105,7 +107,7 @@ impl Workspace {
     }
 
     /// `path`, with a number if an open file has it.
-    fn free_path(&self, path: &str) -> String {
+    pub(super) fn free_path(&self, path: &str) -> String {
         let (mut free, mut number) = (path.to_owned(), 1);
         while self.file(FileId::of(&free)).is_some() {
             number += 1;
@@ -114,7 +116,7 @@ impl Workspace {
         free
     }
 
-    fn add_build(&mut self, path: &str, arrival: Arrival, time: u64) -> Arrived {
+    pub(super) fn add_build(&mut self, path: &str, arrival: Arrival, time: u64) -> Arrived {
         let turn = self.files.iter().map(|file| file.current.turn).max().unwrap_or(0).saturating_add(1);
         let (id, url, file) = (FileId::of(path), arrival.url.map(Arc::from), arrival.file);
         let build = Build { id, path: path.into(), url, number: 1, turn, time, bare: file.clone(), file };
@@ -128,7 +130,7 @@ impl Workspace {
             });
             return Arrived::New;
         };
-        if file.current.bytes() == build.bytes() {
+        if file.current.is_same_as(&build) {
             file.current.url = build.url.or(file.current.url.take());
             // Another text may give the same root signature, under another name or with other warnings.
             if !cfg!(dxlens_lean) && build.file.is_from_text() {
@@ -200,7 +202,7 @@ impl Workspace {
 }
 
 /// A path without the number that tells it from another of the same name.
-fn unnumbered(path: &str) -> &str {
+pub(super) fn unnumbered(path: &str) -> &str {
     let pieces = path.strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
     let numbered = pieces.filter(|pieces| pieces.1.parse::<u32>().is_ok());
     numbered.and_then(|pieces| pieces.0.strip_suffix(' ')).unwrap_or(path)

@@ -5,6 +5,7 @@ pub mod catalog;
 mod files;
 mod pipelines;
 mod renames;
+mod sources;
 #[cfg(feature = "stored-workspace")]
 mod stored;
 mod texts;
@@ -13,7 +14,13 @@ pub use build::{Arrival, Build, Failure, FileId, Opened, SAMPLE, ends_with};
 pub use files::{Arrived, File, MOST_BUILDS};
 pub use pipelines::{Pipeline, Slot};
 pub use renames::Renames;
+pub use sources::{is_named_hlsl, read_among, text_path};
 pub use texts::{Question, Reading, TextFile, Texts};
+
+pub use crate::{
+    file::{Draft, NO_PROFILE, Settings, key},
+    format::container::SourceFile,
+};
 
 /// Clones share the files' bytes.
 #[derive(Clone, Default, PartialEq)]

@@ -47,7 +47,7 @@ impl Slot {
     }
 
     /// Whether one pipeline can have both. No slot goes with itself.
-    fn goes_with(self, other: Self) -> bool {
+    pub(super) fn goes_with(self, other: Self) -> bool {
         let goes = |a, b| match (a, b) {
             (Self::Stage(a), Self::Stage(b)) | (Self::OldStage(a), Self::OldStage(b)) => can_share(a, b),
             (Self::Stage(_) | Self::LocalRootSignature, Self::RootSignature) => true,
@@ -57,7 +57,7 @@ impl Slot {
         goes(self, other) || goes(other, self)
     }
 
-    fn is_root_signature(self) -> bool {
+    pub(super) fn is_root_signature(self) -> bool {
         matches!(self, Self::RootSignature | Self::LocalRootSignature)
     }
 }

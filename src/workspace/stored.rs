@@ -9,12 +9,24 @@ use serde::{Deserialize, Serialize};
 use super::{Build, File, FileId, Pipeline, Renames, Workspace};
 use crate::{
     base::{Error, Result},
-    file::ShaderFile,
+    file::{Draft, Settings, ShaderFile},
+    format::container::SourceFile,
     model::Origin,
 };
 
-/// Version 2 is version 1, and after it each file's renames. It is written only if there are any.
-const VERSION: u32 = 2;
+/// Version 2 is version 1, and after it each file's renames. Version 3 is that, and after it a [`StoredDraft`] or none
+/// for each build of each file. The lowest that holds the workspace is written.
+const VERSION: u32 = 3;
+
+/// What source has beside its text: the text's name, the other files, the settings, and whether it was edited.
+type StoredDraft<'a> = (&'a str, Vec<(&'a str, &'a str)>, Settings, bool);
+
+fn stored_draft(build: &Build) -> Option<StoredDraft<'_>> {
+    let draft = build.draft()?;
+    let (main, others) = draft.files.split_first()?;
+    let others = others.iter().map(|file| (&*file.name, &*file.text)).collect();
+    Some((&main.name, others, draft.settings.clone(), draft.is_edited))
+}
 
 #[derive(Serialize, Deserialize)]
 struct Stored<'a> {
@@ -44,10 +56,17 @@ impl<'a> StoredBuild<'a> {
         Self { number, turn, time, url: build.url.as_deref(), origin, bytes: build.bytes() }
     }
 
-    fn open(&self, path: &str) -> Result<Build> {
+    fn open(&self, path: &str, draft: Option<StoredDraft<'_>>) -> Result<Build> {
         let Self { number, turn, time, url, origin: (inner, array, offset, index), bytes } = *self;
         let origin = Origin { path: inner.map(Into::into), array: array.map(Into::into), offset, index };
-        let file = Arc::new(ShaderFile::read(bytes, origin)?);
+        let file = Arc::new(match draft {
+            None => ShaderFile::read(bytes, origin)?,
+            Some((name, others, settings, is_edited)) => {
+                let main = SourceFile::new(name.into(), &String::from_utf8_lossy(bytes));
+                let others = others.into_iter().map(|(name, text)| SourceFile::new(name.into(), text));
+                Draft::read([main].into_iter().chain(others).collect(), settings, is_edited, None)
+            }
+        });
         let (id, url) = (FileId::of(path), url.map(Into::into));
         Ok(Build { id, path: path.into(), url, number, turn, time, bare: file.clone(), file })
     }
@@ -62,10 +81,13 @@ impl Workspace {
         let stored =
             Stored { files: files.collect(), pipelines: pipelines.filter(|found| !found.1.is_empty()).collect() };
         let renames = Vec::from_iter(self.files().map(|file| &*file.renames.0));
-        if renames.iter().all(|own| own.is_empty()) {
-            return postcard::to_allocvec(&(1u32, stored)).unwrap_or_default();
-        }
-        postcard::to_allocvec(&(VERSION, stored, renames)).unwrap_or_default()
+        let drafts = Vec::from_iter(self.files().flat_map(File::builds).map(stored_draft));
+        let bytes = match () {
+            () if drafts.iter().any(Option::is_some) => postcard::to_allocvec(&(VERSION, stored, renames, drafts)),
+            () if renames.iter().any(|own| !own.is_empty()) => postcard::to_allocvec(&(2u32, stored, renames)),
+            () => postcard::to_allocvec(&(1u32, stored)),
+        };
+        bytes.unwrap_or_default()
     }
 
     /// Reads what [`store`](Self::store) wrote, in this release or an earlier one.
@@ -78,12 +100,14 @@ impl Workspace {
             )));
         }
         let (stored, rest) = postcard::take_from_bytes::<Stored<'_>>(rest).map_err(damaged)?;
-        let renames: Vec<Vec<(String, String)>> =
-            if version > 1 { postcard::from_bytes(rest).map_err(damaged)? } else { Vec::new() };
-        let mut renames = renames.into_iter();
+        let (renames, rest): (Vec<Vec<(String, String)>>, _) =
+            if version > 1 { postcard::take_from_bytes(rest).map_err(damaged)? } else { (Vec::new(), rest) };
+        let drafts: Vec<Option<StoredDraft<'_>>> =
+            if version > 2 { postcard::from_bytes(rest).map_err(damaged)? } else { Vec::new() };
+        let (mut renames, mut drafts) = (renames.into_iter(), drafts.into_iter());
         let mut workspace = Self::default();
         for (path, builds) in stored.files {
-            let mut earlier = builds.iter().map(|build| build.open(path)).collect::<Result<Vec<_>>>()?;
+            let mut earlier = builds.iter().map(|build| build.open(path, drafts.next().flatten())).collect::<Result<Vec<_>>>()?;
             let renames = Renames::restored(
                 renames.next().unwrap_or_default(),
                 earlier.last().map_or(&[], |build| build.bytes()),

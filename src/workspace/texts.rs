@@ -1,12 +1,13 @@
-//! Source text that is dropped or pasted: the root signatures in it, and the files that it includes.
+//! Source text that is dropped or pasted: the root signatures or declarations in it, and the files that it includes.
 
 use std::{cell::RefCell, collections::BTreeSet, sync::Arc};
 
-use super::{Arrival, Failure, FileId, Opened, Workspace};
+use super::{Arrival, Failure, FileId, Opened, Workspace, files::unnumbered, read_among, sources::declares_something};
 use crate::{
     base::{Diagnostic, DiagnosticKind, Result},
-    file::ShaderFile,
+    file::{ShaderFile, key},
     format::{
+        container::SourceFile,
         preprocessor::{Include, Included},
         root_signature::{self, Candidate, Signs, Text, TextOptions},
     },
@@ -30,13 +31,20 @@ impl TextFile {
     }
 }
 
-/// Which of a text's root signatures is meant?
+/// Which of a text's root signatures is meant? Or, are its declarations wanted too?
 #[derive(Clone)]
 pub struct Question {
     pub path: String,
     /// Each one's name, and what choosing it opens.
     pub choices: Vec<(String, std::result::Result<Arrival, Failure>)>,
     pub chosen: Option<String>,
+}
+
+impl Question {
+    /// Whether its one choice is to open the text as source.
+    pub fn offers_source(&self) -> bool {
+        matches!(&self.choices[..], [(_, Ok(arrival))] if arrival.file.shader().is_source())
+    }
 }
 
 impl PartialEq for Question {
@@ -56,6 +64,13 @@ pub struct Reading {
     pub questions: Vec<Question>,
 }
 
+impl Reading {
+    fn has_root_signature(&self) -> bool {
+        let is_root = |arrival: &Arrival| arrival.file.is_from_text();
+        self.opened.iter().flatten().any(is_root) || self.questions.iter().any(|own| !own.offers_source())
+    }
+}
+
 struct Kept {
     file: TextFile,
     /// The [`key`] of each file that it has asked for.
@@ -68,16 +83,17 @@ pub struct Texts {
     kept: Vec<Kept>,
 }
 
-/// A browser gives a loose file no folder, and most of its users' disks ignore letter case.
-fn key(path: &str) -> String {
-    path.rsplit('/').next().unwrap_or_default().to_lowercase()
-}
-
 impl Texts {
     /// The paths of the files that another includes.
     pub fn included(&self) -> Vec<String> {
         let is_wanted = |path: &String| self.kept.iter().any(|other| other.wants.contains(&key(path)));
         self.kept.iter().map(|kept| kept.file.path.clone()).filter(is_wanted).collect()
+    }
+
+    /// Those that have one of these [`key`]s.
+    pub fn with_keys(&self, keys: &BTreeSet<String>) -> Vec<SourceFile> {
+        let files = self.kept.iter().map(|kept| &kept.file);
+        files.filter(|file| keys.contains(&key(&file.path))).map(TextFile::as_source).collect()
     }
 
     /// Reads the texts of one drop, and again those from before that include one of them.
@@ -93,11 +109,22 @@ impl Texts {
             |kept: &&Kept| !kept.wants.is_disjoint(&fresh) && workspace.closed(FileId::of(&kept.file.path)).is_none();
         let stale: Vec<_> = self.kept.iter().filter(is_stale).map(|kept| (kept.file.clone(), Vec::new())).collect();
         self.kept.extend(dropped.iter().map(|found| Kept { file: found.0.clone(), wants: BTreeSet::new() }));
+        let arrived = Vec::from_iter(dropped.iter().map(|found| found.0.as_source()));
         let mut read = Vec::new();
-        for (file, otherwise) in dropped.into_iter().chain(stale) {
-            let (reading, wants) = self.read(&file, otherwise, &fresh, workspace);
-            self.kept.iter_mut().filter(|kept| kept.file.path == file.path).for_each(|kept| kept.wants = wants.clone());
+        let dropped = dropped.into_iter().map(|found| (found, true));
+        for ((file, otherwise), is_fresh) in dropped.chain(stale.into_iter().map(|found| (found, false))) {
+            let (mut reading, mut wants) = self.read(&file, otherwise, &fresh, workspace);
+            let source_wants = if is_fresh { self.add_source(&file, &mut reading, &arrived, workspace) } else { None };
+            // Source is read again from the workspace, where it may have been edited.
+            let has_root = reading.has_root_signature() || source_wants.is_none();
+            let own = if has_root { wants.clone() } else { BTreeSet::new() };
+            self.kept.iter_mut().filter(|kept| kept.file.path == file.path).for_each(|kept| kept.wants = own.clone());
+            wants.extend(source_wants.into_iter().flatten());
             read.push((key(&file.path), reading, wants));
+        }
+        for arrival in workspace.renewed_by(&arrived, &self.includable(workspace)) {
+            let wants = arrival.file.draft().map(|draft| draft.wants.clone()).unwrap_or_default();
+            read.push((key(&arrival.path), Reading { opened: vec![Ok(arrival)], questions: Vec::new() }, wants));
         }
         let wanted: BTreeSet<String> = read.iter().flat_map(|found| found.2.clone()).collect();
         let outermost = read.iter().filter(|found| !wanted.contains(&found.0));
@@ -114,8 +141,44 @@ impl Texts {
     }
 
     /// Reads a text that is not kept. It may include those that are.
-    pub fn paste(&self, file: &TextFile, otherwise: Opened) -> Reading {
-        self.read(file, otherwise, &BTreeSet::new(), &Workspace::default()).0
+    pub fn paste(&self, file: &TextFile, otherwise: Opened, workspace: &Workspace) -> Reading {
+        let mut reading = self.read(file, otherwise, &BTreeSet::new(), &Workspace::default()).0;
+        self.add_source(file, &mut reading, &[], workspace);
+        reading
+    }
+
+    /// What source may include: the open texts as they are now, and then those that were dropped.
+    fn includable(&self, workspace: &Workspace) -> Vec<SourceFile> {
+        workspace.source_texts().cloned().chain(self.kept.iter().rev().map(|kept| kept.file.as_source())).collect()
+    }
+
+    /// Opens a text as source too, or offers that if it has a root signature. Gives the keys of what the source includes.
+    fn add_source(
+        &self,
+        file: &TextFile,
+        reading: &mut Reading,
+        arrived: &[SourceFile],
+        workspace: &Workspace,
+    ) -> Option<BTreeSet<String>> {
+        let open = workspace.draft_at(&file.path);
+        let others = arrived.iter().chain(open.iter().flat_map(|draft| draft.files.iter().skip(1))).cloned();
+        let settings = open.map(|draft| draft.settings.clone()).unwrap_or_default();
+        let read = read_among(file.as_source(), others.chain(self.includable(workspace)), settings);
+        let (wants, declares) = (read.draft()?.wants.clone(), declares_something(&read));
+        let has_root = reading.has_root_signature() || root_signature::signs(&file.text) == Signs::RootSignature;
+        let is_hlsl = file.is_hlsl(&read, &reading.opened);
+        let arrival = Ok(Arrival { path: file.path.clone(), url: file.url.clone(), file: read.into() });
+        let is_open_as_root = |own: &super::File| unnumbered(&own.current.path) == file.path && own.current.draft().is_none();
+        if is_hlsl && (open.is_some() || !has_root) {
+            if !has_root || !workspace.files().any(is_open_as_root) {
+                *reading = Reading::default();
+            }
+            reading.opened.push(arrival);
+            return Some(wants);
+        }
+        let offer = Question { path: file.path.clone(), choices: vec![(String::new(), arrival)], chosen: Some(String::new()) };
+        reading.questions.extend((is_hlsl && declares).then_some(offer));
+        None
     }
 
     fn read(

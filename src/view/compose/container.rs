@@ -11,6 +11,9 @@ use crate::{
 
 pub fn view<'a>(scene: &Scene<'a>) -> Vec<Figure<'a>> {
     let shader = scene.shader;
+    if shader.is_source() {
+        return vec![Figure::Empty("This is HLSL source. Compile it to get a container.".into())];
+    }
     let part = container::selected(shader, scene.selection).and_then(|position| shader.parts.get(position));
     let parts = vec![Figure::Pane(Pane::Scale), Figure::Strips(vec![container::strip(shader)])];
     let body = vec![

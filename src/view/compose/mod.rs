@@ -5,6 +5,7 @@ mod buffers;
 mod code;
 mod compare;
 mod container;
+mod declarations;
 mod hlsl;
 mod messages;
 mod overview;
@@ -28,6 +29,7 @@ use super::shape::{Figure, View};
 /// embedded diagram does, links no disassembler.
 pub fn diagram<'a>(scene: &Scene<'a>, view: View) -> Option<Figure<'a>> {
     Some(Figure::Stack(match view {
+        View::Overview if scene.shader.is_source() => declarations::view(scene),
         View::Overview => overview::view(scene),
         View::Signatures => signatures::view(scene),
         View::Bindings => bindings::view(scene),

@@ -32,7 +32,7 @@ pub fn verdict<'a>(scene: &Scene<'a>) -> Figure<'a> {
 }
 
 /// A library's entry points, and its work graph.
-fn entries<'a>(scene: &Scene<'a>) -> Option<Figure<'a>> {
+pub fn entries<'a>(scene: &Scene<'a>) -> Option<Figure<'a>> {
     let count = scene.shader.entries.len();
     let mut cards = Vec::from_iter(work_graph::graph(scene.shader).map(|graph| Figure::graph_card(graph, Vec::new())));
     if count > 1 {

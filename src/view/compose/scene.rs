@@ -92,7 +92,7 @@ impl<'a> Scene<'a> {
     pub(super) fn details(&self, title: String, mut facts: Facts, other: Option<Link>) -> Details {
         let is_output = matches!(self.selection, Some(Target::Element(kind, _)) if self.entry().is_some_and(|entry| !entry.reads(kind)));
         let in_hlsl = if is_output { "Show what feeds it" } else { "Show in HLSL" };
-        let to = |label, view| self.link(label, view, self.selection?);
+        let to = |label, view| self.link(label, view, self.selection.filter(|_| !self.shader.is_source())?);
         let links = to("Show its uses", View::Code).into_iter().chain(to(in_hlsl, View::Hlsl)).chain(other).collect();
         if !cfg!(dxlens_lean)
             && let Some(Ok(hlsl)) = self.hlsl

@@ -1,6 +1,6 @@
 //! What is on screen, as a tag, an iframe and a zip that work on someone else's site.
 
-use std::io::Write;
+use std::{borrow::Cow, io::Write};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use percent_encoding::utf8_percent_encode;
@@ -12,7 +12,7 @@ use crate::{
         shape::{Target, View},
         subject::served::Counting,
     },
-    workspace::{Build, File, SAMPLE},
+    workspace::{Build, File, SAMPLE, is_named_hlsl},
 };
 
 /// The folder of dxlens's own files, beside the writer's page.
@@ -33,6 +33,8 @@ pub struct Embedding {
     structs: bool,
     /// Those that the reader has given, if the view shows any.
     names: Vec<String>,
+    /// The path and the text of each file that a source includes.
+    included: Vec<(String, String)>,
 }
 
 impl Desk {
@@ -47,7 +49,16 @@ impl Desk {
         }
         let is_of_one = !matches!(view, View::Pipeline | View::Compare);
         let is_shown = |target: &Target| matches!(target, Target::StageElement(..)) == (view == View::Pipeline);
+        let mut included = Vec::new();
+        for (build, draft) in builds.iter().filter_map(|build| Some((build, build.draft()?))) {
+            for file in draft.texts().iter().skip(1) {
+                let names = Vec::from_iter(file.name.split('/').map(plain_folder));
+                let own = (format!("shaders/{}/{}", build.short_digest(), names.join("/")), file.text.clone());
+                included.extend((!included.contains(&own)).then_some(own));
+            }
+        }
         Some(Embedding {
+            included,
             files: builds.into_iter().map(|build| (self.site_path(build), build.clone())).collect(),
             view,
             is_pair: self.compared().is_some(),
@@ -91,6 +102,10 @@ impl Desk {
     /// Such as `shaders/1a2b3c4d/debug/ps.cso`. The digest keeps builds apart, also those of another zip on the same
     /// site. The file holds the bare shader, whatever it came out of.
     fn site_path(&self, build: &Build) -> String {
+        if let Some(main) = build.draft().and_then(|draft| draft.files.first()) {
+            let name = Vec::from_iter(main.name.split('/').map(plain_name)).join("/");
+            return format!("shaders/{}/{name}{}", build.short_digest(), if is_named_hlsl(&name) { "" } else { ".hlsl" });
+        }
         const BINARY: [&str; 8] = ["cso", "dxbc", "dxil", "bin", "fxo", "vso", "pso", "pdb"];
         let label = self.workspace.label(build);
         let mut names: Vec<String> = label.strip_prefix(SAMPLE).unwrap_or(label).split('/').map(plain_name).collect();
@@ -111,6 +126,17 @@ fn plain_name(name: &str) -> String {
     if plain.is_empty() { "unnamed" } else { plain }.into()
 }
 
+/// The same, but an included file must keep the name that its `#include` has, unless no system would unpack that.
+fn plain_folder(name: &str) -> String {
+    let is_plain = |letter: char| letter.is_alphanumeric() || " ._-+".contains(letter);
+    if name.chars().all(is_plain) && name.contains(char::is_alphanumeric) { name.into() } else { plain_name(name) }
+}
+
+/// What a site has of a build. Source states its flags in its first line.
+fn site_bytes(build: &Build) -> Cow<'_, [u8]> {
+    build.draft().map_or(build.bytes().into(), |draft| draft.with_command().into_bytes().into())
+}
+
 fn attribute(name: &str, value: &str) -> String {
     format!(" {name}=\"{}\"", printable(value).replace('&', "&amp;").replace('"', "&quot;").replace('<', "&lt;"))
 }
@@ -121,9 +147,14 @@ fn encoded(text: &str) -> String {
 
 impl Embedding {
     /// The one shader, if the tag can hold it and needs no other file.
-    fn inline(&self) -> Option<&[u8]> {
+    fn inline(&self) -> Option<&Build> {
         let [(_, only)] = &self.files[..] else { return None };
-        Some(only.bytes()).filter(|bytes| bytes.len() <= MOST_INLINE_BYTES)
+        Some(only).filter(|only| only.bytes().len() <= MOST_INLINE_BYTES && self.included.is_empty())
+    }
+
+    /// The paths of the files, and then of those that they include.
+    fn paths<'a>(&'a self, files: impl Iterator<Item = &'a (String, Build)>) -> Vec<String> {
+        files.map(|file| &file.0).chain(self.included.iter().map(|file| &file.0)).map(|path| encoded(path)).collect()
     }
 
     pub fn can_inline(&self) -> bool {
@@ -136,16 +167,25 @@ impl Embedding {
         attributes.extend(self.entry.iter().map(|name| attribute("entry", name)));
         attributes.extend(self.select.iter().map(|name| attribute("select", name)));
         attributes.extend((!self.names.is_empty()).then(|| attribute("names", &self.names.join(" "))));
-        attributes += &match self.inline().filter(|_| is_inline) {
-            Some(bytes) => attribute("data", &BASE64_STANDARD.encode(bytes)),
-            None => attribute("src", &self.files.iter().map(|file| encoded(&file.0)).collect::<Vec<_>>().join(" ")),
-        };
-        format!("<script src=\"{SITE_FOLDER}/dx-lens.js\" defer></script>\n<dx-lens{attributes}></dx-lens>")
+        attributes.extend(self.files.iter().any(|file| file.1.draft().is_some()).then_some(" editable"));
+        let mut children = String::new();
+        match self.inline().filter(|_| is_inline).map(|build| (build, build.draft())) {
+            Some((_, Some(draft))) => {
+                // Markdown ends a block of HTML at an empty line, so the text is kept on one.
+                let text = draft.with_command().replace('&', "&amp;").replace('<', "&lt;").replace("\r\n", "\n");
+                children = format!("<pre>{}</pre>", text.trim_end().replace('\n', "&#10;"));
+            }
+            Some((build, None)) => attributes += &attribute("data", &BASE64_STANDARD.encode(build.bytes())),
+            None => attributes += &attribute("src", &self.paths(self.files.iter()).join(" ")),
+        }
+        let tag = format!("<dx-lens{attributes}>{children}</dx-lens>");
+        // Markdown leaves what is in a `div` as it is.
+        let tag = if children.is_empty() { tag } else { format!("<div>{tag}</div>") };
+        format!("<script src=\"{SITE_FOLDER}/dx-lens.js\" defer></script>\n{tag}")
     }
 
     pub fn iframe(&self) -> String {
-        let paths: Vec<&str> = self.unique().map(|file| file.0.as_str()).collect();
-        let query: String = paths.iter().map(|path| format!("src=../{}&", encoded(path))).collect();
+        let query: String = self.paths(self.unique()).iter().map(|path| format!("src=../{path}&")).collect();
         let mut url = format!("{SITE_FOLDER}/index.html?{query}embed#view={}", self.view.name());
         let mut add = |key: &str, path: &str| url += &format!("&{key}={}", encoded(path));
         self.files.iter().take(1).for_each(|file| add("shader", &file.0));
@@ -175,15 +215,16 @@ impl Embedding {
     /// The files under their paths, and those of `site` in [`SITE_FOLDER`]. `time` is in milliseconds since 1970.
     pub fn zip(&self, site: &[(String, Vec<u8>)], time: u64) -> Result<Vec<u8>, String> {
         let time = rawzip::time::UtcDateTime::from_unix((time / 1000) as i64);
-        let site = site.iter().map(|(name, bytes)| (format!("{SITE_FOLDER}/{name}"), &bytes[..]));
-        let files = self.unique().map(|(path, build)| (path.clone(), build.bytes())).chain(site);
+        let site = site.iter().map(|(name, bytes)| (format!("{SITE_FOLDER}/{name}"), Cow::from(bytes)));
+        let included = self.included.iter().map(|(path, text)| (path.clone(), Cow::from(text.as_bytes())));
+        let files = self.unique().map(|(path, build)| (path.clone(), site_bytes(build))).chain(included).chain(site);
         let write = || {
             let mut archive = rawzip::ZipArchiveWriter::new(Vec::new());
             for (path, bytes) in files {
                 let (mut entry, config) =
                     archive.new_file(path.as_str()).last_modified(time).unix_permissions(0o100644).start()?;
                 let mut writer = config.wrap(&mut entry);
-                writer.write_all(bytes)?;
+                writer.write_all(&bytes)?;
                 let (_, descriptor) = writer.finish()?;
                 entry.finish(descriptor)?;
             }

@@ -112,6 +112,7 @@ impl Desk {
         (self.route, self.gone) = (Route::from_link(link), None);
         match self.resolve(link) {
             Ok(()) => {
+                self.keep_to_its_views();
                 self.select(link);
                 if !cfg!(dxlens_lean) {
                     self.adopt_names(values(link, "name"));

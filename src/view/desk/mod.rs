@@ -1,5 +1,8 @@
 //! A workspace, and the reader's place in it. The app and the element both keep one, and only paint it.
 
+#[cfg(feature = "stored-workspace")]
+mod carried;
+mod editing;
 mod embedding;
 pub mod link;
 mod names;
@@ -8,6 +11,7 @@ mod pairing;
 mod renames;
 mod route;
 
+pub use editing::{Cursor, Edit};
 pub use embedding::{Embedding, SITE_FOLDER};
 pub use names::Names;
 pub use opening::{Opening, Outcome};
@@ -55,6 +59,8 @@ pub enum Step {
     RemovePipeline,
     /// Keeps a name, under its key, for the HLSL of the file on screen.
     Rename(String, String),
+    /// With the time in milliseconds since 1970.
+    Edit(std::sync::Arc<Edit>, u64),
 }
 
 impl Desk {
@@ -67,6 +73,7 @@ impl Desk {
         let file = route.file.or_else(|| self.workspace.files().next().map(|file| file.current.id));
         let stays = (file, route.entry, route.view) == (self.route.file, self.route.entry, View::Hlsl);
         (self.route, self.gone) = (Route { file, feeds: route.feeds.filter(|_| stays), ..route }, None);
+        self.keep_to_its_views();
     }
 
     pub fn step(&mut self, step: Step) {
@@ -77,6 +84,12 @@ impl Desk {
                 if let Some(file) = self.route.file.filter(|_| !cfg!(dxlens_lean)) {
                     self.unnamed.extend(name.is_empty().then(|| (file, key.clone())));
                     self.workspace.rename(file, key, name);
+                }
+                return;
+            }
+            Step::Edit(edit, time) => {
+                if !cfg!(dxlens_lean) {
+                    self.edit(&edit, time);
                 }
                 return;
             }

@@ -42,6 +42,12 @@ views! {
 }
 
 impl View {
+    /// Whether it has nothing to show of HLSL source.
+    #[doc(hidden)]
+    pub fn needs_binary(self) -> bool {
+        matches!(self, Self::Code | Self::Hlsl | Self::Source | Self::Container)
+    }
+
     /// The label of its tab.
     #[doc(hidden)]
     pub fn title(self) -> String {

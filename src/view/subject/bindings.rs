@@ -11,6 +11,7 @@ use crate::{
 pub fn why_empty(shader: &Shader) -> &'static str {
     let heaps = Features::RESOURCE_HEAP_INDEXING | Features::SAMPLER_HEAP_INDEXING;
     match shader.features {
+        _ if shader.is_source() => "This source declares no resource.",
         _ if shader.profile.is_none() => "This file has no program, so it binds nothing.",
         Some(features) if features.0 & heaps.0 != 0 => {
             "This shader declares no bindings. It indexes the descriptor heaps directly."

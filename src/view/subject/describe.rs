@@ -35,6 +35,14 @@ pub fn verdict(shader: &Shader) -> Verdict {
     use Severity::{Error, Note, Warning};
     let offline = shader.model.is_some_and(|model| model.kind == ShaderKind::LIBRARY && model.version.minor == 15);
     let (severity, headline, reason) = match shader.digest.as_ref().map(|digest| digest.state) {
+        _ if shader.is_source() && shader.has_errors() => {
+            (Some(Error), "Cannot be read", "Any diagram is of the last text that could.")
+        }
+        _ if shader.is_source() => (
+            Some(Note),
+            "Declarations only",
+            "Function bodies are not read. Only a compiler knows what is used, and the registers that it assigns.",
+        ),
         _ if shader.has_errors() => {
             (Some(Error), "Damaged: it will not load", "Some of its bytes cannot be read. The rest is shown.")
         }
@@ -142,7 +150,10 @@ pub fn summary(shader: &Shader, entry: Option<&Entry>) -> String {
         ];
         pieces.extend(counts.into_iter().filter(|count| count.0 > 0).map(|(count, noun)| counted(count, noun)));
     }
-    if shader.profile.is_some() {
+    if shader.is_source() {
+        pieces.extend([counted(shader.buffers.len(), "buffer"), counted(shader.bindings.len(), "binding")]);
+        return pieces.join(" · ");
+    } else if shader.profile.is_some() {
         pieces.push(counted(shader.bindings.len(), "binding"));
         pieces.extend(shader.find_part(PartName::RTS0).map(|_| "root signature embedded".into()));
         pieces.push(if shader.reflection { "reflection present" } else { "reflection stripped" }.into());

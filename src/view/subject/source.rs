@@ -83,12 +83,14 @@ pub fn table(shader: &Shader) -> Table {
 
 const KEYWORDS: &str = "break case cbuffer class const continue default discard do else export false for groupshared \
     if in inline inout namespace nointerpolation out packoffset precise register return row_major column_major \
+    centroid enum globallycoherent interface linear noperspective operator sizeof snorm unorm unsigned using \
     static struct switch tbuffer template true typedef typename uniform void while";
 const TYPES: &str = "bool int uint half float double min10float min16float min12int min16int min16uint vector matrix \
     Texture RW Sampler Buffer ByteAddress Structured ConstantBuffer Append Consume Ray RasterizerOrdered Feedback \
     InputPatch OutputPatch PointStream LineStream TriangleStream dword sampler texture";
 
-fn class_of(word: &str) -> &'static str {
+/// The class that colours a word of HLSL.
+pub fn class_of(word: &str) -> &'static str {
     let is_type = |stem: &str| {
         let rest = word.strip_prefix(stem);
         rest.is_some_and(|rest| {
