@@ -1,4 +1,5 @@
 // Bundles and minifies the scripts of the site in the folder given, and adds dxlens.html. `cargo xtask dist` runs it.
+// With `editor` after the folder, it bundles only the editor, for `cargo xtask serve`.
 
 import { readFile, rm, writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
@@ -11,7 +12,7 @@ const path = (name) => resolve(site, name);
 
 /** @type {(entry: string, options?: import("esbuild").BuildOptions) => Promise<string>} */
 async function bundle(entry, options) {
-  const shared = { absWorkingDir: site, entryPoints: [path(entry)], bundle: true, minify: true, target: "es2022" };
+  const shared = { absWorkingDir: site, entryPoints: [path(entry)], bundle: true, minify: true, target: "es2022", nodePaths: [resolve("node_modules")] };
   const { outputFiles } = await build({ ...shared, format: "esm", ...options, write: false });
   return outputFiles[0].text;
 }
@@ -29,7 +30,13 @@ async function singleFile(texts) {
     .replace(/ *<link rel="modulepreload".*\s*<script.*/, () => `<script type="module">${script}</script>`);
 }
 
-const glue = ["./dxlens-core.js", "./dxlens-full.js"];
+/** CodeMirror's packages have one licence, which goes with every copy. */
+const licence = await readFile("node_modules/@codemirror/view/LICENSE", "utf8");
+const editor = await bundle("dxlens-editor.js", { banner: { js: `/*! Holds CodeMirror.\n\n${licence}*/` } });
+await writeFile(path("dxlens-editor.js"), editor);
+if (process.argv[3] === "editor") process.exit();
+
+const glue = ["./dxlens-core.js", "./dxlens-full.js", "./dxlens-editor.js"];
 const texts = {
   "index.html": await readFile(path("index.html"), "utf8"),
   "favicon.svg": await readFile(path("favicon.svg"), "utf8"),
@@ -37,13 +44,15 @@ const texts = {
   "worker.js": await bundle("worker.js", { external: glue }),
   "indexer.js": await bundle("indexer.js"),
   "dx-lens.js": await bundle("classic.js", { format: "iife" }),
+  "dxlens-editor.js": editor,
   "dxlens-full.js": await bundle("dxlens-full.js"),
 };
 const files = {
   ...texts,
   "dxlens.html": await singleFile(texts),
+  "dx-fences.js": await bundle("fences.js", { format: "iife" }),
   "element.js": await bundle("element.js", { external: glue }),
   "dxlens-core.js": await bundle("dxlens-core.js"),
 };
 for (const [name, text] of Object.entries(files)) await writeFile(path(name), text);
-for (const name of ["classic.js", "define.js", "disk.js", "drops.js", "launch.js", "single.js", "storage.js", "watch.js"]) await rm(path(name));
+for (const name of ["classic.js", "define.js", "disk.js", "drops.js", "fences.js", "launch.js", "single.js", "storage.js", "watch.js"]) await rm(path(name));

@@ -126,7 +126,12 @@ fn fill_in(entry: Option<String>, profile: Option<String>, offers: &[Offer]) -> 
 
 impl Draft {
     /// Reads the first of `files`. If that fails, what `before` showed stays, with the error.
-    pub fn read(mut files: Vec<SourceFile>, settings: Settings, is_edited: bool, before: Option<&Shader>) -> ShaderFile {
+    pub fn read(
+        mut files: Vec<SourceFile>,
+        settings: Settings,
+        is_edited: bool,
+        before: Option<&Shader>,
+    ) -> ShaderFile {
         if files.is_empty() {
             files.push(SourceFile::new(String::new(), ""));
         }
@@ -140,13 +145,15 @@ impl Draft {
         let profile = typed_profile.or(chosen(&settings.profile)).map(|own| own.to_ascii_lowercase());
         let entry = typed_entry.or(chosen(&settings.entry));
         // The first line's entry goes only with its stage.
-        let is_stated_stage = profile.as_deref().is_none_or(|own| Some(stage_of(own)) == stated_profile.as_deref().map(stage_of));
+        let is_stated_stage =
+            profile.as_deref().is_none_or(|own| Some(stage_of(own)) == stated_profile.as_deref().map(stage_of));
         let is_stated_entry = entry.is_none() || entry == stated_entry;
         let entry = entry.or(stated_entry.filter(|_| is_stated_stage));
         let profile = profile.or(stated_profile.filter(|_| is_stated_entry));
         let arguments = |entry: &Option<String>, profile: &Option<String>| {
             let target = [("-T", profile), ("-E", entry)].into_iter();
-            let target = target.filter_map(|(flag, value)| Some([flag.into(), value.clone().filter(|own| own != NO_PROFILE)?]));
+            let target =
+                target.filter_map(|(flag, value)| Some([flag.into(), value.clone().filter(|own| own != NO_PROFILE)?]));
             Vec::from_iter(target.flatten().chain(others.iter().cloned()))
         };
 
@@ -176,9 +183,22 @@ impl Draft {
         let mut hash = Fnv::of(joined(&arguments).as_bytes());
         files.iter().take(read_files).for_each(|file| hash.add(file.text.as_bytes()));
         let missing = asked.iter().filter(|found| found.1.is_none()).map(|found| found.0.clone()).collect();
-        let (wants, digest) = (asked.into_iter().map(|found| found.0).collect(), format!("{:016x}", hash.0[0].swap_bytes()));
-        let draft =
-            Self { files, read_files, settings, is_edited, entry, profile, flags, offers, wants, missing, error, digest };
+        let (wants, digest) =
+            (asked.into_iter().map(|found| found.0).collect(), format!("{:016x}", hash.0[0].swap_bytes()));
+        let draft = Self {
+            files,
+            read_files,
+            settings,
+            is_edited,
+            entry,
+            profile,
+            flags,
+            offers,
+            wants,
+            missing,
+            error,
+            digest,
+        };
         ShaderFile { draft: Some(Arc::new(draft)), ..file }
     }
 
@@ -308,7 +328,10 @@ fn unread(text: &str, before: Option<&Shader>, error: &Error) -> ShaderFile {
     let empty = || Shader { format: Format::Dxil, form: Form::Source, reflection: true, ..Shader::default() };
     let diagnostic = Diagnostic::new(DiagnosticKind::MALFORMED, error.message(), None);
     let diagnostics = vec![Diagnostic { span: error.span(), ..diagnostic }];
-    ShaderFile::new(text.as_bytes(), Shader { diagnostics, size: text.len(), ..before.map_or_else(empty, Shader::clone) })
+    ShaderFile::new(
+        text.as_bytes(),
+        Shader { diagnostics, size: text.len(), ..before.map_or_else(empty, Shader::clone) },
+    )
 }
 
 impl ShaderFile {

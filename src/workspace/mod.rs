@@ -14,7 +14,7 @@ pub use build::{Arrival, Build, Failure, FileId, Opened, SAMPLE, ends_with};
 pub use files::{Arrived, File, MOST_BUILDS};
 pub use pipelines::{Pipeline, Slot};
 pub use renames::Renames;
-pub use sources::{is_named_hlsl, read_among, text_path};
+pub use sources::{declares_something, is_named_hlsl, read_among, text_path};
 pub use texts::{Question, Reading, TextFile, Texts};
 
 pub use crate::{

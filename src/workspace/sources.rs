@@ -35,13 +35,14 @@ impl TextFile {
 
     /// Whether it is to be taken for HLSL source. `read` is it as that, and `otherwise` what it gave as any other file.
     pub fn is_hlsl(&self, read: &ShaderFile, otherwise: &Opened) -> bool {
-        let seems_so = |found: &Result<_, super::Failure>| found.as_ref().is_err_and(|own| own.message.starts_with(intake::HLSL));
+        let seems_so =
+            |found: &Result<_, super::Failure>| found.as_ref().is_err_and(|own| own.message.starts_with(intake::HLSL));
         limits::HLSL_BYTES.check(self.text.len() as u64).is_ok()
             && (is_named_hlsl(&self.path) || otherwise.iter().any(seems_so) || declares_something(read))
     }
 }
 
-pub(super) fn declares_something(file: &ShaderFile) -> bool {
+pub fn declares_something(file: &ShaderFile) -> bool {
     !file.shader().buffers.is_empty()
         || !file.shader().bindings.is_empty()
         || file.draft().is_some_and(|draft| draft.offers.entries.iter().any(|offer| offer.stage.is_some()))
@@ -64,7 +65,8 @@ pub fn read_among(main: SourceFile, others: impl Iterator<Item = SourceFile>, se
     match file.draft() {
         // A file keeps only what has the name of something that it includes.
         Some(draft) if draft.files.len() > draft.read_files => {
-            let files = draft.files.iter().enumerate().filter(|own| own.0 == 0 || draft.wants.contains(&key(&own.1.name)));
+            let files =
+                draft.files.iter().enumerate().filter(|own| own.0 == 0 || draft.wants.contains(&key(&own.1.name)));
             Draft::read(files.map(|own| own.1.clone()).collect(), draft.settings.clone(), false, None)
         }
         _ => file,
@@ -93,7 +95,8 @@ impl Workspace {
     pub fn renewed_by(&self, fresh: &[SourceFile], others: &[SourceFile]) -> Vec<Arrival> {
         let renew = |(build, draft): (&Build, &Arc<Draft>)| {
             let (main, included) = draft.files.split_first()?;
-            let own = fresh.iter().find(|new| new.name == unnumbered(text_path(&build.path)) || new.name == *build.path);
+            let own =
+                fresh.iter().find(|new| new.name == unnumbered(text_path(&build.path)) || new.name == *build.path);
             let is_further = build.path.contains(ENTRY) && own.is_some_and(|own| own.name != *build.path);
             let is_included = own.is_none() && fresh.iter().any(|new| draft.wants.contains(&key(&new.name)));
             let others = fresh.iter().chain(included).chain(others).cloned();
@@ -148,7 +151,9 @@ impl Workspace {
     pub fn supply(&mut self, found: &[SourceFile]) {
         let supplied = |(build, draft): (&Build, &Arc<Draft>)| {
             let is_new = |new: &&SourceFile| draft.files.iter().all(|own| own.name != new.name);
-            let more = Vec::from_iter(found.iter().filter(|new| draft.missing.contains(&key(&new.name))).filter(is_new).cloned());
+            let more = Vec::from_iter(
+                found.iter().filter(|new| draft.missing.contains(&key(&new.name))).filter(is_new).cloned(),
+            );
             (!more.is_empty()).then(|| (build.id, [draft.files.clone(), more].concat(), draft.settings.clone()))
         };
         for (id, files, settings) in Vec::from_iter(self.drafts().filter_map(supplied)) {
@@ -159,7 +164,9 @@ impl Workspace {
     /// Makes the texts of an earlier build those of a new one.
     pub fn go_back_to(&mut self, id: FileId, number: u32, time: u64) {
         let Some(file) = self.file(id) else { return };
-        let Some(old) = file.builds().find(|build| build.number == number).and_then(|build| build.draft()) else { return };
+        let Some(old) = file.builds().find(|build| build.number == number).and_then(|build| build.draft()) else {
+            return;
+        };
         let (texts, path) = (old.texts(), text_path(&file.current.path));
         let restored = |(build, draft): (&Build, &Arc<Draft>)| {
             let read = || Arc::new(Draft::read(texts.into(), draft.settings.clone(), false, None));
@@ -186,7 +193,8 @@ impl Workspace {
             let open = self.drafts().find(is_it).map(|own| own.0.id);
             members.push(open.unwrap_or_else(|| {
                 let path = self.free_path(&[text_path(&build.path), ENTRY, &offer.name].concat());
-                let file = Draft::read(draft.files.clone(), draft.with_entry(&offer.name), draft.is_edited, None).into();
+                let file =
+                    Draft::read(draft.files.clone(), draft.with_entry(&offer.name), draft.is_edited, None).into();
                 self.add_build(&path, Arrival { path: String::new(), url: None, file }, time);
                 FileId::of(&path)
             }));

@@ -107,7 +107,8 @@ impl Workspace {
         let (mut renames, mut drafts) = (renames.into_iter(), drafts.into_iter());
         let mut workspace = Self::default();
         for (path, builds) in stored.files {
-            let mut earlier = builds.iter().map(|build| build.open(path, drafts.next().flatten())).collect::<Result<Vec<_>>>()?;
+            let mut earlier =
+                builds.iter().map(|build| build.open(path, drafts.next().flatten())).collect::<Result<Vec<_>>>()?;
             let renames = Renames::restored(
                 renames.next().unwrap_or_default(),
                 earlier.last().map_or(&[], |build| build.bytes()),

@@ -90,10 +90,12 @@ impl Texts {
         self.kept.iter().map(|kept| kept.file.path.clone()).filter(is_wanted).collect()
     }
 
-    /// Those that have one of these [`key`]s.
-    pub fn with_keys(&self, keys: &BTreeSet<String>) -> Vec<SourceFile> {
-        let files = self.kept.iter().map(|kept| &kept.file);
-        files.filter(|file| keys.contains(&key(&file.path))).map(TextFile::as_source).collect()
+    /// The open and the dropped texts that have one of these [`key`]s.
+    pub fn with_keys(&self, keys: &BTreeSet<String>, workspace: &Workspace) -> Vec<SourceFile> {
+        let mut found = if keys.is_empty() { Vec::new() } else { self.includable(workspace) };
+        let mut names = BTreeSet::new();
+        found.retain(|file| keys.contains(&key(&file.name)) && names.insert(file.name.clone()));
+        found
     }
 
     /// Reads the texts of one drop, and again those from before that include one of them.
@@ -168,7 +170,8 @@ impl Texts {
         let has_root = reading.has_root_signature() || root_signature::signs(&file.text) == Signs::RootSignature;
         let is_hlsl = file.is_hlsl(&read, &reading.opened);
         let arrival = Ok(Arrival { path: file.path.clone(), url: file.url.clone(), file: read.into() });
-        let is_open_as_root = |own: &super::File| unnumbered(&own.current.path) == file.path && own.current.draft().is_none();
+        let is_open_as_root =
+            |own: &super::File| unnumbered(&own.current.path) == file.path && own.current.draft().is_none();
         if is_hlsl && (open.is_some() || !has_root) {
             if !has_root || !workspace.files().any(is_open_as_root) {
                 *reading = Reading::default();
@@ -176,7 +179,8 @@ impl Texts {
             reading.opened.push(arrival);
             return Some(wants);
         }
-        let offer = Question { path: file.path.clone(), choices: vec![(String::new(), arrival)], chosen: Some(String::new()) };
+        let offer =
+            Question { path: file.path.clone(), choices: vec![(String::new(), arrival)], chosen: Some(String::new()) };
         reading.questions.extend((is_hlsl && declares).then_some(offer));
         None
     }

@@ -11,7 +11,7 @@ async function download(url) {
 /** The files that the element and the iframe load. In a site that is not bundled, these import more. */
 async function site() {
   const builds = ["core", "full"].flatMap((build) => [`dxlens-${build}.js`, `dxlens-${build}.wasm`]);
-  const names = new Set(["dx-lens.js", ...builds, "index.html", "app.js", "worker.js", "favicon.svg"]);
+  const names = new Set(["dx-lens.js", "dxlens-editor.js", ...builds, "index.html", "app.js", "worker.js", "favicon.svg"]);
   /** @type {[string, ArrayBuffer][]} */
   const files = [];
   for (const name of names) {
@@ -27,4 +27,5 @@ await launch(
   () => Promise.all([import("./dxlens-full.js"), download(new URL("dxlens-full.wasm", import.meta.url))]),
   () => new Worker(new URL("worker.js", import.meta.url), { type: "module" }),
   site,
+  () => import("./dxlens-editor.js"),
 );

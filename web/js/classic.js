@@ -2,4 +2,8 @@
 import { define } from "./define.js";
 
 const base = /** @type {HTMLScriptElement | null} */ (document.currentScript)?.src;
-define((build) => [import(new URL(`dxlens-${build}.js`, base).href), new URL(`dxlens-${build}.wasm`, base)]);
+const script = (/** @type {string} */ name) => import(new URL(`dxlens-${name}.js`, base).href);
+define(
+  (build) => [script(build), new URL(`dxlens-${build}.wasm`, base)],
+  () => script("editor"),
+);

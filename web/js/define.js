@@ -3,8 +3,11 @@
 /** @typedef {import("./dxlens-full.js").Exports} Exports */
 /** @typedef {{ name: string, bytes: Uint8Array }} Source */
 
-/** @param {(build: string) => [Promise<typeof import("./dxlens-full.js")>, URL]} load A build's glue, and where its WebAssembly is. */
-export function define(load) {
+/**
+ * @param {(build: string) => [Promise<typeof import("./dxlens-full.js")>, URL]} load A build's glue, and where its WebAssembly is.
+ * @param {() => Promise<object>} editor
+ */
+export function define(load, editor) {
   if (customElements.get("dx-lens")) return;
 
   /** @param {URL} url */
@@ -61,7 +64,8 @@ export function define(load) {
 
   const SOURCES = ["src", "data"];
   const ROUTE = ["view", "entry", "select", "names", "show", "index"];
-  const ATTRIBUTES = [...SOURCES, ...ROUTE, "theme", "hatching", "loading"];
+  const READING = ["profile", "defines"];
+  const ATTRIBUTES = [...SOURCES, ...ROUTE, ...READING, "theme", "hatching", "loading", "editable"];
 
   class DxLens extends HTMLElement {
     static observedAttributes = ATTRIBUTES;
@@ -114,6 +118,7 @@ export function define(load) {
       this.#message.part.add("error");
       this.#message.hidden = true;
       for (const type of ["click", "keydown", "input"]) this.addEventListener(type, () => (active = this), true);
+      new MutationObserver(() => this.#hasFiles() || this.attributeChangedCallback("data", "", null)).observe(this, { childList: true, characterData: true, subtree: true });
       shadow.append(this.#fallback, this.#message, this.#root);
     }
 
@@ -164,9 +169,14 @@ export function define(load) {
     attributeChangedCallback(name, before, after) {
       if (before === after) return;
       if (name === "theme" || name === "hatching") return this.#follow();
-      if (SOURCES.includes(name)) this.#sources = undefined;
+      if ([...SOURCES, ...READING].includes(name)) this.#sources = undefined;
       [this.#link, this.#failures] = ["", 0];
       this.#update();
+    }
+
+    /** Without any, the children may be HLSL. */
+    #hasFiles() {
+      return this.#bytes || SOURCES.some((name) => this.getAttribute(name)?.trim());
     }
 
     /** @returns {Promise<Source[]>} */
@@ -200,10 +210,11 @@ export function define(load) {
       // Attributes that are set together make one update.
       await 0;
       if (!current() || !(this.#near || this.getAttribute("loading") === "eager")) return;
-      if (!this.#bytes && !SOURCES.some((name) => this.getAttribute(name)?.trim())) return this.#replace();
+      // Words such as "Loading…" are not HLSL.
+      if (!(this.#hasFiles() || /[;{]/.test(this.textContent) || this.hasAttribute("editable"))) return this.#replace();
       try {
-        const [sources, small] = await Promise.all([(this.#sources ??= this.#read()), builds.full ?? start("core")]);
-        const settings = { sources, clicked, link: this.#link, ...Object.fromEntries(ROUTE.map((name) => [name, this.getAttribute(name)])) };
+        const [sources, small] = await Promise.all([(this.#sources ??= this.#read()), builds.full ?? start(this.#hasFiles() ? "core" : "full")]);
+        const settings = { sources, clicked, editor, host: this, link: this.#link, ...Object.fromEntries(ROUTE.map((name) => [name, this.getAttribute(name)])) };
         const wasm = small.needsFullBuild(settings) ? await start("full") : small;
         if (!current()) return;
         const root = /** @type {HTMLDivElement} */ (this.#root.cloneNode());
@@ -239,10 +250,10 @@ export function define(load) {
   for (const name of ATTRIBUTES) {
     Object.defineProperty(DxLens.prototype, name, {
       get() {
-        return this.getAttribute(name);
+        return name === "editable" ? this.hasAttribute(name) : this.getAttribute(name);
       },
       set(value) {
-        if (value === null || value === undefined) this.removeAttribute(name);
+        if ((value ?? false) === false) this.removeAttribute(name);
         else this.setAttribute(name, value);
       },
     });

@@ -42,6 +42,7 @@ export interface Site {
 
 export interface Host {
   site(): Promise<Site>;
+  editor(): Promise<object>;
   restored?: Uint8Array;
   failure?: string;
   keep(workspace: Uint8Array): Promise<void>;

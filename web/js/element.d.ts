@@ -11,8 +11,14 @@ export interface DxLensElement extends HTMLElement {
   view: string | null;
   /** Which shader of a file that holds several, from 0. Without it, the reader picks. */
   index: string | null;
-  /** A library's entry point, by name or position. */
+  /** An entry point of HLSL source by name, or of a library by name or position. */
   entry: string | null;
+  /** What HLSL source is read as, such as `ps_6_0`. Without it, the text decides. */
+  profile: string | null;
+  /** Macros for HLSL source, such as `FOG LIGHTS=4`. */
+  defines: string | null;
+  /** Whether the reader can change HLSL source. */
+  editable: boolean;
   /** What is selected at first: a name such as `FOG` or `output:FOG0`, or a position as in the app's links. */
   select: string | null;
   /** Names for things in the HLSL, as the app's Embed writes them. */

@@ -2,9 +2,11 @@
 import { define } from "./define.js";
 
 if (typeof customElements !== "undefined") {
-  define((build) =>
-    build === "full"
-      ? [import("./dxlens-full.js"), new URL("./dxlens-full.wasm", import.meta.url)]
-      : [import("./dxlens-core.js"), new URL("./dxlens-core.wasm", import.meta.url)],
+  define(
+    (build) =>
+      build === "full"
+        ? [import("./dxlens-full.js"), new URL("./dxlens-full.wasm", import.meta.url)]
+        : [import("./dxlens-core.js"), new URL("./dxlens-core.wasm", import.meta.url)],
+    () => import("./dxlens-editor.js"),
   );
 }

@@ -31,7 +31,7 @@ function askOnce(worker, message, life) {
 }
 
 /**
- * @param {{ instantiate: typeof import("./dxlens-full.js").instantiate, module: WebAssembly.Module, spawn: () => Worker, site: import("./dxlens-full.js").Host["site"] }} pieces
+ * @param {{ instantiate: typeof import("./dxlens-full.js").instantiate, module: WebAssembly.Module, spawn: () => Worker } & Pick<import("./dxlens-full.js").Host, "site" | "editor">} pieces
  * @param {Uint8Array | undefined} restored The stored workspace, or the one that was open when the last instance failed.
  * @param {string} [failure] Why that did.
  */
@@ -53,6 +53,7 @@ async function start(pieces, restored, failure) {
     leaveStored: storage.newTab,
     onDrop,
     site: pieces.site,
+    editor: pieces.editor,
     listen: (name, listener) => addEventListener(name, listener, { signal: life.signal }),
     indexer(tell) {
       const indexer = new Indexer(spawn, module, tell);
@@ -91,11 +92,12 @@ function giveUp(error) {
  * @param {() => Promise<[typeof import("./dxlens-full.js"), BufferSource]>} load Gives the glue and the WebAssembly.
  * @param {() => Worker} spawn
  * @param {import("./dxlens-full.js").Host["site"]} site Gives the files for Embed's zip.
+ * @param {import("./dxlens-full.js").Host["editor"]} editor
  */
-export async function launch(load, spawn, site) {
+export async function launch(load, spawn, site, editor) {
   try {
     const [[{ instantiate }, wasm], stored] = await Promise.all([load(), isEmbedded ? undefined : storage.load()]);
-    await start({ instantiate, module: await WebAssembly.compile(wasm), spawn, site }, stored);
+    await start({ instantiate, module: await WebAssembly.compile(wasm), spawn, site, editor }, stored);
   } catch (error) {
     giveUp(error);
   }

@@ -20,4 +20,5 @@ await launch(
   // From `file://`, only a classic worker in a blob runs.
   () => new Worker(URL.createObjectURL(new Blob([WORKER_SCRIPT]))),
   site,
+  () => import("./dxlens-editor.js"),
 );

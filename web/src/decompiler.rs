@@ -196,7 +196,7 @@ pub fn use_decompiled(desk: &Desk, alone: bool, remote: Option<Remote>) -> Decom
         | (View::Buffers, Some(Target::Field(..))) => !alone,
         _ => false,
     };
-    let current = desk.current().filter(|_| is_wanted);
+    let current = desk.current().filter(|build| is_wanted && !build.shader().is_source());
     let (mut own, mut listing) = (current.and_then(|build| store.hlsl(build, &renames(build), &start)), None);
     // The view shows both or neither.
     if current.is_some() && desk.route.view == View::Hlsl && !matches!(own.as_deref(), Some(Err(_))) {

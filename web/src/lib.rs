@@ -8,6 +8,8 @@ pub mod api;
 pub mod app;
 #[cfg(feature = "full")]
 pub mod decompiler;
+#[cfg(feature = "full")]
+mod editor;
 pub mod element;
 #[cfg(feature = "full")]
 mod kept;

@@ -26,7 +26,7 @@ pub fn pipeline_bar(scene: &Scene) -> Html {
 }
 
 fn file_label(scene: &Scene, build: &Build) -> Html {
-    let kind = build.shader().profile.as_deref().unwrap_or("root signature");
+    let kind = build.kind();
     let number = if build.number > 1 { format!(" · build {}", build.number) } else { String::new() };
     [shown(scene.label(build)), " ".into(), element("code", "quiet", vec![shown(&[kind, &number].concat())])]
         .into_iter()

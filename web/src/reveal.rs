@@ -43,7 +43,7 @@ pub fn answer(root: Element, reach: Reach) {
 
 fn scroll(root: &Element, reach: Reach) {
     #[cfg(feature = "full")]
-    if lists::scroll(root, reach).is_some() {
+    if lists::would_hide_editor(root) || lists::scroll(root, reach).is_some() {
         return;
     }
     let details = find(root, ".details");
@@ -74,6 +74,13 @@ mod lists {
 
     fn window_height() -> f64 {
         web_sys::window().and_then(|window| window.inner_height().ok()?.as_f64()).unwrap_or(0.0)
+    }
+
+    /// Whether the reader is typing in an editor that would scroll away. In a wide app it stays, beside the views.
+    pub fn would_hide_editor(root: &Element) -> bool {
+        let position =
+            |editor| web_sys::window()?.get_computed_style(editor).ok()??.get_property_value("position").ok();
+        find(root, ".editor:focus-within").as_ref().is_some_and(|editor| position(editor).as_deref() != Some("sticky"))
     }
 
     pub fn scroll_window(element: &HtmlElement, below: f64) {

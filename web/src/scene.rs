@@ -31,6 +31,8 @@ pub struct Scene {
     pub kept: crate::kept::Kept,
     #[cfg(feature = "full")]
     pub decompiled: crate::decompiler::Decompiled,
+    #[cfg(feature = "full")]
+    pub editing: crate::editor::Editing,
 }
 
 impl Scene {
@@ -49,6 +51,8 @@ impl Scene {
             kept: Default::default(),
             #[cfg(feature = "full")]
             decompiled: Default::default(),
+            #[cfg(feature = "full")]
+            editing: Default::default(),
         })
     }
 

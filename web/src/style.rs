@@ -12,7 +12,11 @@ const STYLESHEET: &str =
     concat!(include_str!("../css/base.css"), include_str!("../css/widgets.css"), include_str!("../css/diagram.css"));
 
 /// For the views that only the full build has.
-const FULL_STYLESHEET: &str = if cfg!(feature = "full") { include_str!("../css/listing.css") } else { "" };
+const FULL_STYLESHEET: &str = if cfg!(feature = "full") {
+    concat!(include_str!("../css/listing.css"), include_str!("../css/editor.css"))
+} else {
+    ""
+};
 
 /// Styles everything under `root` until it is dropped.
 pub struct Styling {

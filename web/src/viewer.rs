@@ -8,6 +8,8 @@ use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, HtmlSelectElement};
 use yew::prelude::*;
 
+#[cfg(feature = "full")]
+use crate::editor::beside;
 use crate::{
     paint,
     pipeline_bar::pipeline_bar,
@@ -24,14 +26,15 @@ fn show(scene: &Scene) -> Html {
     [bar, paint::view(scene)].into_iter().collect()
 }
 
+/// The lean build reads no source.
+#[cfg(not(feature = "full"))]
+fn beside(_: &Scene, views: Html) -> Html {
+    views
+}
+
 pub fn viewer(scene: &Scene) -> Html {
-    html! {
-        <>
-            { heading(scene) }
-            { tabs(scene) }
-            <div role="tabpanel" aria-label={scene.route.view.title()}>{ show(scene) }</div>
-        </>
-    }
+    let panel = html! { <div role="tabpanel" aria-label={scene.route.view.title()}>{ show(scene) }</div> };
+    [heading(scene), beside(scene, [tabs(scene), panel].into_iter().collect())].into_iter().collect()
 }
 
 /// In another page: one view with nothing around it, or all with their tabs.
@@ -53,7 +56,8 @@ pub fn embedded(scene: Scene, tabs: bool) -> Html {
         _ => false,
     };
     let picker = (files.len() > 1 && (tabs || !has_own)).then(|| element("p", "toolbar files", files));
-    let body = if tabs { viewer(&scene) } else { show(&Scene { alone: true, ..scene.clone() }) };
+    let scene = Scene { alone: !tabs, ..scene };
+    let body = if tabs { viewer(&scene) } else { beside(&scene, show(&scene)) };
     element("div", if tabs { "framed" } else { "" }, vec![picker.unwrap_or_default(), body])
 }
 
@@ -95,7 +99,7 @@ fn entry_picker(scene: &Scene) -> Html {
 }
 
 fn tabs(scene: &Scene) -> Html {
-    let tab = |&view: &View| {
+    let tab = |view: View| {
         let current = view == scene.route.view;
         html! {
             <button
@@ -109,7 +113,7 @@ fn tabs(scene: &Scene) -> Html {
             </button>
         }
     };
-    html! { <div class="tabs" role="tablist" aria-label="Views" onkeydown={step_tab}>{ for View::ALL.iter().map(tab) }</div> }
+    html! { <div class="tabs" role="tablist" aria-label="Views" onkeydown={step_tab}>{ for scene.desk.views().map(tab) }</div> }
 }
 
 fn step_tab(event: KeyboardEvent) {

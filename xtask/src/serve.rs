@@ -4,10 +4,10 @@ use std::fs;
 use std::net::Ipv4Addr;
 use std::path::Path;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use tiny_http::{Header, Response, ResponseBox, Server};
 
-use crate::dist;
+use crate::{dist, process, tools};
 
 /// Apart from `dist/`, so that serving does not undo the slow build.
 const FOLDER: &str = "target/site";
@@ -19,6 +19,9 @@ pub fn run(port: u16) -> Result<()> {
         .map_err(|error| anyhow!("cannot listen on port {port}: {error}; choose another with --port"))?;
     eprintln!("Building the app. The first build takes a few minutes, and later ones some seconds.");
     dist::write_quick(Path::new(FOLDER))?;
+    if let Err(error) = bundle_editor() {
+        eprintln!("warning: HLSL will be edited in a plain field, because {error:#}");
+    }
     println!("dxlens is at http://{}/ (Ctrl+C stops it)", server.server_addr());
     for request in server.incoming_requests() {
         let response =
@@ -28,6 +31,13 @@ pub fn run(port: u16) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// The editor comes from npm. Serving installs no Node for it.
+fn bundle_editor() -> Result<()> {
+    ensure!(tools::NODE.is_here(), "the editor needs Node 20.19 or later");
+    tools::node_packages()?;
+    process::run(process::command("node web/bundle.mjs").args([FOLDER, "editor"]))
 }
 
 fn file(url: &str) -> Option<ResponseBox> {

@@ -83,6 +83,10 @@ pub const FONTS: Tool = Tool {
 };
 
 impl Tool {
+    pub fn is_here(&self) -> bool {
+        (self.is_present)()
+    }
+
     /// Makes the tool available to every later command, and says so before it installs anything.
     pub fn get(&self) -> Result<()> {
         if (self.is_present)() {

@@ -80,7 +80,9 @@ impl<'a> Reader<'a> {
 
     fn say(&mut self, kind: DiagnosticKind, extent: &Range<Position>, message: &str) {
         let message = format!("{}: {message}", self.text.tokens.locate(extent.start));
-        self.shader.diagnostics.push(Diagnostic { span: self.text.span(extent), ..Diagnostic::new(kind, message, None) });
+        self.shader
+            .diagnostics
+            .push(Diagnostic { span: self.text.span(extent), ..Diagnostic::new(kind, message, None) });
     }
 
     fn read(&mut self) -> Parsed<()> {

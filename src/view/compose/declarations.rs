@@ -23,10 +23,18 @@ pub fn view<'a>(scene: &Scene<'a>) -> Vec<Figure<'a>> {
     }
     figures.extend(overview::tables(scene));
     if figures.is_empty() && shader.entries.is_empty() && !shader.has_errors() {
-        figures.push(Figure::Empty("Declare a struct, a cbuffer, a resource or an entry point to see its layout.".into()));
+        figures
+            .push(Figure::Empty("Declare a struct, a cbuffer, a resource or an entry point to see its layout.".into()));
+    }
+    // Among a writer's own words, the diagrams speak for themselves.
+    if scene.alone && shader.diagnostics.is_empty() {
+        return figures;
     }
     // Last, so that a message which comes and goes does not move the diagrams.
     let state = Figure::Facts(describe::state(shader, scene.entry()));
-    figures.push(Figure::Status { label: "Status", body: vec![overview::verdict(scene), messages::diagnostics(scene, true), state] });
+    figures.push(Figure::Status {
+        label: "Status",
+        body: vec![overview::verdict(scene), messages::diagnostics(scene, true), state],
+    });
     figures
 }

@@ -29,7 +29,7 @@ use super::shape::{Figure, View};
 /// embedded diagram does, links no disassembler.
 pub fn diagram<'a>(scene: &Scene<'a>, view: View) -> Option<Figure<'a>> {
     Some(Figure::Stack(match view {
-        View::Overview if scene.shader.is_source() => declarations::view(scene),
+        View::Overview if !cfg!(dxlens_lean) && scene.shader.is_source() => declarations::view(scene),
         View::Overview => overview::view(scene),
         View::Signatures => signatures::view(scene),
         View::Bindings => bindings::view(scene),

@@ -33,7 +33,9 @@ fn unpack(packed: &str) -> Option<Records> {
     let deflated = BASE64_URL_SAFE_NO_PAD.decode(packed).ok()?;
     let bytes = miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(&deflated, 2 * MOST_TEXT_BYTES).ok()?;
     let (version, records): (u32, Records) = postcard::from_bytes(&bytes).ok()?;
-    let size = |file: &(_, Vec<usize>, _)| file.1.iter().map(|&at| Some(1 + records.0.get(at)?.1.len() as u64)).sum();
+    let size = |file: &(_, Vec<usize>, _)| {
+        file.1.iter().map(|&at| Some(1 + records.0.get(at)?.1.len() as u64)).sum::<Option<u64>>()
+    };
     let size: Option<u64> = records.1.iter().map(size).sum::<Option<u64>>();
     let is_sound = records.1.len() <= MOST_FILES && size.is_some_and(|size| limits::HLSL_BYTES.check(size).is_ok());
     (version == VERSION && is_sound).then_some(records)
@@ -92,7 +94,8 @@ impl Desk {
             _ => return Ok((link.into(), Vec::new())),
         };
         let read = |(path, positions, settings): (String, Vec<usize>, Settings)| {
-            let own = positions.iter().filter_map(|&at| texts.get(at)).map(|own| SourceFile::new(own.0.clone(), &own.1));
+            let own =
+                positions.iter().filter_map(|&at| texts.get(at)).map(|own| SourceFile::new(own.0.clone(), &own.1));
             Arrival { path, url: None, file: Draft::read(own.collect(), settings, false, None).into() }
         };
         let arrivals = Vec::from_iter(files.into_iter().map(read));
@@ -105,7 +108,11 @@ impl Desk {
                 arrivals.iter().filter(|own| text_path(&own.path) == text).all(|own| {
                     let path = numbered(&own.path, number);
                     let is_alike = |open: &Build| {
-                        if *open.path == path { open.is_same_as(&own.file) } else { text_path(&open.path) != text_path(&path) || open.bytes() == own.file.bytes() }
+                        if *open.path == path {
+                            open.is_same_as(&own.file)
+                        } else {
+                            text_path(&open.path) != text_path(&path) || open.bytes() == own.file.bytes()
+                        }
                     };
                     self.workspace.files().all(|file| is_alike(&file.current))
                 })

@@ -35,6 +35,13 @@ pub enum Edit {
     LinkStages,
 }
 
+impl Edit {
+    /// Whether it comes with every key press.
+    pub fn is_typing(&self) -> bool {
+        matches!(self, Self::Write(..) | Self::Point(_) | Self::Set(_))
+    }
+}
+
 fn elements(entry: &Entry) -> impl Iterator<Item = (SignatureKind, usize, Option<Span>)> {
     let of_kind = |kind| entry.signature(kind).iter().enumerate().map(move |(at, own)| (kind, at, own.span));
     SignatureKind::ALL.into_iter().flat_map(of_kind)
@@ -58,7 +65,7 @@ impl Desk {
 
     /// The views that have something to show of the file on screen.
     pub fn views(&self) -> impl Iterator<Item = View> + use<> {
-        let is_source = self.current().is_some_and(|build| build.shader().is_source());
+        let is_source = !cfg!(dxlens_lean) && self.current().is_some_and(|build| build.shader().is_source());
         View::ALL.iter().copied().filter(move |view| !(is_source && view.needs_binary()))
     }
 
@@ -158,7 +165,13 @@ impl Desk {
     /// Where the source on screen declares what is selected.
     pub fn declaration(&self) -> Option<Span> {
         match self.route.selection? {
-            Target::Buffer(at) => self.current()?.shader().buffers.get(at)?.span.filter(|_| self.draft().is_some_and(|own| own.error.is_none())),
+            Target::Buffer(at) => self
+                .current()?
+                .shader()
+                .buffers
+                .get(at)?
+                .span
+                .filter(|_| self.draft().is_some_and(|own| own.error.is_none())),
             target => self.declarations().into_iter().find(|found| found.0 == target).map(|found| found.1),
         }
     }
@@ -177,6 +190,7 @@ impl Desk {
             let size = (end.0.saturating_sub(start.0), end.1.saturating_sub(start.1));
             Some(((distance, size, Some(target) != self.route.selection), target))
         };
-        self.route.selection = self.declarations().into_iter().filter_map(rank).min_by_key(|found| found.0).map(|found| found.1);
+        self.route.selection =
+            self.declarations().into_iter().filter_map(rank).min_by_key(|found| found.0).map(|found| found.1);
     }
 }

@@ -104,7 +104,11 @@ impl Desk {
     fn site_path(&self, build: &Build) -> String {
         if let Some(main) = build.draft().and_then(|draft| draft.files.first()) {
             let name = Vec::from_iter(main.name.split('/').map(plain_name)).join("/");
-            return format!("shaders/{}/{name}{}", build.short_digest(), if is_named_hlsl(&name) { "" } else { ".hlsl" });
+            return format!(
+                "shaders/{}/{name}{}",
+                build.short_digest(),
+                if is_named_hlsl(&name) { "" } else { ".hlsl" }
+            );
         }
         const BINARY: [&str; 8] = ["cso", "dxbc", "dxil", "bin", "fxo", "vso", "pso", "pdb"];
         let label = self.workspace.label(build);

@@ -68,7 +68,10 @@ impl Desk {
             add("in", &pipeline.number.to_string());
             // Someone else can follow the link only if it opens these files too.
             let members = self.members();
-            if members.iter().all(|member| self.linked.contains(&member.id) || member.path.starts_with(SAMPLE)) {
+            if members
+                .iter()
+                .all(|own| self.linked.contains(&own.id) || own.path.starts_with(SAMPLE) || own.draft().is_some())
+            {
                 members.iter().for_each(|member| add("member", &member.path));
             }
         }

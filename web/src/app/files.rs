@@ -18,7 +18,7 @@ use super::{
     reading::{fetch, read},
     rebuilds::Rebuilds,
     set::Set,
-    state::{Action, State, now},
+    state::{Action, State, Store, now},
 };
 use crate::element::MOST_EMBEDDED;
 
@@ -130,8 +130,8 @@ impl Intake {
                 let fetched = fetch(&path).await.map(|(file, url)| (file, Some(url)));
                 files.push(fetched.map_err(|message| Failure { path, message }));
             }
-            let (link, (opened, for_set)) = (address::fragment(), intake.take(files).await);
-            let names_a_shader = link::values(&link, "shader").next().is_some();
+            let (link, (opened, for_set)) = (address::link(), intake.take(files).await);
+            let names_a_shader = link::values(&link.text, "shader").next().is_some();
             intake.dispatcher.dispatch(Action::Enter(opened, link, now()));
             if for_set.length() > 0 && names_a_shader {
                 intake.dispatcher.dispatch(Action::KeepSet);
@@ -209,4 +209,17 @@ pub fn use_drop(intake: &Intake, is_ready: bool) -> bool {
         }
     });
     *dragging
+}
+
+/// Gives a source the dropped or open texts that it has come to include.
+#[hook]
+pub fn use_includes(store: &Store, intake: &Intake) {
+    let missing = store.desk.workspace.drafts().flat_map(|own| own.1.missing.iter().cloned()).collect();
+    let intake = intake.clone();
+    use_effect_with(missing, move |missing| {
+        let found = intake.rebuilds.texts_with_keys(missing);
+        if !found.is_empty() {
+            intake.dispatcher.dispatch(Action::Supply(found));
+        }
+    });
 }

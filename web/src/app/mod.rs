@@ -30,6 +30,7 @@ use self::{
 };
 use crate::{
     decompiler::use_decompiled,
+    editor::Editing,
     kept::Kept,
     reveal::{self, Reach},
     scene::Scene,
@@ -43,6 +44,7 @@ const CSS: &str = include_str!("../../css/app.css");
 /// Mounts the app in `root`, for the life of the page.
 #[wasm_bindgen(js_name = startApp)]
 pub fn start_app(root: web_sys::Element, host: host::Host) -> Result<(), JsValue> {
+    crate::editor::install(host.editor());
     host::install(host);
     std::mem::forget(Styling::attach(&root, CSS)?);
     if let Some(theme) = address::parameter("theme") {
@@ -62,6 +64,7 @@ fn App() -> Html {
     watch::use_watching(&store, &intake);
     let dragging = files::use_drop(&intake, !store.fetching);
     paste::use_paste(&intake);
+    files::use_includes(&store, &intake);
     address::use_fragment(&store, embedded);
     let refusal = storage::use_saving(&store);
     use_effect_with(intake.clone(), |intake| intake.enter());
@@ -78,6 +81,7 @@ fn App() -> Html {
     let scene = Scene::new(&store.desk, step).filter(|_| !shows_set).map(|scene| Scene {
         kept: (*kept).clone(),
         decompiled,
+        editing: if embedded { Editing::Embedded } else { Editing::App },
         ..scene
     });
     let main = use_node_ref();
@@ -111,11 +115,13 @@ fn App() -> Html {
 }
 
 /// A button in the bar, and the panel that it opens.
-fn menu(id: &'static str, label: &'static str, panel: Html) -> Html {
+///
+/// While the reader types, no panel is made. A click on its button ends that.
+fn menu(store: &Store, id: &'static str, label: &'static str, panel: impl FnOnce() -> Html) -> Html {
     html! {
         <>
-            <button type="button" class="link" popovertarget={id}>{ label }</button>
-            <div {id} class="menu" popover="auto" role="group" aria-label={label}>{ panel }</div>
+            <button type="button" class="link" popovertarget={id} onclick={store.is_typing.then(|| act(store, || Action::Rest))}>{ label }</button>
+            <div {id} class="menu" popover="auto" role="group" aria-label={label}>{ (!store.is_typing).then(panel) }</div>
         </>
     }
 }
@@ -134,12 +140,13 @@ fn bar(store: &Store, intake: &Intake, scene: Option<&Scene>) -> Html {
             <p class="quiet">{ "Drop shaders anywhere. They never leave this browser." }</p>
             <label class="link open">{ "Open…" }<input id="open" type="file" multiple=true {onchange} /></label>
             <button type="button" class="link" onclick={move |_| for_folder.pick_folder().unwrap_or_default()}>{ "Folder…" }</button>
-            { menu("watch", "Watch", watch::panel(intake)) }
-            { menu("paste", "Paste", html! { <paste::PastePanel intake={intake.clone()} /> }) }
-            { menu("samples", "Samples", sample_buttons(store)) }
+            { menu(store, "watch", "Watch", || watch::panel(intake)) }
+            { menu(store, "paste", "Paste", || html! { <paste::PastePanel intake={intake.clone()} /> }) }
+            <button type="button" class="link" onclick={act(store, || Action::Start(now()))}>{ "Write" }</button>
+            { menu(store, "samples", "Samples", || sample_buttons(store)) }
             if let Some(scene) = scene {
-                { menu("export", "Export", export::panel(scene)) }
-                { menu("embed", "Embed", html! { <embed::EmbedPanel ..scene.clone() /> }) }
+                { menu(store, "export", "Export", || export::panel(scene)) }
+                { menu(store, "embed", "Embed", || html! { <embed::EmbedPanel ..scene.clone() /> }) }
             }
         </header>
     }
@@ -161,9 +168,14 @@ fn welcome(store: &Store) -> Html {
         <div class="welcome">
             <label class="drop-zone" for="open">
                 <h2>{ "Drop a compiled Direct3D shader here" }</h2>
-                <span class="quiet">{ "Or a header, an archive or a whole folder. See what each shader reads, writes and binds. Nothing is uploaded." }</span>
+                <span class="quiet">{ "Or HLSL source, a header, an archive or a whole folder. See what each shader reads, writes and binds. Nothing is uploaded." }</span>
                 <span class="link">{ "or pick files" }</span>
             </label>
+            <div class="choices">
+                <button type="button" class="choice" onclick={act(store, || Action::Start(now()))}>
+                    <b>{ "Write HLSL" }</b><small>{ "Type a declaration and see its layout, with no compiler" }</small>
+                </button>
+            </div>
             <h3>{ "Or open a sample" }</h3>
             <div class="choices">{ sample_buttons(store) }</div>
         </div>

@@ -93,6 +93,16 @@ fn news(store: &Store) -> Vec<Html> {
 }
 
 fn ask(store: &Store, question: &Question) -> Html {
+    let subject = if question.path == PASTED {
+        "The pasted text".into()
+    } else {
+        element("code", "", vec![shown(&question.path)])
+    };
+    if question.offers_source() {
+        let path = question.path.clone();
+        let open = act(store, move || Action::Choose(path.clone(), String::new(), now()));
+        return html! { <>{ subject }{ " has declarations beside its root signature." }{ button("link", None, open, "Open it as source".into()) }</> };
+    }
     let choice = |(name, _): &(String, _)| {
         let (path, chosen) = (question.path.clone(), name.clone());
         let onclick = act(store, move || Action::Choose(path.clone(), chosen.clone(), now()));
@@ -101,7 +111,7 @@ fn ask(store: &Store, question: &Question) -> Html {
     let state = question.chosen.as_ref().map_or("Which is meant?".into(), |name| format!("{name} is taken."));
     html! {
         <>
-            if question.path == PASTED { { "The pasted text" } } else { <code>{ shown(&question.path) }</code> }
+            { subject }
             { shown(&format!(" holds {}. {state}", counted(question.choices.len(), "root signature"))) }
             { group("p", "names", "Root signatures to choose from", question.choices.iter().map(choice).collect()) }
         </>
@@ -142,7 +152,7 @@ fn Rebuild(Props { store, pair }: &Props) -> Html {
     let earlier = store.desk.workspace.file(id).map_or(&[][..], |file| &file.earlier);
     let same = earlier
         .iter()
-        .rfind(|build| build.bytes() == after.bytes())
+        .rfind(|build| build.is_same_as(after))
         .map(|build| format!(", the same as build {}", build.number));
     let is_on_screen = store.desk.compared() == Some([before, after]);
     let more = changes.len().saturating_sub(MOST_CHANGES);

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::element::MOST_EMBEDDED;
 
-/// Returns whether anything opened, or is offered. A shader's source is taken for the root signature in it.
+/// Returns whether anything opened, or is offered. Source with a root signature is taken for that, and offered as source.
 fn open(intake: &Intake, text: &str) -> bool {
     let opened = Arrival::all(PASTED, None, text.as_bytes(), None, MOST_EMBEDDED);
     let Reading { opened, questions } = match TextFile::of(PASTED, None, text.as_bytes(), &opened) {
@@ -31,9 +31,9 @@ pub fn use_paste(intake: &Intake) {
     let intake = intake.clone();
     use_effect_with((), move |()| {
         host::listen("paste", move |event| {
-            let in_field = event
-                .target_dyn_into::<Element>()
-                .is_some_and(|target| target.matches("input:not([type=checkbox], [type=file]), textarea") == Ok(true));
+            let in_field = event.target_dyn_into::<Element>().is_some_and(|target| {
+                target.matches("input:not([type=checkbox], [type=file]), textarea, .field") == Ok(true)
+            });
             let Some(data) = event.unchecked_ref::<ClipboardEvent>().clipboard_data().filter(|_| !in_field) else {
                 return;
             };
@@ -64,7 +64,7 @@ pub fn PastePanel(props: &Props) -> Html {
     };
     html! {
         <div class="snippets">
-            <textarea ref={field} autofocus=true rows="9" spellcheck="false" aria-label="Text to open" placeholder="An array of bytes, base64, hex, or a root signature in HLSL" />
+            <textarea ref={field} autofocus=true rows="9" spellcheck="false" aria-label="Text to open" placeholder="HLSL source, a root signature, an array of bytes, base64 or hex" />
             <p><button type="button" class="chip" popovertarget="paste" popovertargetaction="hide" {onclick}>{ "Open it" }</button></p>
         </div>
     }

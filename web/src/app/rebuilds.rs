@@ -1,11 +1,11 @@
 //! The way into the workspace for what is read from disk again, long after the click or with none.
 
-use std::{cell::RefCell, rc::Rc};
+use std::{cell::RefCell, collections::BTreeSet, rc::Rc};
 
 use dxlens::{
     Severity,
     view::desk::Opening,
-    workspace::{Arrival, Build, Failure, FileId, Opened, Reading, TextFile, Texts},
+    workspace::{Arrival, Build, Failure, FileId, Opened, Reading, SourceFile, TextFile, Texts},
 };
 use yew::UseReducerDispatcher;
 
@@ -48,13 +48,17 @@ impl Rebuilds {
         self.state.borrow().desk.workspace.closed(id).is_some()
     }
 
-    /// Reads texts for their root signatures, with the choices that the open files have made.
+    /// Reads texts for their root signatures or declarations, with the choices that the open files have made.
     pub fn drop_texts(&self, dropped: Vec<(TextFile, Opened)>) -> Reading {
         self.texts.borrow_mut().drop(dropped, &self.state.borrow().desk.workspace)
     }
 
     pub fn paste_text(&self, file: &TextFile, otherwise: Opened) -> Reading {
-        self.texts.borrow().paste(file, otherwise)
+        self.texts.borrow().paste(file, otherwise, &self.state.borrow().desk.workspace)
+    }
+
+    pub fn texts_with_keys(&self, keys: &BTreeSet<String>) -> Vec<SourceFile> {
+        self.texts.borrow().with_keys(keys, &self.state.borrow().desk.workspace)
     }
 
     /// The paths of the texts that are not open, but that another includes.
@@ -86,7 +90,7 @@ impl Rebuilds {
                 let is_it = |build: &Build| {
                     let has_new_warnings = build.shader().diagnostics != arrival.file.shader().diagnostics;
                     build.path.starts_with(&arrival.path)
-                        && build.bytes() == arrival.file.bytes()
+                        && build.is_same_as(&arrival.file)
                         && !(arrival.file.is_from_text() && has_new_warnings)
                 };
                 !files.any(|file| is_it(&file.current))

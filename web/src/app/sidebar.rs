@@ -39,7 +39,7 @@ pub fn sidebar(store: &Store, intake: &Intake, shows_set: bool, refusal: Option<
 fn item(store: &Store, file: &File, is_current: bool) -> Html {
     let (desk, build) = (&store.desk, &file.current);
     let (id, label) = (build.id, desk.workspace.label(build));
-    let kind = if build.is_pdb() { "PDB" } else { build.shader().profile.as_deref().unwrap_or("root signature") };
+    let kind = if build.is_pdb() { "PDB" } else { build.kind() };
     let earlier = |old: &dxlens::workspace::Build| {
         let route = desk.route.comparing([Side::earlier(old), Side::current(id)]);
         html! { <button type="button" class="link" title="Compare it with the current build" onclick={go(store, route)}>{ format!("Build {} · {}", old.number, stamp(old)) }</button> }

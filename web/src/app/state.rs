@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use dxlens::{
     view::desk::{Desk, Opening, Outcome, Route, Step, link},
-    workspace::{Failure, FileId, Opened, Question},
+    workspace::{Failure, FileId, Opened, Question, SourceFile},
 };
 use yew::{Reducible, UseReducerHandle};
 
@@ -17,6 +17,8 @@ pub struct State {
     pub desk: Rc<Desk>,
     /// Whether the last change was a step that Back should undo, and not a correction of the address.
     pub is_step: bool,
+    /// Whether the last change was one of those that come with every key press.
+    pub is_typing: bool,
     /// Whether the files of `?src=` are on their way.
     pub fetching: bool,
     /// Whether anything has gone to the set.
@@ -39,11 +41,18 @@ pub struct Notices {
     pub trouble: Option<String>,
 }
 
+/// The fragment of the page's address.
+pub struct Link {
+    pub text: String,
+    /// Whether this tab has written it, so that any source in it is no newer than what is open.
+    pub is_own: bool,
+}
+
 pub enum Action {
     /// With the time in milliseconds.
     Open(Opened, Opening, u64),
     /// The files of `?src=` have arrived, if there are any. The link says what to show.
-    Enter(Opened, String, u64),
+    Enter(Opened, Link, u64),
     /// Shaders whose paths start with [`PASTED`].
     Paste(Opened, u64),
     /// Files have been read, with these paths, and these of them need a choice.
@@ -52,7 +61,13 @@ pub enum Action {
     Choose(String, String, u64),
     Sample(&'static Sample, u64),
     /// The address has changed.
-    Follow(String, u64),
+    Follow(Link, u64),
+    /// Opens a new text to write in.
+    Start(u64),
+    /// Texts that the open sources include and lack.
+    Supply(Vec<SourceFile>),
+    /// The reader has stopped typing.
+    Rest,
     Step(Step),
     ShowSet,
     /// There is a set, and the reader stays.
@@ -93,8 +108,13 @@ impl State {
     }
 
     fn choose(&mut self, path: &str, name: String, time: u64) {
-        let Some(question) = self.questions.iter_mut().find(|question| question.path == path) else { return };
+        let Some(question) =
+            self.questions.iter_mut().find(|own| own.path == path && own.choices.iter().any(|it| it.0 == name))
+        else {
+            return;
+        };
         let mut opened: Opened = question.choices.iter().filter(|it| it.0 == name).map(|it| it.1.clone()).collect();
+        let is_source = question.offers_source();
         if opened.iter().all(Result::is_ok) {
             question.chosen = Some(name);
         }
@@ -102,6 +122,7 @@ impl State {
             self.number_paste(&mut opened);
         }
         self.open(opened, Opening::Drop, time);
+        self.questions.retain(|own| !(is_source && own.path == path && own.offers_source()));
         // The file has not been rebuilt.
         self.notices.outcome.files.clear();
     }
@@ -119,6 +140,14 @@ impl State {
         let next = || (pastes.iter().map(|paste| paste.0).max().unwrap_or(0) + 1..).find(is_free);
         let name = format!("{PASTED} {}", same.or_else(next).unwrap_or(0));
         opened.iter_mut().flatten().for_each(|arrival| arrival.path = arrival.path.replacen(PASTED, &name, 1));
+    }
+
+    /// Opens the source that a link carries. Gives the link without it, and its files.
+    fn open_carried(&mut self, link: Link, time: u64) -> (String, Vec<FileId>) {
+        self.desk().open_carried(&link.text, link.is_own, time).unwrap_or_else(|cause| {
+            self.notices.failures.push(Failure { path: "The link".into(), message: cause.into() });
+            (link.text, Vec::new())
+        })
     }
 
     /// Opens the samples that a link names, unless the user has just closed them.
@@ -142,20 +171,30 @@ impl Reducible for State {
 
     fn reduce(self: Rc<Self>, action: Action) -> Rc<Self> {
         let mut state = Rc::unwrap_or_clone(self);
-        state.is_step = !matches!(
-            action,
-            Action::Open(_, Opening::Quiet, _)
-                | Action::Enter(..)
-                | Action::Follow(..)
-                | Action::Step(Step::Rename(..))
-                | Action::KeepSet
-                | Action::Ask(..)
-        );
+        state.is_typing = match &action {
+            Action::Step(Step::Edit(edit, _)) => edit.is_typing(),
+            Action::Supply(_) => state.is_typing,
+            _ => false,
+        };
+        state.is_step = !state.is_typing
+            && !matches!(
+                action,
+                Action::Open(_, Opening::Quiet, _)
+                    | Action::Enter(..)
+                    | Action::Follow(..)
+                    | Action::Step(Step::Rename(..))
+                    | Action::KeepSet
+                    | Action::Supply(_)
+                    | Action::Rest
+                    | Action::Ask(..)
+            );
         match action {
             Action::Open(opened, opening, time) => drop(state.open(opened, opening, time)),
             Action::Enter(opened, link, time) => {
                 let Notices { is_restored, trouble, .. } = state.notices.clone();
-                let linked = state.open(opened, Opening::Quiet, time);
+                let (mut linked, is_own) = (state.open(opened, Opening::Quiet, time), link.is_own);
+                let (link, carried) = state.open_carried(link, time);
+                linked.extend(carried.into_iter().filter(|id| !is_own && !linked.contains(id)).collect::<Vec<_>>());
                 // Whoever follows a link came for its files, and need not be told of them or of the rest.
                 state.notices.outcome.files.retain(|found| found.1 == dxlens::workspace::Arrived::Rebuilt);
                 (state.notices.is_restored, state.notices.trouble) = (is_restored && linked.is_empty(), trouble);
@@ -184,9 +223,21 @@ impl Reducible for State {
                 (state.desk().route.view, state.notices) = (sample.view, Notices::default());
             }
             Action::Follow(link, time) => {
+                let is_own = link.is_own;
+                let (link, carried) = state.open_carried(link, time);
                 state.open_samples(&link, time);
-                state.desk().follow(&link);
+                if is_own || carried.is_empty() {
+                    state.desk().follow(&link)
+                } else {
+                    state.desk().enter(&link, carried)
+                }
             }
+            Action::Start(time) => {
+                state.desk().start_source("untitled", include_str!("starter.hlsl"), time);
+                (state.notices, state.questions) = Default::default();
+            }
+            Action::Supply(found) => state.desk().supply(&found),
+            Action::Rest => {}
             Action::Step(step) => {
                 state.desk().step(step);
                 state.notices.is_restored = false;
@@ -245,7 +296,11 @@ mod tests {
     fn a_link_opens_the_sample_that_it_names() {
         for sample in SAMPLES {
             let shown = Rc::new(State::default()).reduce(Action::Sample(sample, 0));
-            let linked = Rc::new(State::default()).reduce(Action::Enter(Vec::new(), shown.desk.link(), 0));
+            let linked = Rc::new(State::default()).reduce(Action::Enter(
+                Vec::new(),
+                Link { text: shown.desk.link(), is_own: false },
+                0,
+            ));
             assert_eq!(linked.desk.link(), shown.desk.link());
             assert!(linked.desk.scene().is_some());
         }

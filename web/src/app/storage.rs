@@ -6,9 +6,12 @@ use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use super::{
-    host::host,
+    host::{host, sleep},
     state::{Action, Notices, State, Store, act},
 };
+
+/// A larger workspace is stored twice a second while the reader types.
+const MOST_BYTES_FOR_EACH_KEY: usize = 256 << 10;
 
 /// The state that the app starts in.
 pub fn restore() -> State {
@@ -35,13 +38,23 @@ pub fn restore() -> State {
 pub fn use_saving(store: &Store) -> Option<String> {
     let refusal = use_state_eq(|| None);
     let (setter, has_changed) = (refusal.setter(), use_mut_ref(|| false));
+    // The workspace that is yet to be stored, and the size of the last.
+    let (waiting, size, is_typing) = (use_mut_ref(|| None), use_mut_ref(|| 0), store.is_typing);
     use_effect_with(store.desk.workspace.clone(), move |workspace| {
         // A tab that is only looked at stores nothing, unless it has lost its files.
         if has_changed.replace(true) || host().failure().is_some() {
-            let bytes = workspace.store();
+            waiting.replace(Some(workspace.clone()));
             let cause =
                 |error: wasm_bindgen::JsValue| String::from(error.unchecked_into::<js_sys::Object>().to_string());
-            spawn_local(async move { setter.set(host().keep(bytes).await.err().map(cause)) });
+            spawn_local(async move {
+                if is_typing {
+                    let pause = if *size.borrow() > MOST_BYTES_FOR_EACH_KEY { 500 } else { 0 };
+                    sleep(pause).await;
+                }
+                let Some(bytes) = waiting.take().as_ref().map(Workspace::store) else { return };
+                size.replace(bytes.len());
+                setter.set(host().keep(bytes).await.err().map(cause));
+            });
         }
     });
     (*refusal).clone()

@@ -36,3 +36,27 @@ pub fn CopyButton(Props { text, what }: &Props) -> Html {
         </button>
     }
 }
+
+#[derive(PartialEq, Properties)]
+pub struct LaterProps {
+    pub label: &'static str,
+    /// Gives the text, or says why there is none.
+    pub text: Callback<(), Result<String, &'static str>>,
+}
+
+/// For a text that is not worth making before it is asked for.
+#[component]
+pub fn CopyLater(LaterProps { label, text }: &LaterProps) -> Html {
+    let outcome = use_state_eq(|| None);
+    let (text, tell, reset) = (text.clone(), outcome.setter(), outcome.setter());
+    let onclick = move |_| {
+        let (text, tell) = (text.emit(()), tell.clone());
+        wasm_bindgen_futures::spawn_local(async move {
+            tell.set(Some(match text {
+                Ok(text) => write_text(&text).await.map_or("Not allowed", |_| "Copied"),
+                Err(reason) => reason,
+            }));
+        });
+    };
+    html! { <button type="button" class="link" {onclick} onblur={move |_| reset.set(None)}>{ outcome.unwrap_or(label) }</button> }
+}

@@ -23,6 +23,8 @@ use dxlens::{
 use yew::prelude::*;
 
 pub use copy::CopyButton;
+#[cfg(feature = "full")]
+pub use copy::CopyLater;
 pub use diagram::{graph, grid, strips};
 #[cfg(feature = "full")]
 pub use pan_zoom::PanZoom;

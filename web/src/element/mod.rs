@@ -1,5 +1,10 @@
 //! What `<dx-lens>` shows. `js/dx-lens.js` is the element itself, and hands its shaders and attributes to a [`Lens`].
 
+#[cfg(feature = "full")]
+mod markup;
+#[cfg(feature = "full")]
+mod sources;
+
 use std::rc::Rc;
 
 use dxlens::{
@@ -10,7 +15,7 @@ use dxlens::{
         desk::{Desk, Opening, Route, Step, link},
         shape::View,
     },
-    workspace::Arrival,
+    workspace::{Arrival, Opened},
 };
 use js_sys::{Function, Uint8Array};
 use wasm_bindgen::prelude::*;
@@ -76,20 +81,37 @@ impl Settings {
         kind.map(Some).ok_or_else(|| format!("show is inputs, outputs, patch-constants or primitives, not \"{name}\""))
     }
 
+    #[cfg(feature = "full")]
+    fn tag(&self) -> &sources::Tag {
+        self.unchecked_ref()
+    }
+
+    /// What each source gives.
+    fn opened(&self) -> Result<Vec<Opened>, String> {
+        let files = self.sources().into_iter().map(|source| (link::decoded(&source.name()), source.bytes().to_vec()));
+        #[cfg(feature = "full")]
+        return self.tag().open(
+            &Vec::from_iter(files),
+            self.index().and_then(|index| index.trim_ascii().parse().ok()),
+            MOST_EMBEDDED,
+        );
+        #[cfg(not(feature = "full"))]
+        Ok(files
+            .map(|(path, bytes)| vec![Arrival::new(&path, None, ShaderFile::read_without_source(&bytes))])
+            .collect())
+    }
+
     /// The shaders of the sources. An entry of an archive that does not open is passed over, unless none does.
     fn arrivals(&self) -> Result<Vec<Arrival>, String> {
-        let index = self.index().and_then(|index| index.trim_ascii().parse().ok());
         let mut arrivals: Vec<Arrival> = Vec::new();
-        for source in self.sources() {
-            let (path, bytes) = (link::decoded(&source.name()), source.bytes().to_vec());
-            let opened = if cfg!(feature = "full") {
-                Arrival::all(&path, None, &bytes, index, MOST_EMBEDDED)
-            } else {
-                vec![Arrival::new(&path, None, ShaderFile::read_without_source(&bytes))]
-            };
+        for opened in self.opened()? {
             if let Some(Err(failure)) = opened.first().filter(|_| opened.iter().all(Result::is_err)) {
-                let name = failure.path.strip_prefix(path.trim_end_matches(|character| character != '/'));
-                return Err(format!("{}: {}", name.unwrap_or(&failure.path), failure.message));
+                let folders = self.sources().into_iter().map(|source| link::decoded(&source.name()));
+                let mut names = folders.filter_map(|path| {
+                    failure.path.starts_with(&path).then(|| path.trim_end_matches(|character| character != '/').len())
+                });
+                let name = failure.path.get(names.next().unwrap_or(0)..).unwrap_or_default();
+                return Err(format!("{name}: {}", failure.message));
             }
             for mut arrival in opened.into_iter().flatten() {
                 // Each source is a file of its own, even if only its host or its query tells it from another.
@@ -109,6 +131,10 @@ impl Settings {
         // Several files in one tag are a pipeline, whether or not they fit.
         let shaders = desk.workspace.files().map(|file| &file.current).filter(|build| !build.is_pdb());
         desk.workspace.add_pipeline(shaders.map(|build| build.id).collect());
+        #[cfg(feature = "full")]
+        if let Some(workspace) = self.tag().sources().kept() {
+            desk.workspace = workspace;
+        }
         if !self.link().is_empty() {
             desk.enter(&self.link(), files);
             return Ok(self.with_names(desk));
@@ -116,7 +142,11 @@ impl Settings {
         desk.enter("in=1", files);
         desk.route.file = desk.route.file.map(|file| desk.workspace.owner(file));
         desk.route.view = self.only_view()?.unwrap_or_default();
-        if let (Some(name), Some(build)) = (self.entry().filter(|name| !name.is_empty()), desk.current()) {
+        #[cfg(feature = "full")]
+        sources::link_stages(&mut desk);
+        // Source has been read for its entry already.
+        let compiled = desk.current().filter(|build| build.draft().is_none_or(|draft| draft.is_library()));
+        if let (Some(name), Some(build)) = (self.entry().filter(|name| !name.is_empty()), compiled) {
             desk.route.entry = build.shader().find_entry(&name).map_err(|error| error.to_string())?;
         }
         if let Some(text) = self.select().filter(|text| !text.is_empty()) {
@@ -158,7 +188,10 @@ pub fn needs_full_build(settings: &Settings) -> bool {
         link => Route::from_link(&link),
     };
     !cfg!(feature = "full")
-        && (!settings.sources().iter().all(is_bare) || settings.index().is_some() || !is_built_in(route))
+        && (settings.sources().is_empty()
+            || !settings.sources().iter().all(is_bare)
+            || settings.index().is_some()
+            || !is_built_in(route))
 }
 
 /// A mounted view. Freeing it removes the view.
@@ -175,11 +208,27 @@ impl Lens {
     pub fn new(root: web_sys::Element, settings: &Settings, on_route: Function) -> Result<Lens, JsValue> {
         let desk = settings.desk().map_err(|message| JsError::new(&message))?.into();
         let tabs = settings.view().is_none() || settings.only_view() == Ok(None);
+        #[cfg(feature = "full")]
+        let (is_editable, sources) = (settings.tag().is_editable(), settings.tag().sources());
+        #[cfg(feature = "full")]
+        crate::editor::install(settings.tag().editor());
         let on_change = Callback::from(move |desk: Rc<Desk>| {
+            #[cfg(feature = "full")]
+            if is_editable {
+                sources.keep(&desk);
+            }
             let _ = on_route.call2(&JsValue::NULL, &desk.link().into(), &(!is_built_in(desk.route)).into());
         });
-        let styling = Styling::attach(&root, include_str!("../css/element.css"))?;
-        let props = Props { desk, tabs, on_change, root: root.clone(), is_clicked: settings.clicked() };
+        let styling = Styling::attach(&root, include_str!("../../css/element.css"))?;
+        let props = Props {
+            desk,
+            tabs,
+            on_change,
+            root: root.clone(),
+            is_clicked: settings.clicked(),
+            #[cfg(feature = "full")]
+            is_editable,
+        };
         Ok(Self { app: Some(yew::Renderer::with_root_and_props(root, props).render()), _styling: styling })
     }
 }
@@ -200,15 +249,19 @@ struct Props {
     on_change: Callback<Rc<Desk>>,
     root: web_sys::Element,
     is_clicked: bool,
+    #[cfg(feature = "full")]
+    is_editable: bool,
 }
 
 #[component]
 fn Embedded(props: &Props) -> Html {
     let desk = use_state(|| props.desk.clone());
     let (state, on_change) = (desk.clone(), props.on_change.clone());
+    // The editor may take two steps before the next drawing.
+    let latest = std::cell::RefCell::new(Rc::clone(&desk));
     let step = Callback::from(move |step: Step| {
-        let mut next = Rc::clone(&state);
-        Rc::make_mut(&mut next).step(step);
+        Rc::make_mut(&mut latest.borrow_mut()).step(step);
+        let next = latest.borrow().clone();
         state.set(next.clone());
         on_change.emit(next);
     });
@@ -224,7 +277,8 @@ fn Embedded(props: &Props) -> Html {
     let scene = {
         let kept = use_memo((), |()| crate::kept::Kept::default());
         let decompiled = crate::decompiler::use_decompiled(&desk, !props.tabs, None);
-        scene.map(|scene| Scene { kept: (*kept).clone(), decompiled, ..scene })
+        let editing = if props.is_editable { crate::editor::Editing::Embedded } else { crate::editor::Editing::Off };
+        scene.map(|scene| Scene { kept: (*kept).clone(), decompiled, editing, ..scene })
     };
     scene.map(|scene| viewer::embedded(scene, props.tabs)).unwrap_or_default()
 }
