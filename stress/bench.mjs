@@ -1,4 +1,4 @@
-// The browser's half of `cargo xtask bench`. Its arguments pick among `wasm`, `hostile`, `drop` and `set`, or name one game.
+// The browser's half of `cargo xtask bench`. Its arguments pick among `wasm`, `hostile`, `drop`, `typing`, `hlsl` and `set`, or name one game.
 
 import { readFile, readdir } from "node:fs/promises";
 import { resolve } from "node:path";
@@ -99,6 +99,85 @@ async function firstView(name) {
   console.log(`drop to painted Overview, ${name}: ${median(times).toFixed(0)} ms`);
 }
 
+/** A source of 200 lines: six cbuffers of 12 fields, 12 varyings, 16 textures, and two entries with bodies. */
+function sourceOf200Lines() {
+  const types = ["float4", "float3", "float", "float2", "uint", "float4x4"];
+  const each = (count, line) => Array.from({ length: count }, (_, at) => line(at));
+  const lines = [
+    ...each(6, (buffer) => [`cbuffer Block${buffer} : register(b${buffer})`, "{", ...each(12, (at) => `    ${types[at % 6]} field${buffer}_${at};`), "};"]).flat(),
+    ...["struct Varyings", "{", "    float4 position : SV_Position;", ...each(11, (at) => `    ${types[at % 4]} value${at} : TEXCOORD${at};`), "};"],
+    ...each(16, (at) => `Texture2D<float4> Map${at} : register(t${at});`),
+    "Varyings VS(float3 position : POSITION) { return (Varyings)0; }",
+    ...["float4 main(Varyings input) : SV_Target", "{", "    float4 sum = 0;"],
+  ];
+  const body = each(198 - lines.length, (at) => `    sum += Map${at % 16}.Load(int3(input.position.xy, ${at})) * field${at % 6}_0;`);
+  return [...lines, ...body, "    return sum;", "}"].join("\n");
+}
+
+/** The processor time of the page's thread, from each key press to the end of the frame that paints its effect. */
+async function typing(page) {
+  await page.getByRole("button", { name: "Write HLSL" }).click();
+  await page.locator(".cm-content").click();
+  await page.keyboard.press("Control+A");
+  await page.keyboard.insertText(sourceOf200Lines());
+  await page.locator(".cell", { hasText: "field5_11" }).waitFor();
+  for (const key of ["Control+Home", "ArrowDown", "End"]) await page.keyboard.press(key);
+  const session = await page.context().newCDPSession(page);
+  await session.send("Performance.enable", { timeDomain: "threadTicks" });
+  const busy = async () => (await session.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration").value * 1000;
+  const times = [];
+  // Each new field moves those after it, and the text cannot be read until its semicolon.
+  for (const key of ["first", "second", "third", "fourth"].flatMap((name) => [...`\nfloat2 ${name};`])) {
+    const start = await busy();
+    await page.keyboard.type(key);
+    await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
+    times.push({ key, time: (await busy()) - start });
+    await page.waitForTimeout(100);
+  }
+  await page.locator(".cell", { hasText: "fourth" }).waitFor();
+  const all = times.map(({ time }) => time).sort((a, b) => a - b);
+  const moving = median(times.filter(({ key }) => key === ";").map(({ time }) => time));
+  console.log(
+    `key press to redraw, 200 lines: median ${median(all).toFixed(1)} ms, 95% within ${all[Math.floor(all.length * 0.95)].toFixed(1)}, ` +
+      `most ${all.at(-1).toFixed(1)}; a key that changes the layout ${moving.toFixed(1)}`,
+  );
+}
+
+/** The page's own thread in the HLSL view of the largest fixture. */
+async function hlslView(page, browser) {
+  async function measure(what, work, steps = 1) {
+    await browser.startTracing(page, { categories: ["toplevel", "__metadata"] });
+    await work();
+    await page.waitForTimeout(300);
+    const events = JSON.parse(await browser.stopTracing()).traceEvents;
+    const threads = events.filter(({ args }) => args?.name === "CrRendererMain").map(({ pid, tid }) => `${pid} ${tid}`);
+    const isTask = ({ name, pid, tid }) => name === "ThreadControllerImpl::RunTask" && threads.includes(`${pid} ${tid}`);
+    const tasks = events.filter(isTask).map(({ tdur = 0 }) => tdur / 1000);
+    const sum = tasks.reduce((a, b) => a + b) / steps;
+    console.log(`HLSL view of uber_ps, ${what}: ${sum.toFixed(0)} ms, the longest task ${Math.max(...tasks).toFixed(0)}`);
+  }
+  const shown = () => page.locator("[data-title=HLSL] .virtual .gutter").first().waitFor();
+  await drop(page, resolve(FIXTURES, "dxil/uber_ps.cso"), [".verdict"]);
+  await measure("opening", () => page.locator("[role=tab]:text-is('HLSL')").click().then(shown));
+  await page.hover("[data-title=HLSL] .virtual");
+  for (const pixels of [100, 2000]) {
+    const scroll = async () => {
+      for (let step = 0; step < 20; step++) await page.mouse.wheel(0, pixels).then(() => page.waitForTimeout(100));
+    };
+    await measure(`scrolling by ${pixels} pixels`, scroll, 20);
+  }
+  await measure("selecting", () => page.locator("[data-title=HLSL] .rows code button").nth(30).click());
+  await measure("searching", () => page.locator("input[type=search]").first().fill("sample"));
+  await measure("opening in the element", async () => {
+    await page.evaluate(() => {
+      const lens = document.createElement("dx-lens");
+      for (const [name, value] of Object.entries({ src: "/fixtures/dxil/uber_ps.cso", view: "hlsl" })) lens.setAttribute(name, value);
+      document.body.replaceChildren(lens, Object.assign(document.createElement("script"), { src: "dx-lens.js" }));
+    });
+    await shown();
+  });
+}
+
 async function index(page, browser, game) {
   await page.evaluate(() => {
     globalThis.longTasks = [];
@@ -125,5 +204,7 @@ const asked = (...names) => process.argv.length === 2 || names.some((name) => pr
 if (asked("wasm")) await inApp(reflection);
 if (asked("hostile")) await inApp(hostile);
 for (const name of asked("drop") ? ["forward_ps", "uber_ps"] : []) await firstView(name);
+if (asked("typing")) await inApp(typing);
+if (asked("hlsl")) await inApp(hlslView);
 for (const game of GAMES.filter((game) => asked("set", game))) await inApp((page, browser) => index(page, browser, game));
 server.close();

@@ -20,31 +20,40 @@ pub const NO_PROFILE: &str = "none";
 /// What the reader has chosen. What is empty is taken from the text.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
+    /// The function that `-E` names.
     pub entry: String,
+    /// What `-T` names, or [`NO_PROFILE`].
     pub profile: String,
     /// The compiler's other flags, as on a command line.
     pub flags: Option<String>,
 }
 
+/// What a file of source has beside its shader.
 #[derive(Clone, Debug)]
 pub struct Draft {
     /// The text, then those that it includes, then those that it may come to include.
     pub files: Vec<SourceFile>,
     /// How many of them were read.
     pub read_files: usize,
+    /// What the reader has chosen.
     pub settings: Settings,
     /// Whether it has been changed since it arrived.
     pub is_edited: bool,
-    /// What it was read with: the settings, filled in from the text.
+    /// The entry that it was read with: that of the settings, or else one from the text.
     pub entry: Option<String>,
+    /// The profile that it was read with.
     pub profile: Option<String>,
+    /// The other flags that it was read with.
     pub flags: String,
+    /// The entries and the macros that its text has.
     pub offers: Offers,
-    /// The [`key`] of each file that it has asked for, and of those that were not found.
+    /// The [`key`] of each file that it has asked for.
     pub wants: BTreeSet<String>,
+    /// Those of them that were not found.
     pub missing: BTreeSet<String>,
     /// While there is one, the shader is the last that could be read, or an empty one.
     pub error: Option<Error>,
+    /// A hash of its texts and its flags.
     pub digest: String,
 }
 
@@ -207,6 +216,7 @@ impl Draft {
         self.files.get(..self.read_files).unwrap_or_default()
     }
 
+    /// Whether its profile gives every entry at once.
     pub fn is_library(&self) -> bool {
         self.profile.as_deref().is_some_and(|profile| stage_of(profile) == ShaderKind::LIBRARY)
     }

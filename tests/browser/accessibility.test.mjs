@@ -2,18 +2,10 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import axe from "axe-core";
+import { violations } from "./axe.mjs";
 import { card, openTab } from "./diagrams.mjs";
 import { events, openHost } from "./host.mjs";
 import { drop, fixture, openApp } from "./support.mjs";
-
-/** What axe-core finds wrong with the page as it is now. */
-async function violations(page, where) {
-  if (!(await page.evaluate(() => "axe" in globalThis))) await page.evaluate(axe.source);
-  const { violations, passes } = await page.evaluate(() => globalThis.axe.run({ preload: false }));
-  assert.ok(passes.some(({ id }) => id === "color-contrast"), `${where}: nothing was checked`);
-  return violations.map(({ id, nodes }) => `${where}: ${id} (${nodes.length}): ${nodes[0].html.slice(0, 200)} ${nodes[0].failureSummary}`);
-}
 
 /** Files, and the views in which they have something of their own to show. */
 const TOURS = [

@@ -125,3 +125,19 @@ test("two builds of one file keep their order in Compare", async (t) => {
   const changes = await tableRows(card(app, "Changes"));
   await publish(t, app, async (scope) => assert.deepEqual(await tableRows(card(scope, "Changes")), changes));
 });
+
+test("HLSL goes in the tag with its flags, and an included file in the zip", async (t) => {
+  const app = await openApp(t);
+  const main = '#include "light.hlsli"\nStructuredBuffer<Light> Lights : register(t0);\n\nfloat4 PS(float2 uv : UV) : SV_Target { return 0; }';
+  const check = async (scope) => {
+    assert.deepEqual(await paintedCells(card(scope, "Inputs")), ["UV 0.xy"]);
+    await scope.locator(".cell", { hasText: "radiance" }).waitFor();
+    await scope.locator(".cm-content").waitFor();
+  };
+  const light = "struct Light { float3 radiance; };";
+  await drop(app, { name: "lit.hlsl", bytes: main }, { name: "light.hlsli", bytes: light });
+  assert.equal((await publish(t, app, check)).shaders.length, 2);
+  await drop(app, { name: "alone.hlsl", bytes: main.replace(/.*/, light) });
+  await app.getByRole("textbox", { name: "Source of alone.hlsl" }).waitFor();
+  assert.match((await publish(t, app, check)).tag, /StructuredBuffer&lt;Light>/);
+});

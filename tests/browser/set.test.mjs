@@ -127,8 +127,8 @@ test("a pasted array, base64 or hex opens, and a wrong paste loses nothing", asy
     await openTab(page, "Signatures");
     assert.deepEqual(await paintedCells(card(page, "Outputs")), await listedCells(`dxil/${shader}`, "Output"));
   }
-  await paste(page, "float4 main() : SV_Target { return 1; }");
-  assert.match(await page.getByRole("alert").textContent(), /HLSL source/);
+  await paste(page, "Remember to buy milk.");
+  assert.match(await page.getByRole("alert").textContent(), /did not open/);
   assert.equal(await page.locator(".sidebar li").count(), 3);
 });
 

@@ -50,6 +50,26 @@ test("MkDocs Material shows the diagram across instant navigation, and its toggl
   await themed(page, "dark");
 });
 
+for (const [name, start] of [["mdBook", "/sites/mdbook/site/source.html"], ["MkDocs", "/sites/mkdocs/site/"]]) {
+  test(`${name} draws fenced HLSL, and leaves what has no layout`, async (t) => {
+    const page = await visit(t, start);
+    await page.setViewportSize({ width: 1280, height: 1400 });
+    if (name === "MkDocs") await page.locator(".md-nav--primary").getByRole("link", { name: "Source", exact: true }).click();
+    assert.deepEqual(await paintedCells(card(page, "Inputs")), ["ID 1.x", "UV 0.xy"]);
+    await page.locator(".cell", { hasText: "radiance" }).waitFor();
+    await page.locator(".cm-content").click();
+    await page.keyboard.press("Control+End");
+    // Each of these sites has shortcuts among these keys.
+    await page.keyboard.press("ArrowLeft");
+    await page.keyboard.press("ArrowLeft");
+    await page.keyboard.type("float span; ");
+    await page.locator(".cell", { hasText: "span" }).waitFor();
+    await page.getByText("exposure").scrollIntoViewIfNeeded();
+    await page.waitForFunction(() => document.querySelectorAll("dx-lens").length === 2);
+    assert.equal(await page.locator("pre:visible:not(dx-lens *)").count(), 3);
+  });
+}
+
 test("dxlens.html works alone and offline", async (t) => {
   const folder = await mkdtemp(join(tmpdir(), "dxlens-"));
   t.after(() => rm(folder, { recursive: true }));
@@ -60,4 +80,7 @@ test("dxlens.html works alone and offline", async (t) => {
   await page.locator(".welcome").waitFor();
   await drop(page, "dxil/forward_ps.cso");
   await assertDrawn(page);
+  await page.getByRole("button", { name: "Write", exact: true }).click();
+  await page.locator(".cm-content").fill("cbuffer Typed { float offline; };");
+  await page.locator(".cell", { hasText: "offline" }).waitFor();
 });

@@ -3,6 +3,11 @@ site_name: Renderer
 site_url: http://127.0.0.1/sites/mkdocs/site/
 extra_javascript:
   - dxlens/dx-lens.js
+  - dxlens/dx-fences.js
+markdown_extensions:
+  - attr_list
+  - pymdownx.highlight: { pygments_lang_class: true }
+  - pymdownx.superfences
 theme:
   name: material
   font: false
