@@ -99,6 +99,12 @@ fn stated_command(text: &str) -> Option<Vec<String>> {
     Flags::parse(&all).ok()?.model().ok()?.map(|_| all)
 }
 
+/// Whether a text has a word, other than in a line's comment.
+fn mentions(text: &str, word: &str) -> bool {
+    let mut code = text.lines().filter_map(|line| line.split("//").next());
+    code.any(|line| line.split(|letter: char| !letter.is_alphanumeric() && letter != '_').any(|own| own == word))
+}
+
 fn stage_of(profile: &str) -> ShaderKind {
     ShaderKind::from_prefix(profile.split('_').next().unwrap_or_default())
 }
@@ -139,7 +145,7 @@ impl Draft {
         mut files: Vec<SourceFile>,
         settings: Settings,
         is_edited: bool,
-        before: Option<&Shader>,
+        before: Option<&ShaderFile>,
     ) -> ShaderFile {
         if files.is_empty() {
             files.push(SourceFile::new(String::new(), ""));
@@ -168,6 +174,15 @@ impl Draft {
 
         let (find, asked) = (among(&files), RefCell::new(Vec::new()));
         let offers = offers(text, &arguments(&entry, &profile), &find);
+        // An entry that is half typed no longer looks like one. It stays, so that its fault is told.
+        let old = before.and_then(ShaderFile::draft).filter(|old| old.settings == settings && old.flags == flags);
+        let old = old.filter(|old| {
+            let Some(name) = old.entry.as_deref().filter(|name| entry.as_deref().is_none_or(|own| own == *name)) else {
+                return false;
+            };
+            !offers.entries.iter().any(|offer| offer.name == name && offer.stage.is_some()) && mentions(text, name)
+        });
+        let (entry, profile) = (entry.or_else(|| old?.entry.clone()), profile.or_else(|| old?.profile.clone()));
         let [entry, profile] = fill_in(entry, profile, &offers.entries);
         let noting = |include: Include<'_>| {
             let found = find(include)?;
@@ -178,7 +193,7 @@ impl Draft {
         let read = Flags::parse(&arguments).and_then(|flags| flags.model());
         let read = read.and_then(|_| ShaderFile::read_hlsl(name, text, &arguments, &noting));
         let error = read.as_ref().err().cloned();
-        let file = read.unwrap_or_else(|error| unread(text, before, &error));
+        let file = read.unwrap_or_else(|error| unread(text, before.map(ShaderFile::shader), &error));
         drop(find);
 
         // A span names its file by its place in this order.

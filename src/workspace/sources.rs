@@ -112,7 +112,7 @@ impl Workspace {
         let Some((build, old)) = self.drafts().find(|own| own.0.id == id) else { return };
         let is_changed = |old: &SourceFile| files.iter().any(|new| new.name == old.name && new.text != old.text);
         let is_first_edit = !old.is_edited && old.texts().iter().any(is_changed);
-        let file = Arc::new(Draft::read(files, settings, old.is_edited || is_first_edit, Some(build.shader())));
+        let file = Arc::new(Draft::read(files, settings, old.is_edited || is_first_edit, Some(&build.file)));
         if is_first_edit {
             let path = build.path.clone();
             self.add_build(&path, Arrival { path: String::new(), url: None, file }, time);

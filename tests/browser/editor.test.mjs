@@ -17,7 +17,7 @@ const textOf = async (page) => (await page.locator(".cm-line").allTextContents()
 const FRAME = "cbuffer Frame : register(b0)\n{\n    float2 size;\n    float3 eye;\n};";
 const LIT = `${FRAME}
 struct V { float4 position : SV_Position; float2 uv : UV;
-#ifdef FOG
+#ifdef USE_FOG
     float fog : FOG;
 #endif
 };
@@ -60,6 +60,21 @@ test("typing moves a field, and a broken text keeps its last diagram, marked", a
   assert.deepEqual([await offsetOf(page, "tint"), await offsetOf(page, "eye")], [16, 32]);
   const colour = (selector) => page.locator(selector).first().evaluate((word) => getComputedStyle(word).color);
   assert.equal(new Set(await Promise.all([".cm-line", ".cm-line .keyword", ".cm-line .type"].map(colour))).size, 3);
+});
+
+test("a half-typed varying is an error, and does not lose the entry", async (t) => {
+  const page = await opened(t, LIT);
+  await page.locator(".cm-line", { hasText: "struct V" }).click();
+  await page.keyboard.press("End");
+  for (const keys of ["\nfl", "oat3 normal", ";"]) {
+    await page.keyboard.type(keys);
+    await page.locator(".message").waitFor();
+    assert.equal(await page.getByLabel("Entry", { exact: true }).inputValue(), "VS");
+  }
+  await page.keyboard.press("ArrowLeft");
+  await page.keyboard.type(" : NORMAL");
+  await page.locator(".cell[aria-pressed=true]", { hasText: "NORMAL" }).waitFor();
+  assert.equal(await page.locator(".cm-line", { hasText: "normal" }).textContent(), "    float3 normal : NORMAL;");
 });
 
 test("the cursor selects a cell, and a cell its declaration, whatever the file's encoding", async (t) => {
@@ -107,8 +122,8 @@ test("entry, profile and defines are offered, and two stages of one text link", 
   assert.deepEqual(await page.getByLabel("Entry", { exact: true }).locator("option").allTextContents(), ["VS", "PS"]);
   await page.getByLabel("Entry", { exact: true }).selectOption("PS");
   assert.equal(await page.getByLabel("Profile").inputValue(), "ps_6_0");
-  await page.getByRole("group", { name: "Defines" }).getByRole("button", { name: "FOG" }).click();
-  await cell(page, "FOG").waitFor();
+  await page.getByRole("group", { name: "Defines" }).getByRole("button", { name: "USE_FOG" }).click();
+  await cell(page, "FOG0").waitFor();
   assert.deepEqual(await paintedCells(card(page, "Inputs")), ["FOG 1.z", "SV_Position 0.xyzw", "UV 1.xy"]);
   await page.getByLabel("Profile").selectOption("ps_5_0");
   await page.locator(".heading").getByText("SM 5.0").waitFor();
@@ -198,6 +213,7 @@ for (const colorScheme of ["light", "dark"]) {
     // The selection follows the cursor, and the page does not follow the selection.
     const top = await page.evaluate(() => scrollY);
     await page.keyboard.press("ArrowUp");
+    await page.keyboard.press("ArrowUp");
     await page.locator(".cell[aria-pressed=true]").first().waitFor();
     await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
     assert.equal(await page.evaluate(() => scrollY), top);
@@ -207,7 +223,7 @@ for (const colorScheme of ["light", "dark"]) {
 test("the element reads its text or its src, and fetches no editor", async (t) => {
   const { page, requests } = await openHost(
     t,
-    `<dx-lens id="a" loading="eager" view="signatures" entry="PS" profile="ps_6_0" defines="FOG">${LIT}</dx-lens>
+    `<dx-lens id="a" loading="eager" view="signatures" entry="PS" profile="ps_6_0" defines="USE_FOG">${LIT}</dx-lens>
      <dx-lens id="b" loading="eager" view="buffers">
        struct Light { float3 light; float2 fade; };
        StructuredBuffer<Light> lights; Texture2D<unorm float4> map;
@@ -223,7 +239,7 @@ test("the element reads its text or its src, and fetches no editor", async (t) =
   assert.deepEqual(await paintedCells(card(c, "Inputs")), await listedCells("dxil/forward_ps", "Input"));
   await d.locator(".verdict.error").waitFor();
   await a.evaluate((lens) => (lens.defines = null));
-  await cell(a, "FOG").waitFor({ state: "detached" });
+  await cell(a, "FOG0").waitFor({ state: "detached" });
   await b.evaluate((lens, text) => (lens.textContent = text), FRAME);
   assert.equal(await offsetOf(b, "eye"), 16);
   assert.deepEqual(requests.filter((url) => url.includes("editor")), []);
@@ -235,13 +251,13 @@ test("the element says where a text cannot be read, and when HTML has eaten it",
     `<dx-lens loading="eager">cbuffer A { flaot a; };</dx-lens><dx-lens loading="eager">cbuffer A { float a; }; bool f(int n) { return 1&&n<n; } Texture2D<float> t;</dx-lens>`,
   );
   const [first, second] = await events(page, 2);
-  assert.match(first, /^error: .*:1:13: .*flaot/);
+  assert.match(first, /^error: .*line 1, column 13: flaot/);
   assert.match(second, /^error: .*for a tag/);
 });
 
 test("an editable element follows the reader, keeps the changes when moved, and keeps keys from its page", async (t) => {
   const source = await readFile(fixture("src/dxc/include/brdf.hlsli"), "utf8");
-  const { page } = await openHost(t, `<h1>Packing</h1><dx-lens editable view="buffers">${FRAME}</dx-lens>`);
+  const { page } = await openHost(t, `<h1>Renderer</h1><h2>Packing</h2><dx-lens editable view="buffers">${FRAME}</dx-lens>`);
   await page.evaluate(() => addEventListener("keydown", (event) => globalThis.seen.push(event.key)));
   await write(page, `${source}\n${FRAME.replace("float2", "float")}`);
   assert.equal(await offsetOf(page, "eye"), 4);

@@ -111,8 +111,16 @@ export function mount(host, tell, classOf) {
   const extensions = [
     [theme, language(classOf), syntaxHighlighting(colours), marks, lineNumbers(), highlightSpecialChars(), bracketMatching()],
     [history(), indentOnInput(), indentUnit.of("    "), keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap])],
-    // A dropped file is the page's to open.
-    EditorView.domEventHandlers({ drop: (event) => !!event.dataTransfer?.files.length }),
+    EditorView.domEventHandlers({
+      // A dropped file is the page's to open.
+      drop: (event) => !!event.dataTransfer?.files.length,
+      // Typing over coloured text, Chromium would write a `style` attribute, which a strict policy reports.
+      beforeinput({ inputType, data }, view) {
+        if (inputType !== "insertText" || !data || view.state.selection.main.empty) return false;
+        view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+        return true;
+      },
+    }),
     EditorView.updateListener.of(({ state, docChanged, selectionSet, transactions }) => {
       if (!(docChanged || selectionSet) || transactions.every((each) => each.annotation(told))) return;
       const line = state.doc.lineAt(state.selection.main.head);

@@ -41,17 +41,17 @@ pub(super) fn stated_stage(head: &Variable) -> Parsed<Option<ShaderKind>> {
     found.map(Some).ok_or_else(|| Fault::new(&attribute.extent, format!("\"{text:.60}\" is no stage")))
 }
 
-/// The semantics of a variable in upper case, if all that it holds has one.
+/// The semantics of a variable in upper case, if it has any. A struct that is being written may lack some.
 fn semantics(unit: &Unit, variable: &Variable, left: &mut usize) -> Option<Vec<String>> {
     *left = left.checked_sub(1)?;
     if let Some(semantic) = &variable.semantic {
         return Some(vec![semantic.to_ascii_uppercase()]);
     }
-    let record = unit.record(&variable.ty).filter(|own| own.room.as_ref().is_some_and(Result::is_ok))?;
+    let record = unit.record(&variable.ty).filter(|own| own.room.is_some())?;
     let bases =
         Vec::from_iter(record.bases.iter().map(|&id| Variable { ty: Base::Record(id).into(), ..Variable::default() }));
-    let all: Option<Vec<_>> = bases.iter().chain(&record.members).map(|own| semantics(unit, own, left)).collect();
-    Some(all?.concat())
+    let all = Vec::from_iter(bases.iter().chain(&record.members).map(|own| semantics(unit, own, left)));
+    (all.is_empty() || all.iter().any(Option::is_some)).then(|| all.into_iter().flatten().flatten().collect())
 }
 
 /// `None` if it is no entry point.

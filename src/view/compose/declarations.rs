@@ -1,6 +1,6 @@
 //! The overview of HLSL source: every diagram at once, so that all that is typed can be seen.
 
-use super::{buffers, messages, overview, scene::Scene, signatures};
+use super::{buffers, messages, overview, placement::Remarks, scene::Scene, signatures};
 use crate::view::{
     shape::{Figure, Split, Target},
     subject::{buffers::sections, describe},
@@ -13,10 +13,13 @@ pub fn view<'a>(scene: &Scene<'a>) -> Vec<Figure<'a>> {
     let shader = scene.shader;
     let mut figures = Vec::from_iter(overview::entries(scene));
     figures.extend(overview::ports(scene));
-    let mut cards = signatures::cards(scene, true);
+    let mut cards = signatures::cards(scene, true, false);
     let is_selected = |index| matches!(scene.selection, Some(Target::Field(own, _)) if own == index);
     let shown = sections(shader).filter(|section| section.index < MOST_BUFFERS || is_selected(section.index));
-    cards.extend(shown.map(|section| buffers::card(scene, &section, Figure::InWords(section.table()))));
+    cards.extend(shown.map(|section| {
+        let remarks = Remarks::of_buffer(scene, &section, false);
+        buffers::card(scene, &section, &remarks, Figure::InWords(remarks.in_table(section.table())))
+    }));
     figures.extend((!cards.is_empty()).then(|| signatures::lit(scene, Figure::Columns(Split::Free, cards))));
     if shader.buffers.len() > MOST_BUFFERS {
         figures.push(Figure::Note(format!("All {} buffers are in the Buffers view.", shader.buffers.len())));

@@ -1,4 +1,4 @@
-// Change anything. The cursor selects a cell, and a cell its declaration.
+// Change anything, and watch the diagrams.
 cbuffer Frame : register(b0)
 {
     float4x4 viewProjection;
@@ -13,7 +13,7 @@ struct Varyings
     float3 normal : NORMAL;
     float2 uv : TEXCOORD0;
     nointerpolation uint material : MATERIAL;
-#ifdef FOG
+#ifdef USE_FOG
     float fog : FOG;
 #endif
 };
@@ -21,7 +21,8 @@ struct Varyings
 Texture2D<float4> Albedo : register(t0);
 SamplerState Linear : register(s0);
 
-Varyings VSMain(float3 position : POSITION, float3 normal : NORMAL, float2 uv : TEXCOORD0)
+Varyings VSMain(float3 position : POSITION,
+                float2 uv : TEXCOORD0)
 {
     return (Varyings)0;
 }

@@ -3,7 +3,10 @@
 use std::rc::Rc;
 
 use dxlens::{
-    view::desk::{Desk, Opening, Outcome, Route, Step, link},
+    view::{
+        desk::{Desk, Opening, Outcome, Route, Step, link},
+        shape::View,
+    },
     workspace::{Failure, FileId, Opened, Question, SourceFile},
 };
 use yew::{Reducible, UseReducerHandle};
@@ -123,6 +126,9 @@ impl State {
         }
         self.open(opened, Opening::Drop, time);
         self.questions.retain(|own| !(is_source && own.path == path && own.offers_source()));
+        if is_source {
+            self.desk().route.view = View::Overview;
+        }
         // The file has not been rebuilt.
         self.notices.outcome.files.clear();
     }

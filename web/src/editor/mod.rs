@@ -10,6 +10,7 @@ use dxlens::{
     view::desk::{Cursor, Edit, Step},
     workspace::{Draft, text_path},
 };
+use gloo_events::EventListener;
 use yew::prelude::*;
 
 pub use self::field::install;
@@ -52,7 +53,7 @@ fn file_name(path: &str) -> &str {
 
 /// An error's message without its place, for under the line that it is about.
 fn without_place(message: &str, span: Span) -> &str {
-    message.split_once(&format!(":{}:{}: ", span.line, span.column)).map_or(message, |pieces| pieces.1)
+    message.split_once(&format!("line {}, column {}: ", span.line, span.column)).map_or(message, |pieces| pieces.1)
 }
 
 #[component]
@@ -60,7 +61,12 @@ fn Pane(scene: &Scene) -> Html {
     let declaration = scene.desk.declaration();
     // The text on show, and the file and the selection that it was chosen under.
     let (chosen, seeks) = (use_mut_ref(|| (0, None, None)), use_state(|| 0));
-    let redraw = use_force_update();
+    let (redraw, section) = (use_force_update(), use_node_ref());
+    // A host page's own shortcuts must not hear typing. A listener of Yew's would stop a key before the editor has it.
+    use_effect_with(section.clone(), |section| {
+        let listener = section.get().map(|node| EventListener::new(&node, "keydown", Event::stop_propagation));
+        || drop(listener)
+    });
     let Some(draft) = scene.desk.draft() else { return widgets::placeholder() };
     let (position, id, selection) = *chosen.borrow();
     let position = match declaration {
@@ -100,10 +106,8 @@ fn Pane(scene: &Scene) -> Html {
             seeks.set(*seeks + 1);
         })
     });
-    // A host page's own shortcuts must not hear typing.
-    let onkeydown = |event: KeyboardEvent| event.stop_propagation();
     html! {
-        <section class="card editor" aria-label="Editor" {onkeydown}>
+        <section class="card editor" aria-label="Editor" ref={section}>
             { flags::flags(draft, &edit) }
             if texts.len() > 1 { { group("p", "toolbar texts", "Included files", texts) } }
             <Field shown={text} seeks={*seeks} {tell} />
