@@ -195,6 +195,9 @@ impl Draft {
         let error = read.as_ref().err().cloned();
         let file = read.unwrap_or_else(|error| unread(text, before.map(ShaderFile::shader), &error));
         drop(find);
+        // The choices stay as well.
+        let kept = before.and_then(ShaderFile::draft).filter(|_| error.is_some() && offers == Offers::default());
+        let offers = kept.map_or(offers, |old| old.offers.clone());
 
         // A span names its file by its place in this order.
         let (asked, mut read_files) = (asked.take(), 1);

@@ -14,6 +14,7 @@ const field = (page) => page.locator(".cm-content");
 const cell = (page, name) => page.locator(`.cell:has(b:text-is("${name}"))`).first();
 const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 const textOf = async (page) => (await page.locator(".cm-line").allTextContents()).join("\n");
+const message = (page) => page.locator("[data-message]").getAttribute("data-message");
 const FRAME = "cbuffer Frame : register(b0)\n{\n    float2 size;\n    float3 eye;\n};";
 const LIT = `${FRAME}
 struct V { float4 position : SV_Position; float2 uv : UV;
@@ -50,7 +51,7 @@ test("typing moves a field, and a broken text keeps its last diagram, marked", a
   await page.locator(".cm-line", { hasText: "size" }).click();
   await page.keyboard.press("End");
   await page.keyboard.type("\nflaot4 tint;");
-  assert.match(await page.locator(".message").textContent(), /flaot4/);
+  assert.match(await message(page), /flaot4/);
   assert.equal(await page.locator(".fault").textContent(), "flaot4");
   await page.getByText("Out of date").waitFor();
   await cell(page, "eye").waitFor();
@@ -68,13 +69,13 @@ test("a half-typed varying is an error, and does not lose the entry", async (t) 
   await page.keyboard.press("End");
   for (const keys of ["\nfl", "oat3 normal", ";"]) {
     await page.keyboard.type(keys);
-    await page.locator(".message").waitFor();
+    await message(page);
     assert.equal(await page.getByLabel("Entry", { exact: true }).inputValue(), "VS");
   }
   await page.keyboard.press("ArrowLeft");
   await page.keyboard.type(" : NORMAL");
   await page.locator(".cell[aria-pressed=true]", { hasText: "NORMAL" }).waitFor();
-  assert.equal(await page.locator(".cm-line", { hasText: "normal" }).textContent(), "    float3 normal : NORMAL;");
+  assert.equal(await textOf(page).then((text) => text.replace(/\n +(float3 normal : NORMAL;)/, "$1")), LIT.replace("UV;", "UV;float3 normal : NORMAL;"));
 });
 
 test("the cursor selects a cell, and a cell its declaration, whatever the file's encoding", async (t) => {
@@ -104,7 +105,7 @@ test("source with an include has its binary's signature, and links with a binary
 
 test("a missing include is an error until it is dropped, and is then edited in its own tab", async (t) => {
   const page = await opened(t, '#include "../common/Light.hlsli"\ncbuffer Frame { Light sun; float after; };');
-  assert.match(await page.locator(".message").textContent(), /Light\.hlsli/);
+  assert.match(await message(page), /Light\.hlsli/);
   await drop(page, file("light.hlsli", "struct Light { float4 colour; };"));
   assert.equal(await offsetOf(page, "after"), 16);
   assert.equal(await page.locator(".sidebar li").count(), 1);

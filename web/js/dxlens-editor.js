@@ -4,7 +4,7 @@ import { StreamLanguage, bracketMatching, indentOnInput, indentUnit, syntaxHighl
 import { clike } from "@codemirror/legacy-modes/mode/clike";
 import { searchKeymap } from "@codemirror/search";
 import { Annotation, EditorState, StateEffect, StateField } from "@codemirror/state";
-import { Decoration, EditorView, WidgetType, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+import { Decoration, EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { tagHighlighter, tags } from "@lezer/highlight";
 
 /** @typedef {import("@codemirror/state").Text} Text */
@@ -30,7 +30,15 @@ const theme = EditorView.theme({
   ".cm-searchMatch.cm-searchMatch": { background: "light-dark(#ffe27a, #6b5510)" },
   ".declared": { borderRadius: "3px", background: "var(--tint)", outline: "1px solid var(--accent)" },
   ".fault": { textDecoration: "underline wavy var(--error)", textDecorationSkipInk: "none" },
-  ".message": { margin: "2px 6px", padding: "0 8px", borderLeft: "3px solid var(--error)", color: "var(--error)", whiteSpace: "normal", contain: "inline-size" },
+  "[data-message]::after": {
+    content: "attr(data-message)",
+    display: "block",
+    paddingLeft: "8px",
+    borderLeft: "3px solid var(--error)",
+    color: "var(--error)",
+    whiteSpace: "normal",
+    contain: "inline-size",
+  },
   ...Object.fromEntries(["comment", "keyword", "type", "number", "string"].map((name) => [`.${name}`, { color: `var(--${name})` }])),
 });
 
@@ -49,23 +57,6 @@ function language(classOf) {
   // The mode takes functions too, which its types leave out.
   const words = /** @type {object} */ ({ keywords: is("keyword"), types: is("type") });
   return StreamLanguage.define(clike({ name: "hlsl", ...words, hooks: { "#": directive } }));
-}
-
-class Message extends WidgetType {
-  /** @param {string} text */
-  constructor(text) {
-    super();
-    this.text = text;
-  }
-
-  /** @param {Message} other */
-  eq(other) {
-    return other.text === this.text;
-  }
-
-  toDOM() {
-    return Object.assign(document.createElement("div"), { className: "message", textContent: this.text });
-  }
 }
 
 /** @type {import("@codemirror/state").StateEffectType<import("@codemirror/view").DecorationSet>} */
@@ -96,7 +87,9 @@ function marksOf(text, { declaration, fault, message = "" }) {
     const [from, to] = span ? rangeOf(text, span) : [0, 0];
     if (from < to) all.push(Decoration.mark({ class: name }).range(from, to));
   }
-  if (fault) all.push(Decoration.widget({ widget: new Message(message), block: true, side: 1 }).range(text.lineAt(rangeOf(text, fault)[0]).to));
+  // The style draws the message, so that it is never among the nodes that the browser edits.
+  const line = Decoration.line({ attributes: { "data-message": message } });
+  if (fault) all.push(line.range(text.lineAt(rangeOf(text, fault)[0]).from));
   return Decoration.set(all, true);
 }
 

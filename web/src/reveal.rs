@@ -76,11 +76,12 @@ mod lists {
         web_sys::window().and_then(|window| window.inner_height().ok()?.as_f64()).unwrap_or(0.0)
     }
 
-    /// Whether the reader is typing in an editor that would scroll away. In a wide app it stays, beside the views.
+    /// Whether the reader is typing in an editor that would scroll away. In a wide app, the views scroll by themselves.
     pub fn would_hide_editor(root: &Element) -> bool {
-        let position =
-            |editor| web_sys::window()?.get_computed_style(editor).ok()??.get_property_value("position").ok();
-        find(root, ".editor:focus-within").as_ref().is_some_and(|editor| position(editor).as_deref() != Some("sticky"))
+        let overflow =
+            |views| web_sys::window()?.get_computed_style(views).ok()??.get_property_value("overflow-y").ok();
+        let views = find(root, ".editor:focus-within + .results");
+        views.as_ref().is_some_and(|views| overflow(views).as_deref() != Some("auto"))
     }
 
     pub fn scroll_window(element: &HtmlElement, below: f64) {

@@ -168,7 +168,7 @@ fn welcome(store: &Store) -> Html {
         <div class="welcome">
             <label class="drop-zone" for="open">
                 <h2>{ "Drop a compiled Direct3D shader here" }</h2>
-                <span class="quiet">{ "Or HLSL source, a header, an archive or a whole folder. See what each shader reads, writes and binds. Nothing is uploaded." }</span>
+                <span class="quiet">{ "Or HLSL, a header, an archive or a folder. See what each shader reads, writes and binds. Nothing is uploaded." }</span>
                 <span class="link">{ "or pick files" }</span>
             </label>
             <div class="choices">

@@ -40,8 +40,8 @@ pub fn beside(scene: &Scene, views: Html) -> Html {
         <div class="bench">
             <Pane ..scene.clone() />
             <div class={classes!("results", is_stale.then_some("stale"))}>
-                if is_stale { <p class="outdated"><span class="chip warning">{ "Out of date: the last text that could be read" }</span></p> }
                 { views }
+                if is_stale { <p class="outdated"><span class="chip warning">{ "Out of date: the last text that could be read" }</span></p> }
             </div>
         </div>
     }
