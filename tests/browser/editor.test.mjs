@@ -91,7 +91,7 @@ test("the cursor selects a cell, and a cell its declaration, whatever the file's
 test("source with an include has its binary's signature, and links with a binary", async (t) => {
   const page = await openApp(t);
   await drop(page, "src/dxc/forward.hlsl", "src/dxc/include/brdf.hlsli");
-  await press(page, "Open it as source");
+  await press(page, "Open as source");
   await page.getByLabel("Entry", { exact: true }).selectOption("ForwardPS");
   await page.getByRole("heading", { name: "ForwardPS" }).waitFor();
   assert.deepEqual(await paintedCells(card(page, "Inputs")), await listedCells("dxil/forward_ps", "Input"));

@@ -101,7 +101,7 @@ fn ask(store: &Store, question: &Question) -> Html {
     if question.offers_source() {
         let path = question.path.clone();
         let open = act(store, move || Action::Choose(path.clone(), String::new(), now()));
-        return html! { <>{ subject }{ " has declarations beside its root signature." }{ button("link", None, open, "Open it as source".into()) }</> };
+        return html! { <>{ subject }{ " has declarations beside its root signature." }{ button("link", None, open, "Open as source".into()) }</> };
     }
     let choice = |(name, _): &(String, _)| {
         let (path, chosen) = (question.path.clone(), name.clone());
