@@ -25,6 +25,7 @@ impl Renames {
     }
 
     /// From the stored form. A key with `=` knows its local by the order of lines, and so is pinned to `build`.
+    #[cfg(feature = "stored-workspace")]
     pub(super) fn restored(mut all: Vec<(String, String)>, build: &[u8]) -> Self {
         let mut pin = None;
         for (key, _) in all.iter_mut().filter(|own| own.0.contains('=') && !own.0.contains('@')) {

@@ -4,14 +4,12 @@
 
 use std::sync::Arc;
 
-use super::{Arrival, Build, FileId, Opened, SAMPLE, Slot, TextFile, Workspace, files::unnumbered};
+use super::{Arrival, Build, FileId, SAMPLE, Slot, Workspace, files::unnumbered};
 use crate::{
     analysis::pipeline::can_share,
-    base::limits,
     file::{Draft, Settings, ShaderFile, key},
     format::container::SourceFile,
     front::hlsl::Offer,
-    intake,
 };
 
 /// What stands between a text's path and the name of a further entry.
@@ -26,20 +24,6 @@ pub fn text_path(path: &str) -> &str {
 pub fn is_named_hlsl(path: &str) -> bool {
     let extension = key(path.split('?').next().unwrap_or(path));
     extension.rsplit_once('.').is_some_and(|pieces| ["hlsl", "hlsli", "fx", "fxh", "usf", "ush"].contains(&pieces.1))
-}
-
-impl TextFile {
-    pub fn as_source(&self) -> SourceFile {
-        SourceFile::new(self.path.clone(), &self.text)
-    }
-
-    /// Whether it is to be taken for HLSL source. `read` is it as that, and `otherwise` what it gave as any other file.
-    pub fn is_hlsl(&self, read: &ShaderFile, otherwise: &Opened) -> bool {
-        let seems_so =
-            |found: &Result<_, super::Failure>| found.as_ref().is_err_and(|own| own.message.starts_with(intake::HLSL));
-        limits::HLSL_BYTES.check(self.text.len() as u64).is_ok()
-            && (is_named_hlsl(&self.path) || otherwise.iter().any(seems_so) || declares_something(read))
-    }
 }
 
 pub fn declares_something(file: &ShaderFile) -> bool {

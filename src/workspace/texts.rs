@@ -2,9 +2,12 @@
 
 use std::{cell::RefCell, collections::BTreeSet, sync::Arc};
 
-use super::{Arrival, Failure, FileId, Opened, Workspace, files::unnumbered, read_among, sources::declares_something};
+use super::{
+    Arrival, Failure, FileId, Opened, Workspace, files::unnumbered, is_named_hlsl, read_among,
+    sources::declares_something,
+};
 use crate::{
-    base::{Diagnostic, DiagnosticKind, Result},
+    base::{Diagnostic, DiagnosticKind, Result, limits},
     file::{ShaderFile, key},
     format::{
         container::SourceFile,
@@ -28,6 +31,19 @@ impl TextFile {
         let is_compiled = |found: &Arrival| !found.file.is_from_text();
         let text = (!opened.iter().flatten().any(is_compiled)).then(|| intake::whole_text(&bytes).ok()?).flatten()?;
         Some(Self { path: path.into(), url, text: text.into() })
+    }
+
+    pub fn as_source(&self) -> SourceFile {
+        SourceFile::new(self.path.clone(), &self.text)
+    }
+
+    /// Whether it is to be taken for HLSL source. `read` is it as that, and `otherwise` what it gave as any other file.
+    pub fn is_hlsl(&self, read: &ShaderFile, otherwise: &Opened) -> bool {
+        let seems_so = |found: &std::result::Result<_, Failure>| {
+            found.as_ref().is_err_and(|own| own.message.starts_with(intake::HLSL))
+        };
+        limits::HLSL_BYTES.check(self.text.len() as u64).is_ok()
+            && (is_named_hlsl(&self.path) || otherwise.iter().any(seems_so) || declares_something(read))
     }
 }
 

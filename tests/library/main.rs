@@ -22,6 +22,8 @@ mod diagnostics;
 mod diff;
 mod diff_kinds;
 mod diff_random;
+#[cfg(feature = "stored-workspace")]
+mod editing;
 mod entries;
 mod export;
 #[cfg(feature = "cli")]

@@ -16,6 +16,16 @@ use yew::prelude::*;
 
 use crate::widgets::{self, Selection};
 
+/// Whether, and where, the reader may change a source.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Editing {
+    #[default]
+    Off,
+    /// In someone else's page.
+    Embedded,
+    App,
+}
+
 /// What a view shows, and how it goes elsewhere.
 #[derive(Clone, PartialEq, Properties)]
 pub struct Scene {
@@ -32,7 +42,7 @@ pub struct Scene {
     #[cfg(feature = "full")]
     pub decompiled: crate::decompiler::Decompiled,
     #[cfg(feature = "full")]
-    pub editing: crate::editor::Editing,
+    pub editing: Editing,
 }
 
 impl Scene {

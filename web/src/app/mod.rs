@@ -30,10 +30,9 @@ use self::{
 };
 use crate::{
     decompiler::use_decompiled,
-    editor::Editing,
     kept::Kept,
     reveal::{self, Reach},
-    scene::Scene,
+    scene::{Editing, Scene},
     style::Styling,
     viewer::{self, viewer},
     widgets,

@@ -16,19 +16,9 @@ use yew::prelude::*;
 pub use self::field::install;
 use self::field::{Field, Shown};
 use crate::{
-    scene::Scene,
+    scene::{Editing, Scene},
     widgets::{self, CopyButton, button, group, severity_mark, shown},
 };
-
-/// Where a source is shown.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Editing {
-    #[default]
-    Off,
-    /// In someone else's page.
-    Embedded,
-    App,
-}
 
 /// `views`, with the editor beside them if the file on screen is source that the reader may change.
 pub fn beside(scene: &Scene, views: Html) -> Html {

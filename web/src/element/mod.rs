@@ -277,7 +277,7 @@ fn Embedded(props: &Props) -> Html {
     let scene = {
         let kept = use_memo((), |()| crate::kept::Kept::default());
         let decompiled = crate::decompiler::use_decompiled(&desk, !props.tabs, None);
-        let editing = if props.is_editable { crate::editor::Editing::Embedded } else { crate::editor::Editing::Off };
+        let editing = if props.is_editable { crate::scene::Editing::Embedded } else { crate::scene::Editing::Off };
         scene.map(|scene| Scene { kept: (*kept).clone(), decompiled, editing, ..scene })
     };
     scene.map(|scene| viewer::embedded(scene, props.tabs)).unwrap_or_default()
