@@ -83,6 +83,14 @@ fn rare_rules_of_buffers() {
     }
 }
 
+/// FXC lists `A0` with the mask `x zw`.
+#[test]
+fn members_that_fxc_lists_as_one_reach_over_a_hole() {
+    let text = "struct N { float a; row_major float3x2 b; }; void main(out N n[2] : A) {}";
+    let columns = Vec::from_iter(read(text, "-T vs_5_0").entries[0].outputs.iter().map(|own| own.columns));
+    assert_eq!(columns, [4, 4, 4, 2, 1]);
+}
+
 #[test]
 fn an_element_is_explained() {
     let cases = [

@@ -323,7 +323,8 @@ fn as_fxc_lists(elements: Vec<Element>, variables: &[Variable]) -> Vec<Element> 
             && first.register.is_some()
             && first.register == next.register;
         if is_one {
-            first.columns += next.columns;
+            // Its mask may have a hole, which a binary's reader counts too.
+            first.columns = (next.column.unwrap_or(0) + next.columns).saturating_sub(first.column.unwrap_or(0));
             first.type_name = first.component_type.hlsl(first.columns, first.min_precision == MinPrecision::DEFAULT);
         }
         is_one
