@@ -1,5 +1,6 @@
 //! One opened shader. The page, the command line and JavaScript all hold this, and so follow one rule.
 
+mod draft;
 mod edit;
 mod hlsl;
 mod host;
@@ -11,6 +12,7 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
+pub use self::draft::{Draft, NO_PROFILE, Settings, key};
 use crate::{
     base::{Diagnostic, Error, ErrorKind, Result},
     format::{
@@ -36,6 +38,7 @@ pub struct ShaderFile {
     shader: Shader,
     pdb: Option<Arc<Self>>,
     is_from_text: bool,
+    draft: Option<Arc<Draft>>,
     code: OnceLock<Result<Code>>,
     debug_code: OnceLock<Result<Code>>,
     cost: OnceLock<Result<Cost>>,
@@ -57,6 +60,7 @@ impl ShaderFile {
             bytes: bytes.into(),
             shader,
             pdb: None,
+            draft: None,
             is_from_text: false,
             code: OnceLock::new(),
             debug_code: OnceLock::new(),
@@ -217,6 +221,7 @@ impl ShaderFile {
             shader,
             pdb: Some(pdb),
             cost: OnceLock::new(),
+            draft: None,
             is_from_text: false,
             code: OnceLock::new(),
             debug_code: OnceLock::new(),

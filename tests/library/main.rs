@@ -23,6 +23,8 @@ mod diagnostics;
 mod diff;
 mod diff_kinds;
 mod diff_random;
+#[cfg(feature = "stored-workspace")]
+mod editing;
 #[cfg(all(feature = "cli", unix))]
 mod edits;
 mod entries;
@@ -45,11 +47,13 @@ mod input_layouts;
 mod intake;
 mod libraries;
 mod listings;
+mod packing;
 mod pipeline_state;
 mod pipelines;
 mod preprocessor;
 mod program;
 mod ray_tracing;
+mod repacking;
 mod root_signature_rules;
 mod root_signature_text;
 mod root_signatures;

@@ -16,6 +16,16 @@ use yew::prelude::*;
 
 use crate::widgets::{self, Selection};
 
+/// Whether, and where, the reader may change a source.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Editing {
+    #[default]
+    Off,
+    /// In someone else's page.
+    Embedded,
+    App,
+}
+
 /// What a view shows, and how it goes elsewhere.
 #[derive(Clone, PartialEq, Properties)]
 pub struct Scene {
@@ -31,6 +41,8 @@ pub struct Scene {
     pub kept: crate::kept::Kept,
     #[cfg(feature = "full")]
     pub decompiled: crate::decompiler::Decompiled,
+    #[cfg(feature = "full")]
+    pub editing: Editing,
 }
 
 impl Scene {
@@ -49,6 +61,8 @@ impl Scene {
             kept: Default::default(),
             #[cfg(feature = "full")]
             decompiled: Default::default(),
+            #[cfg(feature = "full")]
+            editing: Default::default(),
         })
     }
 

@@ -85,6 +85,7 @@ impl Reader<'_> {
             interpolation: interpolation(variable).filter(|_| !self.is_fxc()),
             precise: variable.has("precise") && !self.is_fxc(),
             packed_at: variable.packed_at,
+            is_promoted: ty.numeric().is_some_and(|numeric| numeric.scalar.is_promoted),
             span: self.text.span(&variable.extent),
             ..Field::default()
         };
@@ -146,7 +147,7 @@ impl Reader<'_> {
 
     /// Lays out the buffer that `owner` declares.
     pub(super) fn buffer(&self, owner: &Variable, kind: BufferKind, mut fields: Vec<Field>) -> Parsed<Buffer> {
-        let size = place(&mut fields, BufferRules { format: self.shader.format, kind });
+        let size = place(&mut fields, BufferRules::new(self.shader.format, kind, self.flags));
         if i32::try_from(size).is_err() {
             return Err(owner.fault("this takes 2 GiB or more"));
         }

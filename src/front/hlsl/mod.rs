@@ -80,7 +80,9 @@ impl<'a> Reader<'a> {
 
     fn say(&mut self, kind: DiagnosticKind, extent: &Range<Position>, message: &str) {
         let message = format!("{}: {message}", self.text.tokens.locate(extent.start));
-        self.shader.diagnostics.push(Diagnostic::new(kind, message, None));
+        self.shader
+            .diagnostics
+            .push(Diagnostic { span: self.text.span(extent), ..Diagnostic::new(kind, message, None) });
     }
 
     fn read(&mut self) -> Parsed<()> {
@@ -145,5 +147,8 @@ pub(crate) fn read(name: &str, source: &str, arguments: &[String], resolver: Res
     let mut reader = Reader::new(&text, &flags);
     reader.read().map_err(|fault| text.error(&fault))?;
     let source = Some(Source::new(text.files.clone(), flags.defines.clone(), arguments.into()));
-    Ok(Shader { size: text.size, source, ..reader.shader })
+    let records = text.unit.records.iter().skip(text.unit.built_in).filter(|own| own.arguments.is_empty());
+    let extents = records.map(|own| &own.extent).chain(text.unit.blocks.iter().map(|own| &own.declared.extent));
+    let definitions = extents.filter_map(|extent| text.span(extent)).collect();
+    Ok(Shader { size: text.size, source, definitions, ..reader.shader })
 }

@@ -5,12 +5,14 @@ mod buffers;
 mod code;
 mod compare;
 mod container;
+mod declarations;
 #[cfg(feature = "project")]
 pub mod gate;
 mod hlsl;
 mod messages;
 mod overview;
 mod pipeline;
+mod placement;
 mod report;
 mod root_signature;
 mod scene;
@@ -30,6 +32,7 @@ use super::shape::{Figure, View};
 /// embedded diagram does, links no disassembler.
 pub fn diagram<'a>(scene: &Scene<'a>, view: View) -> Option<Figure<'a>> {
     Some(Figure::Stack(match view {
+        View::Overview if !cfg!(dxlens_lean) && scene.shader.is_source() => declarations::view(scene),
         View::Overview => overview::view(scene),
         View::Signatures => signatures::view(scene),
         View::Bindings => bindings::view(scene),

@@ -68,7 +68,10 @@ impl Desk {
             add("in", &pipeline.number.to_string());
             // Someone else can follow the link only if it opens these files too.
             let members = self.members();
-            if members.iter().all(|member| self.linked.contains(&member.id) || member.path.starts_with(SAMPLE)) {
+            if members
+                .iter()
+                .all(|own| self.linked.contains(&own.id) || own.path.starts_with(SAMPLE) || own.draft().is_some())
+            {
                 members.iter().for_each(|member| add("member", &member.path));
             }
         }
@@ -112,6 +115,7 @@ impl Desk {
         (self.route, self.gone) = (Route::from_link(link), None);
         match self.resolve(link) {
             Ok(()) => {
+                self.keep_to_its_views();
                 self.select(link);
                 if !cfg!(dxlens_lean) {
                     self.adopt_names(values(link, "name"));
