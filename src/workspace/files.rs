@@ -174,6 +174,8 @@ impl Workspace {
         for file in self.files.iter_mut().filter(|file| ids.contains(&file.current.id)) {
             file.is_closed = is_closed;
         }
+        #[cfg(feature = "state-file")]
+        self.set_program_closed(ids, is_closed);
         self.attach_pdbs();
     }
 

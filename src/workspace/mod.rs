@@ -6,6 +6,8 @@ mod files;
 #[cfg(feature = "project")]
 pub mod lock;
 mod pipelines;
+#[cfg(feature = "state-file")]
+mod program;
 #[cfg(feature = "project")]
 pub mod project;
 mod renames;
@@ -17,6 +19,8 @@ mod texts;
 pub use build::{Arrival, Build, Failure, FileId, Opened, SAMPLE, ends_with};
 pub use files::{Arrived, File, MOST_BUILDS};
 pub use pipelines::{Pipeline, Slot};
+#[cfg(feature = "state-file")]
+pub use program::{Content, ProgramDrop, ProgramFile, Setup, validate_type};
 pub use renames::Renames;
 pub use sources::{declares_something, is_named_hlsl, read_among, text_path};
 pub use texts::{Question, Reading, TextFile, Texts};
@@ -32,4 +36,6 @@ pub struct Workspace {
     /// In the order of their first builds. The last few that were closed are among them.
     files: Vec<File>,
     pipelines: Vec<Pipeline>,
+    #[cfg(feature = "state-file")]
+    program: program::Program,
 }

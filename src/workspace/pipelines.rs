@@ -14,9 +14,20 @@ pub struct Pipeline {
     pub number: u32,
     /// A closed file keeps its place until another takes it.
     pub(super) members: Vec<FileId>,
+    #[cfg(feature = "state-file")]
+    pub setup: super::Setup,
 }
 
 impl Pipeline {
+    pub(super) fn new(number: u32, members: Vec<FileId>) -> Self {
+        Self {
+            number,
+            members,
+            #[cfg(feature = "state-file")]
+            setup: Default::default(),
+        }
+    }
+
     pub fn holds(&self, id: FileId) -> bool {
         self.members.contains(&id)
     }
@@ -86,7 +97,7 @@ impl Workspace {
     pub fn add_pipeline(&mut self, members: Vec<FileId>) -> u32 {
         self.pipelines.retain(|pipeline| !pipeline.members.is_empty());
         let number = self.pipelines.last().map_or(1, |last| last.number.saturating_add(1));
-        self.pipelines.push(Pipeline { number, members });
+        self.pipelines.push(Pipeline::new(number, members));
         number
     }
 

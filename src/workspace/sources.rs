@@ -33,19 +33,24 @@ pub fn declares_something(file: &ShaderFile) -> bool {
 }
 
 /// Whether `new` takes the place of `old`. A loose file stands for any of its name.
-fn replaces(new: &SourceFile, old: &SourceFile) -> bool {
+pub(super) fn replaces(new: &SourceFile, old: &SourceFile) -> bool {
     new.name == old.name || key(&new.name) == key(&old.name) && !(new.name.contains('/') && old.name.contains('/'))
 }
 
-/// Reads `main`, which may include `others`. Of those that stand for one file, the first counts.
-pub fn read_among(main: SourceFile, others: impl Iterator<Item = SourceFile>, settings: Settings) -> ShaderFile {
+/// `main`, and then `others`. Of those that stand for one file, the first counts.
+pub(super) fn distinct(main: SourceFile, others: impl Iterator<Item = SourceFile>) -> Vec<SourceFile> {
     let mut files = vec![main];
     for other in others {
         if !files.iter().any(|known| replaces(known, &other)) {
             files.push(other);
         }
     }
-    let file = Draft::read(files, settings, false, None);
+    files
+}
+
+/// Reads `main`, which may include `others`.
+pub fn read_among(main: SourceFile, others: impl Iterator<Item = SourceFile>, settings: Settings) -> ShaderFile {
+    let file = Draft::read(distinct(main, others), settings, false, None);
     match file.draft() {
         // A file keeps only what has the name of something that it includes.
         Some(draft) if draft.files.len() > draft.read_files => {
@@ -71,7 +76,10 @@ impl Workspace {
 
     /// Every text that is open, or that an open one includes.
     pub fn source_texts(&self) -> impl Iterator<Item = &SourceFile> {
-        self.drafts().flat_map(|own| own.1.texts())
+        let texts = self.drafts().flat_map(|own| own.1.texts());
+        #[cfg(feature = "state-file")]
+        let texts = texts.chain(self.program_files().flat_map(|own| own.texts()));
+        texts
     }
 
     /// New builds of the open sources that rest on texts which have arrived, but for those that are the texts themselves.

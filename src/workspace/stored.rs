@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Build, File, FileId, Pipeline, Renames, Workspace};
+use super::{Build, File, FileId, Pipeline, Renames, Workspace, program::stored::StoredProgram};
 use crate::{
     base::{Error, Result},
     file::{Draft, Settings, ShaderFile},
@@ -15,8 +15,9 @@ use crate::{
 };
 
 /// Version 2 is version 1, and after it each file's renames. Version 3 is that, and after it a [`StoredDraft`] or none
-/// for each build of each file. The lowest that holds the workspace is written.
-const VERSION: u32 = 3;
+/// for each build of each file. Version 4 is that, and after it a [`StoredProgram`]. The lowest that holds the workspace
+/// is written.
+const VERSION: u32 = 4;
 
 /// What source has beside its text: the text's name, the other files, the settings, and whether it was edited.
 type StoredDraft<'a> = (&'a str, Vec<(&'a str, &'a str)>, Settings, bool);
@@ -73,7 +74,7 @@ impl<'a> StoredBuild<'a> {
 }
 
 impl Workspace {
-    /// The open files with all their builds and renames, and the pipelines.
+    /// The open files with all their builds and renames, the pipelines, and the program's side.
     pub fn store(&self) -> Vec<u8> {
         let files = self.files().map(|file| (&*file.current.path, file.builds().map(StoredBuild::of).collect()));
         let paths = |pipeline| self.members(pipeline).into_iter().map(|build| &*build.path).collect::<Vec<_>>();
@@ -82,10 +83,11 @@ impl Workspace {
             Stored { files: files.collect(), pipelines: pipelines.filter(|found| !found.1.is_empty()).collect() };
         let renames = Vec::from_iter(self.files().map(|file| &*file.renames.0));
         let drafts = Vec::from_iter(self.files().flat_map(File::builds).map(stored_draft));
-        let bytes = match () {
-            () if drafts.iter().any(Option::is_some) => postcard::to_allocvec(&(VERSION, stored, renames, drafts)),
-            () if renames.iter().any(|own| !own.is_empty()) => postcard::to_allocvec(&(2u32, stored, renames)),
-            () => postcard::to_allocvec(&(1u32, stored)),
+        let bytes = match StoredProgram::of(self) {
+            Some(program) => postcard::to_allocvec(&(VERSION, stored, renames, drafts, program)),
+            None if drafts.iter().any(Option::is_some) => postcard::to_allocvec(&(3u32, stored, renames, drafts)),
+            None if renames.iter().any(|own| !own.is_empty()) => postcard::to_allocvec(&(2u32, stored, renames)),
+            None => postcard::to_allocvec(&(1u32, stored)),
         };
         bytes.unwrap_or_default()
     }
@@ -102,8 +104,9 @@ impl Workspace {
         let (stored, rest) = postcard::take_from_bytes::<Stored<'_>>(rest).map_err(damaged)?;
         let (renames, rest): (Vec<Vec<(String, String)>>, _) =
             if version > 1 { postcard::take_from_bytes(rest).map_err(damaged)? } else { (Vec::new(), rest) };
-        let drafts: Vec<Option<StoredDraft<'_>>> =
-            if version > 2 { postcard::from_bytes(rest).map_err(damaged)? } else { Vec::new() };
+        let (drafts, rest): (Vec<Option<StoredDraft<'_>>>, _) =
+            if version > 2 { postcard::take_from_bytes(rest).map_err(damaged)? } else { (Vec::new(), rest) };
+        let program = if version > 3 { postcard::from_bytes(rest).map_err(damaged)? } else { StoredProgram::default() };
         let (mut renames, mut drafts) = (renames.into_iter(), drafts.into_iter());
         let mut workspace = Self::default();
         for (path, builds) in stored.files {
@@ -115,12 +118,11 @@ impl Workspace {
             );
             workspace.files.extend(earlier.pop().map(|current| File { current, earlier, renames, is_closed: false }));
         }
-        let pipeline = |(number, paths): (u32, Vec<&str>)| Pipeline {
-            number,
-            members: paths.into_iter().map(FileId::of).collect(),
-        };
+        let pipeline =
+            |(number, paths): (u32, Vec<&str>)| Pipeline::new(number, paths.into_iter().map(FileId::of).collect());
         workspace.pipelines = stored.pipelines.into_iter().map(pipeline).collect();
         workspace.attach_pdbs();
+        program.restore(&mut workspace);
         Ok(workspace)
     }
 }

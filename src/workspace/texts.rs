@@ -166,7 +166,7 @@ impl Texts {
     }
 
     /// What source may include: the open texts as they are now, and then those that were dropped.
-    fn includable(&self, workspace: &Workspace) -> Vec<SourceFile> {
+    pub fn includable(&self, workspace: &Workspace) -> Vec<SourceFile> {
         workspace.source_texts().cloned().chain(self.kept.iter().rev().map(|kept| kept.file.as_source())).collect()
     }
 

@@ -264,8 +264,8 @@ fn a_later_or_damaged_stored_form_is_refused() {
     for length in (0..stored.len()).step_by(61) {
         assert!(Workspace::restore(&stored[..length]).is_err());
     }
-    stored[0] = 4;
-    assert!(Workspace::restore(&stored).err().unwrap().to_string().contains("version 4"));
+    stored[0] = 5;
+    assert!(Workspace::restore(&stored).err().unwrap().to_string().contains("version 5"));
 }
 
 #[test]

@@ -85,6 +85,12 @@ export class Indexer {
     return [...this.roots.values()].filter((root) => root.mayHideNames).map((root) => root.path);
   }
 
+  /** The paths of the files that have one of these endings, in lower case. @param {string[]} endings */
+  pathsEndingIn(endings) {
+    const paths = [...this.roots.values()].flatMap((root) => [...root.seen.keys()]);
+    return paths.filter((path) => endings.some((ending) => path.toLowerCase().endsWith(ending)));
+  }
+
   /** The name of a fetched file has slashes. @param {string} path */
   #rootOf = (path) => this.roots.get(path) ?? this.roots.get(path.split("/", 1)[0]);
 

@@ -31,6 +31,10 @@ fn paint(scene: &Scene, selection: &Selection, figure: &Figure<'_>) -> Html {
     match figure {
         Figure::Grid(grid) if grid.is_wide => element("div", "budget scroll", vec![widgets::grid(grid, selection)]),
         Figure::Grid(grid) => widgets::grid(grid, selection),
+        // With nothing in it to focus, the keyboard could not scroll it.
+        Figure::Graph(graph) if cfg!(feature = "full") && graph.nodes.iter().all(|node| node.cell.target.is_none()) => {
+            html! { <div class="scroll" tabindex="0" role="group" aria-label="The diagram">{ widgets::graph(graph, selection) }</div> }
+        }
         Figure::Graph(graph) => element("div", "scroll", vec![widgets::graph(graph, selection)]),
         Figure::Strips(strips) => widgets::strips(strips, selection),
         Figure::Table { table, has_filter, details: selected } => {
@@ -47,8 +51,8 @@ fn paint(scene: &Scene, selection: &Selection, figure: &Figure<'_>) -> Html {
                 <pre class="block" tabindex="0" role="group" aria-label="The struct to copy">{ code }</pre>
             </div>
         },
-        Figure::Cpp { .. } if !cfg!(feature = "full") => Html::default(),
-        Figure::Cpp { what, caption, code } => html! {
+        Figure::Program { .. } if !cfg!(feature = "full") => Html::default(),
+        Figure::Program { what, caption, code, .. } => html! {
             <div class="snippet">
                 <p>{ shown(caption) }{ " " }<widgets::CopyButton text={code.clone()} what={*what} /></p>
                 <pre class="block" tabindex="0" role="group" aria-label={*what}>{ code }</pre>

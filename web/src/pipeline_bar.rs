@@ -88,6 +88,8 @@ fn editor(scene: &Scene) -> Html {
     }
     switches.push(root_signature(scene, &members));
     let switches = group("p", "toolbar files", "Files in the pipeline", switches);
+    #[cfg(feature = "full")]
+    let switches = [switches, crate::panes::program::switches(scene)].into_iter().collect();
     if scene.alone { switches } else { element("div", "pipeline-editor", vec![choices(scene), switches]) }
 }
 

@@ -13,6 +13,7 @@ mod messages;
 mod overview;
 mod pipeline;
 mod placement;
+mod program;
 mod report;
 mod root_signature;
 mod scene;
@@ -23,6 +24,7 @@ mod state;
 pub use compare::{changes, code_changes, cost_changes};
 pub use messages::{diagnostic_text, faults};
 pub use pipeline::{check_report, checked_pipeline};
+pub use program::check;
 pub use report::report;
 pub use scene::Scene;
 

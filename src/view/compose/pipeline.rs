@@ -1,8 +1,8 @@
 //! Why would this pipeline fail?
 
-use super::{messages, scene::Scene, state};
+use super::{messages, program, scene::Scene, state};
 use crate::{
-    analysis::{self, Cause, Check, Description, NotChecked},
+    analysis::{self, Cause, Check},
     base::{Fault, Severity, Subject, words::counted},
     model::Shader,
     view::{
@@ -20,15 +20,20 @@ pub fn view<'a>(scene: &Scene<'a>) -> Vec<Figure<'a>> {
             scene.alone,
         );
     }
-    let (shaders, names, hosts) = (scene.pipeline.clone(), scene.names.clone(), scene.hosts.clone());
-    let description = Description { shaders, names, hosts, state: scene.state.cloned().unwrap_or_default() };
-    // A state that names what does not exist leaves the shaders to be checked.
-    let check = analysis::check_pipeline(&description).unwrap_or_else(|error| {
-        let mut check = analysis::check_named(&scene.pipeline, &scene.names);
-        check.not_checked.push(NotChecked { rule: "state", message: error.message().trim_end_matches('?').into() });
-        check
-    });
-    figures(&scene.pipeline, &check, scene.selection, scene.alone)
+    let mut check = program::check(scene);
+    let has_form = cfg!(feature = "state-file") && scene.is_live && !scene.alone;
+    if has_form {
+        program::point_to_the_form(&mut check);
+    }
+    let all = figures(&scene.pipeline, &check, scene.selection, scene.alone);
+    #[cfg(feature = "state-file")]
+    if has_form {
+        let (questions, mut all) = (check.questions.clone(), all);
+        all.insert(1, Figure::Pane(crate::view::shape::Pane::Questions(questions)));
+        all.insert(0, Figure::Pane(crate::view::shape::Pane::Setup(check.into())));
+        return all;
+    }
+    all
 }
 
 /// The view of a check that has been made.
@@ -62,7 +67,14 @@ fn figures(shaders: &[&Shader], check: &Check, selection: Option<Target>, is_alo
     };
     let mut pictures = Vec::from_iter(pipeline::pairs(shaders, check).into_iter().map(|graph| card(graph, Vec::new())));
     if !cfg!(dxlens_lean) {
-        pictures = [state::input(shaders, check, &card), pictures, state::output(shaders, check, &card)].concat();
+        pictures = [
+            program::structs(check, true),
+            state::input(shaders, check, &card),
+            pictures,
+            state::output(shaders, check, &card),
+            program::structs(check, false),
+        ]
+        .concat();
     }
     vec![findings(check, &link), Figure::Lit { current: selection, related, body: pictures }]
 }

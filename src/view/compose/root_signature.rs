@@ -60,7 +60,7 @@ fn section<'a>(scene: &Scene<'a>, section: &Section) -> Vec<Figure<'a>> {
         figures.push(Figure::fold(
             "As CD3DX12 code",
             false,
-            Figure::Cpp { what: "the CD3DX12 code", caption, code: section.root.to_cpp() },
+            Figure::Program { what: "the CD3DX12 code", language: "cpp", caption, code: section.root.to_cpp() },
         ));
     }
     figures

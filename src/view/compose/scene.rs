@@ -36,6 +36,8 @@ pub struct Scene<'a> {
     pub hosts: Vec<&'a Host>,
     /// The rest of the pipeline's state, if any is given.
     pub state: Option<&'a State>,
+    /// What files say of that. `state` goes before them, and a later one before an earlier.
+    pub state_files: Vec<&'a State>,
     /// What Compare compares: before and after.
     pub compared: Option<[&'a ShaderFile; 2]>,
     /// The shader's HLSL. Decompiling takes time, so whoever wants it shown does that first.
@@ -66,6 +68,7 @@ impl<'a> Scene<'a> {
             names: Vec::new(),
             hosts: Vec::new(),
             state: None,
+            state_files: Vec::new(),
             compared: None,
             hlsl: None,
             hlsl_diff: None,

@@ -17,7 +17,7 @@ type Card<'c> = &'c dyn Fn(Graph, Vec<Figure<'static>>) -> Figure<'static>;
 
 fn generated(entry: &Entry) -> Option<Figure<'static>> {
     let caption = "These feed the shader, with every input at its full width in one buffer.".into();
-    let code = Figure::Cpp { what: "the input layout", caption, code: input_layout(entry)? };
+    let code = Figure::Program { what: "the input layout", language: "cpp", caption, code: input_layout(entry)? };
     Some(Figure::fold("A vertex struct and an input layout for this shader", false, code))
 }
 
@@ -52,7 +52,7 @@ pub fn output(shaders: &[&Shader], check: &Check, card: Card<'_>) -> Vec<Figure<
 pub fn saving(check: &Check) -> Option<Figure<'static>> {
     let (caption, code) =
         ("These lines save the root signature as a file.".into(), check.state.as_ref()?.save_root_signature.clone()?);
-    Some(Figure::Cpp { what: "the lines that save the root signature", caption, code })
+    Some(Figure::Program { what: "the lines that save the root signature", language: "cpp", caption, code })
 }
 
 /// What a terminal says: which layout and structs were taken, and its elements if one has a fault.

@@ -8,6 +8,8 @@ pub mod link;
 mod names;
 mod opening;
 mod pairing;
+#[cfg(feature = "state-file")]
+mod program;
 mod renames;
 mod route;
 
@@ -15,6 +17,8 @@ pub use editing::{Cursor, Edit};
 pub use embedding::{Embedding, SITE_FOLDER};
 pub use names::Names;
 pub use opening::{Opening, Outcome};
+#[cfg(feature = "state-file")]
+pub use program::Answer;
 pub use route::{Route, Side};
 
 use super::{compose::Scene, shape::View};
@@ -61,6 +65,8 @@ pub enum Step {
     Rename(String, String),
     /// With the time in milliseconds since 1970.
     Edit(std::sync::Arc<Edit>, u64),
+    #[cfg(feature = "state-file")]
+    Answer(std::sync::Arc<Answer>),
 }
 
 impl Desk {
@@ -88,11 +94,16 @@ impl Desk {
                 return;
             }
             Step::Edit(edit, time) => {
+                #[cfg(feature = "state-file")]
+                self.share(|desk| desk.edit(&edit, time));
+                #[cfg(not(feature = "state-file"))]
                 if !cfg!(dxlens_lean) {
                     self.edit(&edit, time);
                 }
                 return;
             }
+            #[cfg(feature = "state-file")]
+            Step::Answer(answer) => return self.answer(&answer),
             Step::Tick(file) => {
                 let is_member = self.members().iter().any(|member| member.id == file);
                 let number = on_screen.unwrap_or_else(|| self.workspace.add_pipeline(Vec::from_iter(self.route.file)));
@@ -179,7 +190,7 @@ impl Desk {
     pub fn scene(&self) -> Option<Scene<'_>> {
         let current = self.current().filter(|_| self.gone.is_none())?;
         let pdb = self.workspace.files().map(|file| &file.current).find(|pdb| current.has_pdb(pdb));
-        Some(Scene {
+        let scene = Scene {
             pdb_name: pdb.map(|pdb| self.workspace.label(pdb)),
             selection: self.route.selection,
             signature: self.signature,
@@ -190,6 +201,9 @@ impl Desk {
             compares_listings: self.route.listings,
             is_live: true,
             ..Scene::of_file(current, self.route.entry)
-        })
+        };
+        #[cfg(feature = "state-file")]
+        let scene = self.with_program(scene);
+        Some(scene)
     }
 }

@@ -67,8 +67,8 @@ fn add<'f>(blocks: &mut Vec<Block<'f>>, figure: &'f Figure<'f>, medium: Medium, 
         Figure::Snippet { caption, code } => {
             blocks.extend([Block::Paragraph(caption.into()), Block::Lines("hlsl", code.into())])
         }
-        Figure::Cpp { caption, code, .. } => {
-            blocks.extend([Block::Paragraph(caption.into()), Block::Lines("cpp", code.into())])
+        Figure::Program { language, caption, code, .. } => {
+            blocks.extend([Block::Paragraph(caption.into()), Block::Lines(language, code.into())])
         }
         Figure::Pane(pane) => blocks.extend(pane_blocks(pane).into_iter().flatten()),
         Figure::Fold { is_open: false, .. } if draws => {}

@@ -92,6 +92,12 @@ pub enum Pane<'a> {
     Structs(usize),
     /// A root signature as HLSL, and as a file.
     RootText(RootSignature),
+    /// The form for the state and the choices of the pipeline that has this check.
+    #[cfg(feature = "state-file")]
+    Setup(std::sync::Arc<crate::analysis::Check>),
+    /// What the check asks, to be answered in place, and the answers so far.
+    #[cfg(feature = "state-file")]
+    Questions(Vec<crate::model::host::Question>),
 }
 
 /// A piece of a view.
@@ -120,9 +126,10 @@ pub enum Figure<'a> {
         caption: String,
         code: String,
     },
-    /// The same for C++. `what` names it, as in "Copy the input layout".
-    Cpp {
+    /// The same for the program, in `cpp` or `rust`. `what` names it, as in "Copy the input layout".
+    Program {
         what: &'static str,
+        language: &'static str,
         caption: String,
         code: String,
     },

@@ -24,6 +24,7 @@ mod registers;
 pub mod root_signature;
 pub(super) mod served;
 pub mod source;
+pub mod struct_layouts;
 pub mod structs;
 pub mod targets;
 pub mod work_graph;

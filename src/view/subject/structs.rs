@@ -16,6 +16,10 @@ pub fn pairing(own: &StructMatch) -> String {
     format!("{} ({}) is paired with {} {how}", own.name, own.location, own.buffer_name)
 }
 
+pub fn title(own: &StructMatch) -> String {
+    format!("{} against {}", own.name, own.buffer_name)
+}
+
 pub fn table(own: &StructMatch) -> Table {
     let cells = |piece: &Option<Piece>| {
         piece.as_ref().map(|own| [format!("{} {}", own.type_name, own.path), own.offset.to_string()])
@@ -34,7 +38,7 @@ pub fn table(own: &StructMatch) -> Table {
         ("Offset", Style::Text),
         ("Verdict", Style::Text),
     ];
-    Table::new(format!("{} against {}", own.name, own.buffer_name), &columns, own.rows.iter().map(row).collect())
+    Table::new(title(own), &columns, own.rows.iter().map(row).collect())
 }
 
 /// What a terminal says of a pair: one line if it matches, and else both layouts and the correction.

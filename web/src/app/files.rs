@@ -4,7 +4,7 @@
 
 use dxlens::{
     view::desk::{Opening, link},
-    workspace::{Arrival, Failure, Opened, TextFile},
+    workspace::{Arrival, Failure, Opened, ProgramDrop, TextFile},
 };
 use js_sys::Array;
 use wasm_bindgen::prelude::*;
@@ -87,7 +87,7 @@ impl Intake {
     }
 
     /// Opens files, each perhaps with its address. Those that are for the set are returned apart.
-    pub async fn take(&self, files: Vec<Result<(File, Option<String>), Failure>>) -> (Opened, Array) {
+    pub async fn take(&self, files: Vec<Result<(File, Option<String>), Failure>>) -> (Opened, ProgramDrop, Array) {
         let (mut opened, mut texts, for_set) = (Vec::new(), Vec::new(), Array::new());
         // Each text's path, and its place among the other files.
         let mut places = Vec::new();
@@ -110,7 +110,7 @@ impl Intake {
             }
         }
         let paths = texts.iter().map(|text| text.0.path.clone()).collect();
-        let reading = self.rebuilds.drop_texts(texts);
+        let (reading, program) = self.rebuilds.drop_texts(texts);
         self.dispatcher.dispatch(Action::Ask(paths, reading.questions));
         let end = opened.len();
         for found in reading.opened.into_iter().rev() {
@@ -118,7 +118,7 @@ impl Intake {
             let place = places.iter().find(|place| place.0 == *path).map_or(end, |place| place.1);
             opened.insert(place, found);
         }
-        (opened, for_set)
+        (opened, program, for_set)
     }
 
     /// Opens the files of `?src=`, and then goes where the fragment says.
@@ -130,9 +130,12 @@ impl Intake {
                 let fetched = fetch(&path).await.map(|(file, url)| (file, Some(url)));
                 files.push(fetched.map_err(|message| Failure { path, message }));
             }
-            let (link, (opened, for_set)) = (address::link(), intake.take(files).await);
+            let (link, (opened, program, for_set)) = (address::link(), intake.take(files).await);
             let names_a_shader = link::values(&link.text, "shader").next().is_some();
             intake.dispatcher.dispatch(Action::Enter(opened, link, now()));
+            if !program.is_empty() {
+                intake.dispatcher.dispatch(Action::Take(Vec::new(), program, Opening::Quiet, now()));
+            }
             if for_set.length() > 0 && names_a_shader {
                 intake.dispatcher.dispatch(Action::KeepSet);
                 intake.set.add(&for_set);
@@ -149,8 +152,9 @@ impl Intake {
         self.watcher.offer(files.clone());
         let intake = self.clone();
         spawn_local(async move {
-            let (opened, for_set) = intake.take(files.into_iter().map(|file| Ok((file, None))).collect()).await;
-            intake.dispatcher.dispatch(Action::Open(opened, Opening::Drop, now()));
+            let (opened, program, for_set) =
+                intake.take(files.into_iter().map(|file| Ok((file, None))).collect()).await;
+            intake.dispatcher.dispatch(Action::Take(opened, program, Opening::Drop, now()));
             if for_set.length() > 0 {
                 intake.index(&for_set);
             }

@@ -72,6 +72,9 @@ extern "C" {
     /// The folders of which the browser may have hidden some files.
     #[wasm_bindgen(method, getter)]
     pub fn sifted(this: &Indexer) -> Vec<String>;
+    /// The paths of the files that have one of these endings, in lower case.
+    #[wasm_bindgen(method, js_name = pathsEndingIn)]
+    pub fn paths_ending_in(this: &Indexer, endings: Vec<String>) -> Vec<String>;
     /// Reads those of these files again that have changed.
     #[wasm_bindgen(method)]
     pub async fn refresh(this: &Indexer, paths: Vec<String>);

@@ -107,7 +107,7 @@ fn App() -> Html {
     html! {
         <div class={classes!("app", dragging.then_some("dragging"))}>
             { bar(&store, &intake, scene.as_ref()) }
-            if !is_empty || store.has_set || !intake.watcher.watched().is_empty() { { sidebar(&store, &intake, shows_set, refusal.as_deref()) } }
+            if !is_empty || store.has_set || store.desk.workspace.program_files().next().is_some() || !intake.watcher.watched().is_empty() { { sidebar(&store, &intake, shows_set, refusal.as_deref()) } }
             <main ref={main}>{ notices(&store) }<watch::Lost intake={(*intake).clone()} />{ content }</main>
         </div>
     }

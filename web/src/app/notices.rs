@@ -3,18 +3,19 @@
 use dxlens::{
     Severity, analysis,
     view::{
-        desk::{Route, Side},
+        compose,
+        desk::{Desk, Route, Side},
         shape::View,
         subject::{compare, pipeline},
         words::counted,
     },
-    workspace::{Arrived, Build, Failure, FileId, Question},
+    workspace::{Arrived, Build, Failure, FileId, ProgramFile, Question},
 };
 use yew::prelude::*;
 
 use super::{
     state::{Action, PASTED, Store, act, go, now},
-    storage::clear_button,
+    storage::{clear_button, open_ids},
 };
 use crate::widgets::{button, element, group, message, severity_mark, shown};
 
@@ -47,11 +48,12 @@ fn name(store: &Store, build: &Build) -> Html {
 }
 
 fn failed(store: &Store, Failure { path, message: cause }: &Failure) -> Html {
-    let stale = store.desk.workspace.current(FileId::of(path));
+    let program = store.desk.workspace.program_files().find(|own| own.id == ProgramFile::id_of(path));
+    let stale = store.desk.workspace.current(FileId::of(path)).map(|own| own.number).or(program.map(|own| own.number));
     let body = html! {
         <>
             <code>{ shown(path) }</code>{ " did not open: " }{ shown(cause) }
-            if let Some(stale) = stale { <p><b>{ format!("What is shown is still build {} of it.", stale.number) }</b></p> }
+            if let Some(stale) = stale { <p><b>{ format!("What is shown is still build {stale} of it.") }</b></p> }
         </>
     };
     message(Severity::Error, body)
@@ -83,13 +85,39 @@ fn news(store: &Store) -> Vec<Html> {
     }
     let changed: Vec<FileId> =
         rebuilt.iter().map(|pair| pair[1].id).chain(notices.outcome.replaced.iter().map(|pair| pair[0])).collect();
+    lines.extend(program(store));
     lines.extend(verdicts(store, &changed));
     lines.extend(closed(store));
     if notices.is_restored {
-        let text = format!("This browser has kept your workspace: {}. ", counted(workspace.files().count(), "file"));
+        let text = format!("This browser has kept your workspace: {}. ", counted(open_ids(workspace).len(), "file"));
         lines.push(html! { <>{ text }{ clear_button(store, "Clear it") }</> });
     }
     lines.into_iter().map(|line| element("li", "", vec![line])).collect()
+}
+
+/// What became of the program's files. A new one that is on screen needs no word.
+fn program(store: &Store) -> Vec<Html> {
+    let (notices, desk) = (&store.notices, &store.desk);
+    if let Some(name) = &notices.pasted_into {
+        let name = element("code", "", vec![shown(name)]);
+        return vec![
+            html! { <>{ "The paste has changed " }{ name }{ " in this page. Make the same change in your own file." }</> },
+        ];
+    }
+    let is_all_old = notices.program.iter().chain(&notices.outcome.files).all(|own| own.1 == Arrived::Unchanged);
+    let line = |&(id, arrived): &(FileId, Arrived)| {
+        let file = desk.workspace.program_file(id)?;
+        let text = match arrived {
+            Arrived::New if desk.current().is_none() => {
+                format!(" is open, with {}. Open the shaders that it is to be checked against.", file.summary())
+            }
+            Arrived::Rebuilt => format!(" has a new build, {}.", file.number),
+            Arrived::Unchanged if is_all_old => " is open already, and has not changed.".into(),
+            _ => return None,
+        };
+        Some(html! { <>{ element("code", "", vec![shown(desk.workspace.program_label(file))]) }{ text }</> })
+    };
+    notices.program.iter().filter_map(line).take(MOST_REBUILDS).collect()
 }
 
 fn ask(store: &Store, question: &Question) -> Html {
@@ -172,17 +200,23 @@ fn Rebuild(Props { store, pair }: &Props) -> Html {
     }
 }
 
-/// The verdict of each pipeline that has one of `files`, unless it is on screen.
+/// The verdict of each pipeline that has one of `files` or a changed file of the program, unless it is on screen.
 fn verdicts(store: &Store, files: &[FileId]) -> Vec<Html> {
     let (desk, mut lines) = (&store.desk, Vec::new());
     for found in desk.workspace.pipelines() {
         let members = desk.workspace.members(found);
         let is_on_screen = desk.route.view == View::Pipeline && !desk.route.set && desk.pipeline() == Some(found);
-        let Some(&file) = files.iter().find(|&&file| found.holds(file)).filter(|_| !is_on_screen) else { continue };
-        let check = analysis::check(&members.iter().map(|member| member.shader()).collect::<Vec<_>>());
-        if members.len() > 1 || check.has_errors() {
+        let is_changed = |file: &&ProgramFile| store.notices.program.contains(&(file.id, Arrived::Rebuilt));
+        let program = desk.workspace.program_of(Some(found));
+        let first = members.first().filter(|_| program.iter().any(is_changed)).map(|member| member.id);
+        let file = files.iter().copied().find(|&file| found.holds(file)).or(first);
+        let Some(file) = file.filter(|_| !is_on_screen) else { continue };
+        let route = Route { view: View::Pipeline, pipeline: Some(found.number), ..desk.route_to(file) };
+        let mut there = Desk::clone(desk);
+        there.go(route);
+        let Some(check) = there.scene().as_ref().map(compose::check) else { continue };
+        if members.len() > 1 || check.has_errors() || !program.is_empty() {
             let (severity, text) = pipeline::verdict(&check);
-            let route = Route { view: View::Pipeline, pipeline: Some(found.number), ..desk.route_to(file) };
             let link = button("link", None, go(store, route), "See the check".into());
             lines.push(
                 html! { <>{ format!("Pipeline {}: ", found.number) }{ signal(severity, &(text + ".")) }{ link }</> },
@@ -196,7 +230,10 @@ fn closed(store: &Store) -> Option<Html> {
     let files = store.notices.closed.clone();
     let what = match files[..] {
         [] => return None,
-        [file] => name(store, store.desk.workspace.closed(file)?),
+        [file] => match store.desk.workspace.program_file(file) {
+            Some(own) => element("code", "", vec![shown(store.desk.workspace.program_label(own))]),
+            None => name(store, store.desk.workspace.closed(file)?),
+        },
         _ => counted(files.len(), "file").into(),
     };
     let undo = button("link", None, act(store, move || Action::Reopen(files.clone())), "Undo".into());

@@ -1,6 +1,6 @@
 //! Text that is pasted on the page, or typed in the Paste menu.
 
-use dxlens::workspace::{Arrival, Reading, TextFile};
+use dxlens::workspace::{Arrival, ProgramDrop, Reading, TextFile};
 use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, Element, HtmlTextAreaElement};
 use yew::prelude::*;
@@ -15,13 +15,13 @@ use crate::element::MOST_EMBEDDED;
 /// Returns whether anything opened, or is offered. Source with a root signature is taken for that, and offered as source.
 fn open(intake: &Intake, text: &str) -> bool {
     let opened = Arrival::all(PASTED, None, text.as_bytes(), None, MOST_EMBEDDED);
-    let Reading { opened, questions } = match TextFile::of(PASTED, None, text.as_bytes(), &opened) {
+    let (Reading { opened, questions }, program) = match TextFile::of(PASTED, None, text.as_bytes(), &opened) {
         Some(file) => intake.rebuilds.paste_text(&file, opened),
-        None => Reading { opened, questions: Vec::new() },
+        None => (Reading { opened, questions: Vec::new() }, ProgramDrop::default()),
     };
-    let is_good = opened.iter().any(Result::is_ok) || !questions.is_empty();
+    let is_good = opened.iter().any(Result::is_ok) || !questions.is_empty() || !program.is_empty();
     intake.dispatcher.dispatch(Action::Ask(vec![PASTED.into()], questions));
-    intake.dispatcher.dispatch(Action::Paste(opened, now()));
+    intake.dispatcher.dispatch(Action::Paste(opened, program, now()));
     is_good
 }
 
@@ -64,7 +64,7 @@ pub fn PastePanel(props: &Props) -> Html {
     };
     html! {
         <div class="snippets">
-            <textarea ref={field} autofocus=true rows="9" spellcheck="false" aria-label="Text to open" placeholder="HLSL source, a root signature, an array of bytes, base64 or hex" />
+            <textarea ref={field} autofocus=true rows="9" spellcheck="false" aria-label="Text to open" placeholder="HLSL, C++ or Rust, a root signature, an array of bytes, base64 or hex" />
             <p><button type="button" class="chip" popovertarget="paste" popovertargetaction="hide" {onclick}>{ "Open it" }</button></p>
         </div>
     }

@@ -5,7 +5,9 @@ use std::{cell::RefCell, collections::BTreeSet, rc::Rc};
 use dxlens::{
     Severity,
     view::desk::Opening,
-    workspace::{Arrival, Build, Failure, FileId, Opened, Reading, SourceFile, TextFile, Texts},
+    workspace::{
+        Arrival, Build, Failure, FileId, Opened, ProgramDrop, ProgramFile, Reading, SourceFile, TextFile, Texts,
+    },
 };
 use yew::UseReducerDispatcher;
 
@@ -49,12 +51,29 @@ impl Rebuilds {
     }
 
     /// Reads texts for their root signatures or declarations, with the choices that the open files have made.
-    pub fn drop_texts(&self, dropped: Vec<(TextFile, Opened)>) -> Reading {
-        self.texts.borrow_mut().drop(dropped, &self.state.borrow().desk.workspace)
+    pub fn drop_texts(&self, dropped: Vec<(TextFile, Opened)>) -> (Reading, ProgramDrop) {
+        self.texts.borrow_mut().drop_all(dropped, &self.state.borrow().desk.workspace)
     }
 
-    pub fn paste_text(&self, file: &TextFile, otherwise: Opened) -> Reading {
-        self.texts.borrow().paste(file, otherwise, &self.state.borrow().desk.workspace)
+    pub fn paste_text(&self, file: &TextFile, otherwise: Opened) -> (Reading, ProgramDrop) {
+        let state = self.state.borrow();
+        self.texts.borrow().paste_all(file, &state.name_for_paste(), otherwise, &state.desk.workspace)
+    }
+
+    pub fn program_files(&self) -> Vec<ProgramFile> {
+        self.state.borrow().desk.workspace.program_files().cloned().collect()
+    }
+
+    /// Opens the first of `texts` as the program's. It may include the others, and those that were dropped.
+    pub fn open_program(&self, texts: &[SourceFile]) -> Result<Option<ProgramFile>, Failure> {
+        let (workspace, Some(main)) = (&self.state.borrow().desk.workspace, texts.first()) else { return Ok(None) };
+        workspace.open_program(main, &[texts, &self.texts.borrow().includable(workspace)].concat())
+    }
+
+    /// Takes the program's files, which were read from the texts `fresh`.
+    pub fn take_program(&self, opened: Opened, files: Vec<ProgramFile>, fresh: &[SourceFile], opening: Opening) {
+        let program = self.state.borrow().desk.workspace.program_drop(files, fresh, &[]);
+        self.dispatcher.dispatch(Action::Take(opened, program, opening, now()));
     }
 
     pub fn texts_with_keys(&self, keys: &BTreeSet<String>) -> Vec<SourceFile> {

@@ -1,6 +1,9 @@
 //! The list of open files, with the earlier builds of the one on screen.
 
-use dxlens::{view::desk::Side, workspace::File};
+use dxlens::{
+    view::desk::Side,
+    workspace::{File, ProgramFile},
+};
 use yew::prelude::*;
 
 use super::{
@@ -17,7 +20,8 @@ pub fn sidebar(store: &Store, intake: &Intake, shows_set: bool, refusal: Option<
     let current = store.desk.route.file.filter(|_| !shows_set && store.desk.gone.is_none());
     let files = store.desk.workspace.files();
     let files: Vec<Html> = files.map(|file| item(store, file, current == Some(file.current.id))).collect();
-    let has_files = !files.is_empty();
+    let program = Vec::from_iter(store.desk.workspace.program_files().map(|file| program_item(store, file)));
+    let has_files = !files.is_empty() || !program.is_empty();
     html! {
         <nav class="sidebar" aria-label="Open files">
             <h2>{ "Shaders" }</h2>
@@ -25,6 +29,10 @@ pub fn sidebar(store: &Store, intake: &Intake, shows_set: bool, refusal: Option<
                 if store.has_set { <SetItem set={intake.set.clone()} store={store.clone()} /> }
                 { for files }
             </ul>
+            if !program.is_empty() {
+                <h2>{ "The program" }</h2>
+                <ul>{ for program }</ul>
+            }
             <WatchList intake={intake.clone()} />
             if has_files {
                 <p class={classes!("kept", refusal.map(|_| "warning"))}>
@@ -33,6 +41,22 @@ pub fn sidebar(store: &Store, intake: &Intake, shows_set: bool, refusal: Option<
                 </p>
             }
         </nav>
+    }
+}
+
+/// It has no view of its own, and leads to the pipeline that it is checked in.
+fn program_item(store: &Store, file: &ProgramFile) -> Html {
+    let (desk, id, label) = (&store.desk, file.id, store.desk.workspace.program_label(file));
+    let edited = if desk.workspace.is_edited(file) { " · changed here" } else { "" };
+    html! {
+        <li>
+            <button type="button" class="file" title={file.path().to_owned()} disabled={desk.current().is_none()} onclick={go(store, desk.route_to_pipeline())}>
+                <span>{ widgets::shown(label) }</span>
+                <code>{ file.kind() }</code>
+                if file.host().is_some() { <small>{ file.summary() }{ edited }</small> }
+            </button>
+            <button type="button" class="close" aria-label={format!("Close {label}")} onclick={act(store, move || Action::Close(vec![id]))}>{ "×" }</button>
+        </li>
     }
 }
 

@@ -7,7 +7,7 @@ use dxlens::{
         desk::{Desk, Opening, Outcome, Route, Step, link},
         shape::View,
     },
-    workspace::{Failure, FileId, Opened, Question, SourceFile},
+    workspace::{Arrived, Failure, FileId, Opened, ProgramDrop, ProgramFile, Question, SourceFile},
 };
 use yew::{Reducible, UseReducerHandle};
 
@@ -36,6 +36,10 @@ pub struct State {
 pub struct Notices {
     pub failures: Vec<Failure>,
     pub outcome: Outcome,
+    /// What became of the program's files.
+    pub program: Vec<(FileId, Arrived)>,
+    /// The name of the open text that a paste has changed.
+    pub pasted_into: Option<String>,
     /// The files that were closed last.
     pub closed: Vec<FileId>,
     /// Whether the workspace has just come out of storage.
@@ -54,10 +58,12 @@ pub struct Link {
 pub enum Action {
     /// With the time in milliseconds.
     Open(Opened, Opening, u64),
+    /// The same, and then the program's files.
+    Take(Opened, ProgramDrop, Opening, u64),
     /// The files of `?src=` have arrived, if there are any. The link says what to show.
     Enter(Opened, Link, u64),
-    /// Shaders whose paths start with [`PASTED`].
-    Paste(Opened, u64),
+    /// Shaders whose paths start with [`PASTED`], or what is the program's.
+    Paste(Opened, ProgramDrop, u64),
     /// Files have been read, with these paths, and these of them need a choice.
     Ask(Vec<String>, Vec<Question>),
     /// The path of a question, and the name that is chosen.
@@ -110,6 +116,33 @@ impl State {
         files
     }
 
+    fn take(&mut self, opened: Opened, program: ProgramDrop, opening: Opening, time: u64) {
+        let (has_others, pasted_into) = (!opened.is_empty(), program.pasted_into().map(String::from));
+        self.open(opened, opening, time);
+        let mut program = self.desk().open_program(program, opening, time);
+        if opening == Opening::Quiet {
+            // One that has not changed still ends the error about it.
+            let files = Vec::from_iter(program.iter().filter_map(|own| self.desk.workspace.program_file(own.0)));
+            self.notices.failures.retain(|failure| files.iter().all(|file| file.path() != failure.path));
+            program.retain(|own| own.1 == Arrived::Rebuilt);
+        }
+        if !program.is_empty() || pasted_into.is_some() {
+            let others = if has_others { std::mem::take(&mut self.notices) } else { Notices::default() };
+            self.notices = Notices { program, pasted_into, ..others };
+        }
+    }
+
+    /// The name for a paste that is the program's.
+    pub fn name_for_paste(&self) -> String {
+        let workspace = &self.desk.workspace;
+        let is_free = |path: &String| {
+            let id = FileId::of(path);
+            workspace.current(id).or(workspace.closed(id)).is_none()
+                && workspace.program_file(ProgramFile::id_of(path)).is_none()
+        };
+        (1..).map(|number| format!("{PASTED} {number}")).find(is_free).unwrap_or_default()
+    }
+
     fn choose(&mut self, path: &str, name: String, time: u64) {
         let Some(question) =
             self.questions.iter_mut().find(|own| own.path == path && own.choices.iter().any(|it| it.0 == name))
@@ -142,7 +175,10 @@ impl State {
         let pastes: Vec<_> = pastes.collect();
         let first = opened.iter().flatten().next().map(|arrival| arrival.file.bytes());
         let same = pastes.iter().find(|paste| Some(paste.1) == first).map(|paste| paste.0);
-        let is_free = |number: &u32| self.desk.workspace.closed(FileId::of(&format!("{PASTED} {number}"))).is_none();
+        let is_free = |number: &u32| {
+            let (workspace, path) = (&self.desk.workspace, format!("{PASTED} {number}"));
+            workspace.closed(FileId::of(&path)).is_none() && workspace.program_file(ProgramFile::id_of(&path)).is_none()
+        };
         let next = || (pastes.iter().map(|paste| paste.0).max().unwrap_or(0) + 1..).find(is_free);
         let name = format!("{PASTED} {}", same.or_else(next).unwrap_or(0));
         opened.iter_mut().flatten().for_each(|arrival| arrival.path = arrival.path.replacen(PASTED, &name, 1));
@@ -186,9 +222,10 @@ impl Reducible for State {
             && !matches!(
                 action,
                 Action::Open(_, Opening::Quiet, _)
+                    | Action::Take(_, _, Opening::Quiet, _)
                     | Action::Enter(..)
                     | Action::Follow(..)
-                    | Action::Step(Step::Rename(..))
+                    | Action::Step(Step::Rename(..) | Step::Answer(_))
                     | Action::KeepSet
                     | Action::Supply(_)
                     | Action::Rest
@@ -196,6 +233,7 @@ impl Reducible for State {
             );
         match action {
             Action::Open(opened, opening, time) => drop(state.open(opened, opening, time)),
+            Action::Take(opened, program, opening, time) => state.take(opened, program, opening, time),
             Action::Enter(opened, link, time) => {
                 let Notices { is_restored, trouble, .. } = state.notices.clone();
                 let (mut linked, is_own) = (state.open(opened, Opening::Quiet, time), link.is_own);
@@ -208,9 +246,9 @@ impl Reducible for State {
                 state.desk().enter(&link, linked);
                 state.fetching = false;
             }
-            Action::Paste(mut opened, time) => {
+            Action::Paste(mut opened, program, time) => {
                 state.number_paste(&mut opened);
-                state.open(opened, Opening::Drop, time);
+                state.take(opened, program, Opening::Drop, time);
             }
             Action::Ask(paths, questions) => {
                 let is_renewed = |path| paths.contains(path) || questions.iter().any(|new| new.path == *path);

@@ -1,6 +1,9 @@
 //! Keeps the workspace in the browser's own storage, and takes it out again.
 
-use dxlens::{view::desk::Desk, workspace::Workspace};
+use dxlens::{
+    view::desk::Desk,
+    workspace::{FileId, Workspace},
+};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
@@ -12,6 +15,11 @@ use super::{
 
 /// A larger workspace is stored twice a second while the reader types.
 const MOST_BYTES_FOR_EACH_KEY: usize = 256 << 10;
+
+/// Every open file, the program's too.
+pub fn open_ids(workspace: &Workspace) -> Vec<FileId> {
+    workspace.files().map(|file| file.current.id).chain(workspace.program_files().map(|file| file.id)).collect()
+}
 
 /// The state that the app starts in.
 pub fn restore() -> State {
@@ -29,7 +37,7 @@ pub fn restore() -> State {
         }
     };
     let notices =
-        Notices { is_restored: trouble.is_none() && workspace.files().next().is_some(), trouble, ..Notices::default() };
+        Notices { is_restored: trouble.is_none() && !open_ids(&workspace).is_empty(), trouble, ..Notices::default() };
     State { desk: Desk::new(workspace).into(), fetching: true, notices, ..State::default() }
 }
 
@@ -62,7 +70,7 @@ pub fn use_saving(store: &Store) -> Option<String> {
 
 /// Closes every file, and empties the storage.
 pub fn clear_button(store: &Store, label: &'static str) -> Html {
-    let files: Vec<_> = store.desk.workspace.files().map(|file| file.current.id).collect();
+    let files = open_ids(&store.desk.workspace);
     let onclick = act(store, move || {
         host().clear_storage();
         Action::Close(files.clone())

@@ -10,7 +10,11 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::File;
 use yew::prelude::*;
 
-use super::{files::Intake, set::use_changes, state::Store};
+use super::{
+    files::Intake,
+    set::use_changes,
+    state::{Action, Store, now},
+};
 use crate::widgets::{button, shown};
 
 /// The rest of what is watched is only counted.
@@ -21,7 +25,8 @@ const MOST_LISTED: usize = 8;
 pub fn use_watching(store: &Store, intake: &Intake) {
     intake.rebuilds.follow((**store).clone());
     let open = store.desk.workspace.files().map(|file| file.current.path.to_string());
-    let paths: Vec<String> = open.chain(intake.rebuilds.included()).collect();
+    let program = store.desk.workspace.program_files().flat_map(|file| file.texts()).map(|text| text.name.clone());
+    let paths: Vec<String> = open.chain(intake.rebuilds.included()).chain(program).collect();
     let (watcher, intake) = (intake.watcher.clone(), intake.clone());
     use_effect_with((), move |()| {
         let watcher = intake.watcher.clone();
@@ -39,7 +44,12 @@ async fn rebuilt(intake: &Intake, name: &str) -> Opened {
     let missing = |_| Failure { path: name.into(), message: "it is no longer on disk".into() };
     let files = Array::from(&intake.watcher.files_named(name).await);
     let files = files.iter().map(|file| file.dyn_into::<File>().map(|file| (file, None)).map_err(missing));
-    let (mut opened, for_set) = intake.take(files.collect()).await;
+    let (mut opened, mut program, for_set) = intake.take(files.collect()).await;
+    let open = intake.rebuilds.program_files();
+    program.files.retain(|file| open.iter().any(|own| own.id == file.id));
+    if !program.is_empty() {
+        intake.dispatcher.dispatch(Action::Take(Vec::new(), program, Opening::Quiet, now()));
+    }
     if for_set.length() > 0 {
         let message = "it has grown into an archive or a pack. Drop it, and it goes to the set".into();
         opened.push(Err(Failure { path: name.into(), message }));

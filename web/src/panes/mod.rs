@@ -4,6 +4,7 @@ mod code;
 mod code_diff;
 mod container;
 mod hlsl;
+pub mod program;
 mod root_text;
 mod seeking;
 mod source;
@@ -27,6 +28,8 @@ pub fn pane(scene: &Scene, selection: &Selection, pane: &Pane<'_>) -> Html {
         Pane::Scale => container::scale(scene, selection),
         Pane::Records => html! { <container::Records ..scene.clone() /> },
         Pane::Structs(buffer) => structs::folds(scene, buffer),
+        Pane::Setup(ref check) => program::setup(scene, check),
+        Pane::Questions(ref asked) => program::questions(scene, asked),
         Pane::RootText(ref root) => html! { <><root_text::RootText key={root.to_string()} root={root.clone()} /></> },
     }
 }

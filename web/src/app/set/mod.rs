@@ -2,6 +2,7 @@
 
 mod linking;
 mod opening;
+mod program;
 mod view;
 
 use std::{

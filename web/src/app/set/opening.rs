@@ -130,7 +130,10 @@ impl Set {
         let mut data = self.data.borrow_mut();
         if data.opening == 0 && !data.renewed.is_empty() {
             let (set, paths) = (self.clone(), std::mem::take(&mut data.renewed));
-            spawn_local(async move { set.rebuilds.take(async || set.new_builds(&paths).await, is_unasked).await });
+            spawn_local(async move {
+                set.rebuilds.take(async || set.new_builds(&paths).await, is_unasked).await;
+                set.renew_program(&paths).await;
+            });
         }
     }
 

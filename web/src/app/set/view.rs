@@ -9,7 +9,7 @@ use gloo_events::{EventListener, EventListenerOptions};
 use web_sys::{Element, HtmlInputElement};
 use yew::prelude::*;
 
-use super::{Data, Set, use_changes};
+use super::{Data, Set, program::ProgramList, use_changes};
 use crate::{
     app::{
         host::window,
@@ -220,6 +220,7 @@ pub fn SetView(Props { set, store }: &Props) -> Html {
             { heading(set, &data) }
             { totals(set, &data) }
             <section class="card" aria-label="The set">{ body }</section>
+            <ProgramList set={set.clone()} store={store.clone()} />
             if let Some(copies) = copies {
                 { card("Identical shaders", "the CSV lists them all", html! { <ul>{ for copies.map(|row| html! { <li>{ open_button(set, row) }</li> }) }</ul> }) }
             }
