@@ -192,9 +192,7 @@ impl<'a> Reader<'a> {
         let (Item { name, repr, .. }, refuse) =
             (item, |why: String| Err((item.extent.clone(), why, Some(item.name.into()))));
         match &item.body {
-            _ if repr.is_conditional && self.items.get(name).is_some_and(|all| all.len() > 1)
-                || repr.is_conditional && !repr.is_ordered =>
-            {
+            _ if repr.is_conditional && (!repr.is_ordered || self.items.get(name).is_some_and(|all| all.len() > 1)) => {
                 refuse(format!("{name} depends on a cfg"))
             }
             Body::Alias(ty) => self.lay(ty, item, depth),
