@@ -24,7 +24,7 @@ mod walk;
 mod zip;
 
 #[doc(hidden)]
-pub use saved::SavedNames;
+pub use saved::{SavedNames, zip_of};
 
 use std::{borrow::Cow, ops::ControlFlow};
 

@@ -1,6 +1,6 @@
-//! The names under which shaders are saved out of a file.
+//! Saves shaders out of a file: their names, and a zip of them.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, io::Write};
 
 use crate::model::Origin;
 
@@ -39,4 +39,22 @@ impl SavedNames {
             .find(|path| self.0.insert(path.to_lowercase()))
             .unwrap_or_default()
     }
+}
+
+/// A zip of files, which were changed at `time`, in milliseconds.
+pub fn zip_of(files: impl IntoIterator<Item = (String, impl AsRef<[u8]>)>, time: u64) -> Result<Vec<u8>, String> {
+    let time = rawzip::time::UtcDateTime::from_unix((time / 1000) as i64);
+    let write = || {
+        let mut archive = rawzip::ZipArchiveWriter::new(Vec::new());
+        for (path, bytes) in files {
+            let (mut entry, config) =
+                archive.new_file(path.as_str()).last_modified(time).unix_permissions(0o100644).start()?;
+            let mut writer = config.wrap(&mut entry);
+            writer.write_all(bytes.as_ref())?;
+            let (_, descriptor) = writer.finish()?;
+            entry.finish(descriptor)?;
+        }
+        archive.finish()
+    };
+    write().map_err(|error: rawzip::Error| error.to_string())
 }

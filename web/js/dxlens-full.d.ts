@@ -17,6 +17,7 @@ export interface Exports {
     read: (start: number, end: number) => Uint8Array,
     send: (rows: Uint8Array<ArrayBuffer>, skipped: number, fraction: number) => void,
   ): void;
+  studyFile(size: number, read: (start: number, end: number) => Uint8Array, isCost: boolean, send: (studies: Uint8Array) => void): void;
   reconstruct(bytes: Uint8Array, pdb: Uint8Array | undefined, isListing: boolean): Uint8Array<ArrayBuffer>;
   check(files: Uint8Array[], readings: object[], names: string[], defines: string[], types: string[], state: object): object;
   decompile(bytes: Uint8Array, index: number | undefined, entry: string | undefined): { text: string; diagnostics: object[] };

@@ -9,6 +9,7 @@ import { MISSING, Root, entriesIn, fileOf, isMissing, stampOf } from "./disk.js"
 
 /** Files go to the worker this many at a time. */
 const BATCH = 50;
+const STUDY_BATCH = 500;
 /** Reading more bytes than this again shows its progress. */
 const SLOW_BYTES = 4 << 20;
 /** The name of the row that says that the worker stopped. */
@@ -258,6 +259,46 @@ export class Indexer {
     await this.refresh([path], isStale);
     const file = await root?.file(path).catch((error) => (isMissing(error) ? undefined : Promise.reject(`it could not be read: ${error}`)));
     return file ?? Promise.reject("it is no longer on disk");
+  }
+
+  /** The path of every file that has been gone through, with or without a shader. */
+  get paths() {
+    return [...this.roots.values()].flatMap((root) => [...root.seen.keys()]);
+  }
+
+  /** A file as it is now, whatever its rows say. @param {string} path */
+  async peek(path) {
+    return this.#rootOf(path)?.file(path).catch(() => undefined);
+  }
+
+  /**
+   * Has a worker of its own go through files again. It ends early if the set is cancelled.
+   * @type {(paths: string[], isCost: boolean, hear: (studies: Uint8Array[]) => void) => Promise<void>}
+   */
+  async study(paths, isCost, hear) {
+    const [{ signal }, worker] = [this.#life, this.spawn()];
+    /** @type {() => void} */
+    let stop = () => {};
+    signal.addEventListener("abort", () => stop(), { once: true });
+    let hasFailed = false;
+    worker.onerror = (event) => {
+      event.preventDefault();
+      hasFailed = true;
+      stop();
+    };
+    for (let at = 0; at < paths.length && !hasFailed; at += STUDY_BATCH) {
+      const studied = (await Promise.all(paths.slice(at, at + STUDY_BATCH).map((path) => this.peek(path)))).filter(Boolean);
+      if (signal.aborted || hasFailed) break;
+      await new Promise((done) => {
+        stop = () => done(undefined);
+        worker.onmessage = ({ data }) => {
+          if (!signal.aborted) hear(data.found);
+          if (data.isLast) stop();
+        };
+        worker.postMessage({ module: this.module, studied, isCost });
+      });
+    }
+    worker.terminate();
   }
 
   cancel() {

@@ -1,4 +1,4 @@
-// Goes through dropped files, and sends a row for each shader. Or it decompiles or lists one shader.
+// Goes through dropped files, and sends a row for each shader, or studies them. Or it decompiles or lists one shader.
 // `cargo xtask dist` also puts this in the single file.
 import { stampOf } from "./disk.js";
 import { instantiate } from "./dxlens-full.js";
@@ -9,6 +9,7 @@ import { instantiate } from "./dxlens-full.js";
 const SMALL = 1 << 20;
 const AHEAD = 32;
 const MILLISECONDS_BETWEEN_MESSAGES = 30;
+const MILLISECONDS_BETWEEN_STUDIES = 1000;
 
 /** @type {import("./dxlens-full.js").Exports | undefined} */
 let wasm;
@@ -58,6 +59,35 @@ async function readAhead({ source }) {
   return { file, whole: file.size <= SMALL ? await file.arrayBuffer() : undefined };
 }
 
+/** @type {(file: File, whole?: ArrayBuffer) => (start: number, end: number) => Uint8Array} */
+const reader = (file, whole) => (start, end) => {
+  urgeCollection(end - start);
+  return whole ? new Uint8Array(whole, start, end - start) : new Uint8Array(new FileReaderSync().readAsArrayBuffer(file.slice(start, end)));
+};
+
+/** A file that fails is passed over, and the page finds its shaders unstudied. @param {{ module: WebAssembly.Module, studied: File[], isCost: boolean }} work */
+async function study({ module, studied, isCost }) {
+  /** @type {Uint8Array[]} */
+  const found = [];
+  for (const source of studied) {
+    try {
+      const { file, whole } = await readAhead({ path: "", source });
+      const instance = wasm ?? (await instantiate(module));
+      wasm = undefined;
+      instance.studyFile(file.size, reader(file, whole), isCost, (some) => {
+        found.push(some);
+        if (performance.now() - sent < MILLISECONDS_BETWEEN_STUDIES) return;
+        postMessage({ found: found.splice(0), isLast: false });
+        sent = performance.now();
+      });
+      wasm = instance;
+    } catch {
+      continue;
+    }
+  }
+  postMessage({ found, isLast: true });
+}
+
 /**
  * @param {WebAssembly.Module} module
  * @param {Job} job
@@ -70,15 +100,10 @@ async function index(module, job, reading, progress) {
   try {
     const { file, whole } = await reading;
     stamp = stampOf(file);
-    /** @type {(start: number, end: number) => Uint8Array} */
-    const read = (start, end) => {
-      urgeCollection(end - start);
-      return whole ? new Uint8Array(whole, start, end - start) : new Uint8Array(new FileReaderSync().readAsArrayBuffer(file.slice(start, end)));
-    };
     // An instance that traps is not used again.
     const instance = wasm ?? (await instantiate(module));
     wasm = undefined;
-    instance.indexFile(job.path, file.size, read, (rows, skipped, fraction) => {
+    instance.indexFile(job.path, file.size, reader(file, whole), (rows, skipped, fraction) => {
       news.rows.push(rows);
       news.files.push([job.path, stampOf(file), skipped]);
       news.done = progress(fraction);
@@ -100,9 +125,10 @@ async function decompile({ module, bytes, pdb, isListing }) {
   }
 }
 
-/** @param {MessageEvent<Parameters<typeof decompile>[0] | { module: WebAssembly.Module, jobs: Job[], before: number, isLast: boolean }>} event */
+/** @param {MessageEvent<Parameters<typeof decompile>[0] | Parameters<typeof study>[0] | { module: WebAssembly.Module, jobs: Job[], before: number, isLast: boolean }>} event */
 onmessage = ({ data }) => {
   if ("bytes" in data) return void decompile(data);
+  if ("studied" in data) return void study(data);
   const { module, jobs, before, isLast } = data;
   queue = queue.then(async () => {
     /** @type {Job[]} */

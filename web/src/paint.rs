@@ -40,7 +40,7 @@ fn paint(scene: &Scene, selection: &Selection, figure: &Figure<'_>) -> Html {
         Figure::Facts(facts) => widgets::facts(facts),
         Figure::Details(selected) => details(scene, selected),
         Figure::Verdict { severity, headline, reason } => widgets::verdict(*severity, headline, reason),
-        Figure::Messages(all) => messages(scene, all),
+        Figure::Messages(all) => messages(&|link| scene.link(link), all),
         Figure::Snippet { caption, code } => html! {
             <div class="snippet">
                 <p>{ shown(caption) }{ " " }<widgets::CopyButton text={code.clone()} what="the struct" /></p>
@@ -96,11 +96,26 @@ fn details(scene: &Scene, Details { title, facts, links }: &Details) -> Html {
     html! { <div class="details" role="status">{ element("p", "", head) }{ widgets::facts(facts) }</div> }
 }
 
-fn messages(scene: &Scene, all: &[Message]) -> Html {
+/// A project's result, which belongs to no one shader.
+#[cfg(feature = "full")]
+pub fn findings(figure: &Figure<'_>) -> Html {
+    let body = || figure.body().iter().map(findings).collect();
+    match figure {
+        Figure::Verdict { severity, headline, reason } => widgets::verdict(*severity, headline, reason),
+        Figure::Messages(all) => messages(&|_| Html::default(), all),
+        Figure::Note(text) => element("p", "quiet", vec![shown(text)]),
+        Figure::Card { title, .. } => widgets::fold(title, false, body()),
+        _ => element("div", "findings", body()),
+    }
+}
+
+fn messages(draw_link: &dyn Fn(&dxlens::view::shape::Link) -> Html, all: &[Message]) -> Html {
     let quiet = |text: &str| element("li", "quiet", vec![shown(text)]);
     let item = |Message { severity, text, advice, reference, link, role }: &Message| {
-        let Some(severity) = *severity else { return quiet(text) };
-        let link = link.as_ref().map(|link| scene.link(link)).unwrap_or_default();
+        let Some(severity) = *severity else {
+            return if *role == Role::Effect { element("li", "quiet effect", vec![shown(text)]) } else { quiet(text) };
+        };
+        let link = link.as_ref().map(draw_link).unwrap_or_default();
         let mut text = text.clone();
         // A fault is a sentence, like the advice under it.
         if !reference.is_empty() || *role == Role::Cause {

@@ -1,10 +1,10 @@
 //! What `js/worker.js` calls for each dropped file.
 
-use std::{io, ops::ControlFlow};
+use std::{cell::RefCell, collections::HashSet, io, ops::ControlFlow};
 
 use dxlens::{
     intake::{self, Source},
-    workspace::catalog::Row,
+    workspace::catalog::{Row, Study},
 };
 use js_sys::{Function, Uint8Array};
 use wasm_bindgen::prelude::*;
@@ -56,4 +56,27 @@ pub fn index_file(path: &str, size: f64, read: &Function, send: &Function) {
         ControlFlow::Continue(())
     });
     send(rows, skipped, 1.0);
+}
+
+thread_local! {
+    /// The hashes of the shaders that this worker has studied.
+    static STUDIED: RefCell<HashSet<u64>> = RefCell::default();
+}
+
+/// Goes through a file again, for its shaders' interfaces or for their costs. `send` takes a few [`Study`]s at a time.
+#[wasm_bindgen(js_name = studyFile)]
+pub fn study_file(size: f64, read: &Function, is_cost: bool, send: &Function) {
+    let send = |all: Vec<Study>| {
+        let _ =
+            send.call1(&JsValue::NULL, &Uint8Array::from(postcard::to_allocvec(&all).unwrap_or_default().as_slice()));
+    };
+    let mut all = Vec::new();
+    intake::walk(&Slices { size: size as u64, read }, &mut |found| {
+        all.extend(STUDIED.with_borrow_mut(|seen| Study::of(found, is_cost, seen)));
+        if all.len() == BATCH {
+            send(std::mem::take(&mut all));
+        }
+        ControlFlow::Continue(())
+    });
+    send(all);
 }

@@ -55,8 +55,13 @@ impl Built {
     pub fn read(found: Found<'_>, with_usage: bool) -> Option<Self> {
         match found.bytes.and_then(|bytes| ShaderFile::read(bytes, Origin::default())) {
             Ok(file) => (file.shader().form != Form::Pdb).then(|| Self::of(&file, with_usage)),
-            Err(error) => Some(Self { interface: Err(error.to_string()), code: None }),
+            Err(error) => Some(Self::unreadable(error.to_string())),
         }
+    }
+
+    /// One that cannot be read, and why.
+    pub fn unreadable(why: String) -> Self {
+        Self { interface: Err(why), code: None }
     }
 
     /// Its interface as JSON, or why it cannot be read.
@@ -91,14 +96,20 @@ impl ShaderSet {
     }
 
     /// Gives whether the path is new.
-    pub fn insert(&mut self, path: String, mut built: Built) -> bool {
+    pub fn insert(&mut self, path: String, built: Built) -> bool {
+        let built = self.share(built);
+        self.shaders.insert(path, built).is_none()
+    }
+
+    /// The same shader, whose interface takes no memory of its own if an earlier one had it.
+    pub fn share(&mut self, mut built: Built) -> Built {
         if let Ok(json) = &mut built.interface {
             match self.interfaces.get(json) {
                 Some(known) => *json = known.clone(),
                 None => drop(self.interfaces.insert(json.clone())),
             }
         }
-        self.shaders.insert(path, built).is_none()
+        built
     }
 
     /// In the order of their paths.

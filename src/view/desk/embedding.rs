@@ -1,6 +1,6 @@
 //! What is on screen, as a tag, an iframe and a zip that work on someone else's site.
 
-use std::{borrow::Cow, io::Write};
+use std::borrow::Cow;
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use percent_encoding::utf8_percent_encode;
@@ -218,22 +218,9 @@ impl Embedding {
 
     /// The files under their paths, and those of `site` in [`SITE_FOLDER`]. `time` is in milliseconds since 1970.
     pub fn zip(&self, site: &[(String, Vec<u8>)], time: u64) -> Result<Vec<u8>, String> {
-        let time = rawzip::time::UtcDateTime::from_unix((time / 1000) as i64);
         let site = site.iter().map(|(name, bytes)| (format!("{SITE_FOLDER}/{name}"), Cow::from(bytes)));
         let included = self.included.iter().map(|(path, text)| (path.clone(), Cow::from(text.as_bytes())));
         let files = self.unique().map(|(path, build)| (path.clone(), site_bytes(build))).chain(included).chain(site);
-        let write = || {
-            let mut archive = rawzip::ZipArchiveWriter::new(Vec::new());
-            for (path, bytes) in files {
-                let (mut entry, config) =
-                    archive.new_file(path.as_str()).last_modified(time).unix_permissions(0o100644).start()?;
-                let mut writer = config.wrap(&mut entry);
-                writer.write_all(&bytes)?;
-                let (_, descriptor) = writer.finish()?;
-                entry.finish(descriptor)?;
-            }
-            archive.finish()
-        };
-        write().map_err(|error: rawzip::Error| error.to_string())
+        crate::intake::zip_of(files, time)
     }
 }

@@ -5,6 +5,8 @@ mod renewal;
 mod row;
 #[cfg(feature = "csv")]
 mod spreadsheet;
+#[cfg(feature = "project")]
+mod studies;
 mod survey;
 
 use std::collections::{BTreeMap, HashMap};
@@ -14,12 +16,11 @@ pub use renewal::{is_within, without_offset};
 pub use row::Row;
 #[cfg(feature = "csv")]
 pub use spreadsheet::{csv, csv_with_costs};
+#[cfg(feature = "project")]
+pub use studies::{Snapshot, Studies, Study};
 pub use survey::{Bar, Survey};
 
-use crate::{
-    base::{d3d::Features, macros::set_bits},
-    model::cost::Cost,
-};
+use crate::base::{d3d::Features, macros::set_bits};
 
 /// Counts of shaders, identical ones included.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -119,16 +120,6 @@ impl Catalog {
         self.survey.add(&row);
         self.firsts.push(first);
         self.rows.push(row);
-    }
-
-    /// Gives a row its cost, and with it all that are identical.
-    pub fn set_cost(&mut self, position: usize, cost: &Cost) {
-        for at in Vec::from_iter(self.group(position)) {
-            if let Some(row) = self.rows.get_mut(at).filter(|row| row.cost.is_none()) {
-                row.cost = Some(Box::new(*cost));
-                self.survey.add_cost(row);
-            }
-        }
     }
 
     /// How many shaders differ from one another.

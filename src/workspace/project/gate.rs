@@ -2,13 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use super::{file::Budget, plan::Plan};
+use super::{
+    file::Budget,
+    plan::{Outcome, Plan, Planned},
+};
 use crate::{
     analysis::{Check, Finding, Findings},
     base::{
         Location, Severity,
         macros::{apply, model},
     },
+    file::ShaderFile,
+    intake::{self, Source},
     model::cost::Cost,
 };
 
@@ -37,6 +42,18 @@ impl ProjectCheck {
     }
 }
 
+/// The cost of each shader in a file, after what its name adds to the file's.
+pub fn costs(source: &dyn Source) -> Vec<(String, Outcome<Cost>)> {
+    let mut all = Vec::new();
+    intake::walk(source, &mut |found| {
+        let cost = found.bytes.and_then(|bytes| ShaderFile::read(bytes, Default::default())?.cost().copied());
+        let below = Some(found.origin.label()).filter(|own| !own.is_empty()).map(|own| format!(" › {own}"));
+        all.push((below.unwrap_or_default(), cost.map_err(|error| error.to_string())));
+        std::ops::ControlFlow::Continue(())
+    });
+    all
+}
+
 #[derive(Default)]
 pub struct Gate {
     result: ProjectCheck,
@@ -49,13 +66,23 @@ impl Gate {
         Self { result: ProjectCheck { findings: plan.findings.clone(), ..ProjectCheck::default() }, ..Self::default() }
     }
 
-    /// Adds a pipeline that could not be checked. `location` is its place in the project file.
-    pub fn add_failure(&mut self, name: &str, location: &Location, why: String) {
-        let finding = Finding {
-            location: Some(location.clone()),
-            ..Finding::new(Severity::Error, "unreadable-file", why.clone())
-        };
-        self.findings.add(why, &finding, name.into());
+    /// Adds one of the project's pipelines, with its check or why it has none.
+    pub fn add_planned(&mut self, planned: &Planned<'_>, check: Result<&Check, &String>) {
+        let (name, location) = (planned.name(), &planned.family.location);
+        match check {
+            Ok(check) => self.add(&name, Some(location), &planned.family.allow, check),
+            Err(why) => {
+                let finding = Finding::new(Severity::Error, "unreadable-file", why);
+                self.findings.add(why.clone(), &Finding { location: Some(location.clone()), ..finding }, name);
+            }
+        }
+    }
+
+    /// Holds a file's [`costs`] to a budget.
+    pub fn add_costs(&mut self, path: &str, budget: &Budget, costs: Outcome<Vec<(String, Outcome<Cost>)>>) {
+        for (below, cost) in costs.unwrap_or_else(|why| vec![(String::new(), Err(why))]) {
+            self.add_cost(&format!("{path}{below}"), budget, cost.as_ref().map_err(String::as_str));
+        }
     }
 
     /// Adds one pipeline's check. A fault with no place of its own gets `location`.
@@ -78,8 +105,8 @@ impl Gate {
         }
     }
 
-    /// Holds a shader to a budget. One that cannot be measured fails, since it might be over.
-    pub fn add_cost(&mut self, name: &str, budget: &Budget, cost: Result<&Cost, &str>) {
+    /// One that cannot be measured fails, since it might be over.
+    fn add_cost(&mut self, name: &str, budget: &Budget, cost: Result<&Cost, &str>) {
         self.result.budgeted += 1;
         for (measure, most, location) in &budget.limits {
             let key = measure.name();

@@ -8,6 +8,6 @@ mod pattern;
 mod plan;
 
 pub use file::{Budget, FILE_NAME, Family, Project};
-pub use gate::{Gate, ProjectCheck};
+pub use gate::{Gate, ProjectCheck, costs};
 pub use pattern::Pattern;
-pub use plan::{Plan, Planned};
+pub use plan::{Plan, Planned, Wanted};

@@ -1,15 +1,19 @@
 //! Which files make each pipeline.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::{
     file::{Budget, Family, Project},
     pattern::{Captures, Pattern},
 };
 use crate::{
-    analysis::Finding,
+    analysis::{Check, Description, Finding, check_pipeline},
     base::{Result, Severity, limits},
+    file::PipelineFile,
 };
+
+/// The error is a message for the user.
+pub type Outcome<T> = std::result::Result<T, String>;
 
 /// One pipeline.
 #[derive(Clone, Debug)]
@@ -21,7 +25,35 @@ pub struct Planned<'a> {
     captures: Captures<'a>,
 }
 
-impl Planned<'_> {
+/// A file, and which of its root signatures are asked for.
+pub type Wanted<'a> = (&'a str, &'a [String]);
+
+impl<'a> Planned<'a> {
+    /// The files to open for it.
+    pub fn wanted(&self) -> Vec<Wanted<'a>> {
+        let names = |at| if at < self.family.shaders.len() { &[][..] } else { &self.family.root_signature_names };
+        let files = self.files.iter().enumerate().map(|(at, own)| (own.1, names(at)));
+        files.chain(self.headers.iter().map(|&path| (path, &[][..]))).collect()
+    }
+
+    /// `opened` has what each wanted file gives, or why it gives nothing.
+    pub fn check(&self, opened: &BTreeMap<Wanted<'a>, Outcome<PipelineFile>>) -> Outcome<Check> {
+        let mut description = Description { state: self.family.state.clone(), ..Description::default() };
+        for (at, key) in self.wanted().iter().enumerate() {
+            let file =
+                opened.get(key).ok_or_else(|| format!("{} was not read", key.0))?.as_ref().map_err(String::clone)?;
+            description.hosts.extend(&file.host);
+            // A file goes by its pattern, so that the same fault in many pipelines has the same words.
+            let Some((pattern, path)) = self.files.get(at) else { continue };
+            if file.shaders.is_empty() {
+                return Err(format!("{path} holds no shader and no root signature"));
+            }
+            description.shaders.extend(file.shaders.iter().map(|own| own.shader()));
+            description.names.extend(file.shaders.iter().map(|_| &*pattern.text));
+        }
+        check_pipeline(&description).map_err(|error| error.to_string())
+    }
+
     /// Such as `forward: lit_vs.cso + lit_ps.cso`.
     pub fn name(&self) -> String {
         let stages = Vec::from_iter(self.files.iter().take(self.family.shaders.len()).map(|own| own.1)).join(" + ");

@@ -92,6 +92,7 @@ pub fn panel(scene: &Scene) -> Html {
                 <Structs ..scene.clone() />
             }
             { choice(scene, "Report", "All the facts, as JSON", JSON, report) }
+            <super::edits::Edits ..scene.clone() />
         </>
     }
 }

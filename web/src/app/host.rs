@@ -72,6 +72,15 @@ extern "C" {
     /// The folders of which the browser may have hidden some files.
     #[wasm_bindgen(method, getter)]
     pub fn sifted(this: &Indexer) -> Vec<String>;
+    /// The path of every file that has been gone through.
+    #[wasm_bindgen(method, getter)]
+    pub fn paths(this: &Indexer) -> Vec<String>;
+    /// A file as it is now, or nothing. No row is renewed.
+    #[wasm_bindgen(method)]
+    pub async fn peek(this: &Indexer, path: &str) -> JsValue;
+    /// Has a worker study files. `hear` gets an array of what it has found, as bytes.
+    #[wasm_bindgen(method)]
+    pub async fn study(this: &Indexer, paths: Vec<String>, is_cost: bool, hear: &JsValue);
     /// Reads those of these files again that have changed.
     #[wasm_bindgen(method)]
     pub async fn refresh(this: &Indexer, paths: Vec<String>);

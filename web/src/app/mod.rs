@@ -1,6 +1,7 @@
 //! The app: a bar, the list of open files, and the viewer.
 
 mod address;
+mod edits;
 mod embed;
 mod export;
 mod files;
@@ -93,7 +94,9 @@ fn App() -> Html {
         }
     });
     let content = match scene.clone() {
-        _ if shows_set => html! { <SetView set={intake.set.clone()} store={store.clone()} /> },
+        _ if shows_set => {
+            html! { <SetView set={intake.set.clone()} store={store.clone()} open_pipeline={intake.pipeline_opener()} /> }
+        }
         Some(scene) if embedded => viewer::embedded(scene, tabs),
         Some(scene) => html! { <><LinkButton set={intake.set.clone()} store={store.clone()} />{ viewer(&scene) }</> },
         None if store.fetching && address::sources().is_empty() => Html::default(),

@@ -73,6 +73,7 @@ pub enum Action {
     Rest,
     Step(Step),
     ShowSet,
+    ShowPipeline,
     /// There is a set, and the reader stays.
     KeepSet,
     CloseSet,
@@ -251,6 +252,10 @@ impl Reducible for State {
             Action::ShowSet | Action::CloseSet => {
                 state.has_set = matches!(action, Action::ShowSet);
                 let route = Route { set: state.has_set, ..state.desk.route };
+                state.desk().go(route);
+            }
+            Action::ShowPipeline => {
+                let route = Route { set: false, view: View::Pipeline, ..state.desk.route };
                 state.desk().go(route);
             }
             Action::KeepSet => state.has_set = true,

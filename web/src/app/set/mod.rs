@@ -1,7 +1,12 @@
 //! The set: every shader in the folders, archives and packs that were dropped. Only a row is kept of each.
 
+mod builds;
+mod charts;
 mod linking;
 mod opening;
+mod project;
+mod saving;
+mod studying;
 mod view;
 
 use std::{
@@ -11,7 +16,7 @@ use std::{
     rc::{Rc, Weak},
 };
 
-use dxlens::workspace::catalog::{Catalog, Column, Filter, Query, Row};
+use dxlens::workspace::catalog::{Catalog, Column, Filter, Query, Row, Studies};
 use js_sys::{Array, Date};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
@@ -52,6 +57,16 @@ pub struct Data {
     pub progress: f64,
     pub skipped: usize,
     pub is_cancelled: bool,
+    /// The measure that the table shows, if the reader has chosen one.
+    pub measure: Option<dxlens::analysis::program::Measure>,
+    pub studies: Studies,
+    /// The revision whose shaders have all been studied, as far as they can be.
+    pub studied: usize,
+    pub builds: builds::Builds,
+    pub project: Option<Rc<project::Checked>>,
+    /// What became of the last zip.
+    pub saved: String,
+    is_studying: bool,
     /// The address of each file that was fetched, by its path.
     urls: HashMap<String, String>,
     /// How many rows are being opened, and what has been read again meanwhile.
@@ -159,6 +174,7 @@ impl Set {
             if gone.is_empty() {
                 rows.for_each(|row| data.catalog.add(row));
             } else {
+                data.builds.keep_earlier(&data.catalog, &gone);
                 data.catalog.replace(&gone, rows.collect());
                 data.held_rows = data.held_rows.max(data.query.shown.len());
                 data.query = Query::new(data.query.filter.clone(), data.query.order);
@@ -174,6 +190,7 @@ impl Set {
             }
             data.renewed.extend(renewed);
         });
+        self.study();
         // One shader needs no table.
         let only = match &self.data.borrow().catalog.rows[..] {
             [row] if news.ends_drop() && !news.is_running() && row.origin.index.is_some() => Some(row.clone()),
@@ -205,7 +222,17 @@ impl Set {
 
     pub fn clear(&self) {
         self.indexer.clear();
-        self.change(|data| *data = Data { is_pumping: data.is_pumping, opening: data.opening, ..Data::default() });
+        self.change(|data| {
+            let Data { is_pumping, is_studying, opening, revision, .. } = *data;
+            *data = Data {
+                is_pumping,
+                is_studying,
+                opening,
+                revision: revision + 1,
+                studied: revision + 1,
+                ..Data::default()
+            };
+        });
     }
 
     /// Ticks a row, or takes its tick away. Of those ticked before, the last stays.

@@ -1,15 +1,19 @@
 //! The table of the set, under its totals.
 
 use dxlens::{
+    analysis::program::Measure,
     listing::printable,
-    view::{desk::Route, words::counted},
-    workspace::catalog::{self, Column, Row, Tally},
+    view::{
+        desk::Route,
+        words::{capitalized, counted},
+    },
+    workspace::catalog::{Column, Query, Row, Tally},
 };
 use gloo_events::{EventListener, EventListenerOptions};
-use web_sys::{Element, HtmlInputElement};
+use web_sys::{Element, File, HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
-use super::{Data, Set, use_changes};
+use super::{Data, Set, builds, charts, project, saving, use_changes};
 use crate::{
     app::{
         host::window,
@@ -25,6 +29,14 @@ const MOST_COPIES: usize = 200;
 pub struct Props {
     pub set: Set,
     pub store: Store,
+}
+
+#[derive(PartialEq, Properties)]
+pub struct ViewProps {
+    pub set: Set,
+    pub store: Store,
+    /// Opens files as a pipeline of their own.
+    pub open_pipeline: Callback<Vec<File>>,
 }
 
 /// The set's line in the sidebar.
@@ -130,7 +142,7 @@ fn use_kept_scroll(set: &Set, holder: &NodeRef) {
 }
 
 #[component]
-pub fn SetView(Props { set, store }: &Props) -> Html {
+pub fn SetView(ViewProps { set, store, open_pipeline }: &ViewProps) -> Html {
     use_changes(set);
     let holder = use_node_ref();
     use_kept_scroll(set, &holder);
@@ -139,6 +151,7 @@ pub fn SetView(Props { set, store }: &Props) -> Html {
         use_effect_with((store.desk.current().cloned(), revision), move |(open, _)| set.follow_link(open.clone()));
     }
     let data = set.data.borrow();
+    let measure = data.measure.unwrap_or(Measure::INSTRUCTIONS);
     let row = {
         let set = set.clone();
         move |at: usize| {
@@ -160,6 +173,7 @@ pub fn SetView(Props { set, store }: &Props) -> Html {
                     </span>
                     { cell("", row.stage()) }{ cell("", &row.model) }
                     { cell("size wide", &if row.size > 0 { row.size.to_string() } else { String::new() }) }
+                    { cell("size wide", &Column::Measure(measure).number(row).map(|own| own.to_string()).unwrap_or_default()) }
                     { cell("quiet wide", &row.feature_names()) }
                     { cell(if matches!(&*row.digest, "unsigned" | "mismatch") { "warning wide" } else { "quiet wide" }, &row.digest) }
                     { cell(if row.is_broken { "error" } else { "quiet" }, &(if row.is_broken { "✕ " } else { "" }.to_owned() + &printable(&row.message))) }
@@ -170,12 +184,12 @@ pub fn SetView(Props { set, store }: &Props) -> Html {
     let column = |column: Column| {
         let (set, descends) = (set.clone(), data.query.order.filter(|order| order.0 == column).map(|order| order.1));
         let class = classes!(
-            (column == Column::Size).then_some("size"),
-            matches!(column, Column::Size | Column::Features | Column::Digest).then_some("wide")
+            matches!(column, Column::Size | Column::Measure(_)).then_some("size"),
+            matches!(column, Column::Size | Column::Measure(_) | Column::Features | Column::Digest).then_some("wide")
         );
         html! {
             <button type="button" {class} aria-pressed={descends.is_some().to_string()} onclick={move |_| set.sort(column)}>
-                { format!("{column:?}") }{ descends.map(|descends| if descends { " ↓" } else { " ↑" }) }
+                { if let Column::Measure(own) = column { capitalized(own.name()) } else { format!("{column:?}") } }{ descends.map(|descends| if descends { " ↓" } else { " ↑" }) }
             </button>
         }
     };
@@ -187,6 +201,20 @@ pub fn SetView(Props { set, store }: &Props) -> Html {
         let set = set.clone();
         move |event: InputEvent| set.search(event.target_unchecked_into::<HtmlInputElement>().value())
     };
+    let mut columns = Vec::from(Column::ALL);
+    columns.insert(4, Column::Measure(measure));
+    let choose = {
+        let set = set.clone();
+        move |event: Event| {
+            let chosen =
+                Measure::all().nth(event.target_unchecked_into::<HtmlSelectElement>().selected_index() as usize);
+            set.change(|data| {
+                data.measure = chosen;
+                data.query = Query::new(data.query.filter.clone(), chosen.map(|own| (Column::Measure(own), true)));
+            });
+        }
+    };
+    let is_partial = data.query.filter.needs_cost() && data.studied != data.revision;
     let unread = data.linking.as_ref().map_or(Some(0), |linking| linking.unread);
     let is_busy = !data.query.is_done(&data.catalog) || unread.is_none();
     let unfolded = data.unfolded.as_ref().and_then(|name| data.catalog.rows.iter().position(|row| row.name == *name));
@@ -197,27 +225,35 @@ pub fn SetView(Props { set, store }: &Props) -> Html {
     let body = html! {
         <>
             <p class="toolbar">
-                <input type="search" class="grow" placeholder="A name, a hash, a binding, a field, a semantic or a feature" aria-label="Search the set" value={data.search.clone()} {oninput} />
+                <input type="search" class="grow" placeholder="A name, a hash, a binding, a field, a semantic, a feature, or loops>0" aria-label="Search the set" value={data.search.clone()} {oninput} />
                 if let Some(linking) = &data.linking {
                     <button type="button" class="chip" aria-pressed="true" onclick={with_set(|set| set.link_with(None))}>{ widgets::shown(&format!("Links with {} ×", store.desk.workspace.label(&linking.build))) }</button>
                 }
-                <span class="quiet" role="status">{ if is_busy { "Searching…".into() } else { counted(data.query.shown.len(), "row") } }</span>
+                <span class="quiet" role="status">{ if is_busy || is_partial && !data.is_cancelled { "Searching…".into() } else { counted(data.query.shown.len(), "row") } }</span>
                 <button type="button" class="chip" disabled={ticks.len() != 2} onclick={with_set(Set::compare)}>{ "Compare the two picked" }</button>
-                <button type="button" class="link" onclick={with_set(save)}>{ "Save as CSV" }</button>
+                <select aria-label="The measure to show" onchange={choose}>
+                    { for Measure::all().map(|own| html! { <option selected={own == measure}>{ own.label() }</option> }) }
+                </select>
+                <button type="button" class="link" onclick={with_set(saving::table)}>{ "Save as CSV" }</button>
+                <button type="button" class="link" onclick={with_set(saving::shaders)}>{ "Save the shaders" }</button>
             </p>
             <div class="set" ref={holder}>
-                <div class="head" role="group" aria-label="Sort by"><span />{ for Column::ALL.map(column) }</div>
+                <div class="head" role="group" aria-label="Sort by"><span />{ for columns.into_iter().map(column) }</div>
                 <VirtualList key={data.search.clone()} rows={data.query.shown.len().max(data.held_rows)} {row} label="Shaders" />
             </div>
             if let Some(unread @ 1..) = unread {
                 <p class="ticks warning">{ format!("Not checked: the shaders of {}, which could not be read again. Drop them once more.", counted(unread, "interface")) }</p>
             }
+            if !data.saved.is_empty() { <p class="quiet" aria-live="polite">{ widgets::shown(&data.saved) }</p> }
             if !ticks.is_empty() { <p class="quiet ticks">{ widgets::shown(&ticks.join(" · ")) }</p> }
         </>
     };
     html! {
         <div class="stack">
             { heading(set, &data) }
+            <>{ builds::card(set, &data) }</>
+            <>{ project::card(set, &data, open_pipeline) }</>
+            <>{ charts::card(set, &data) }</>
             { totals(set, &data) }
             <section class="card" aria-label="The set">{ body }</section>
             if let Some(copies) = copies {
@@ -225,17 +261,4 @@ pub fn SetView(Props { set, store }: &Props) -> Html {
             }
         </div>
     }
-}
-
-/// Saves the rows that are shown, each with those that are identical to it.
-fn save(set: &Set) {
-    let Data { catalog: all, query, .. } = &*set.data.borrow();
-    let rows =
-        query.shown.iter().flat_map(|&position| all.group(position)).filter_map(|position| all.rows.get(position));
-    // Excel takes a file for UTF-8 only if it starts with the mark.
-    widgets::save(
-        "shaders.csv",
-        "text/csv",
-        &["\u{feff}".as_bytes(), &catalog::csv(rows.filter(|row| query.filter.matches(row)), true)].concat(),
-    );
 }
