@@ -120,7 +120,7 @@ async function typing(page) {
   await page.locator(".cm-content").click();
   await page.keyboard.press("Control+A");
   await page.keyboard.insertText(sourceOf200Lines());
-  await page.locator(".cell", { hasText: "field5_11" }).waitFor();
+  await page.locator(".cell", { hasText: "field5_10" }).waitFor();
   for (const key of ["Control+Home", "ArrowDown", "End"]) await page.keyboard.press(key);
   const session = await page.context().newCDPSession(page);
   await session.send("Performance.enable", { timeDomain: "threadTicks" });
