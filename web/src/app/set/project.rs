@@ -57,7 +57,7 @@ fn normal(path: &str) -> String {
     let mut parts = Vec::new();
     for part in path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")) {
         if part == ".." && parts.last().is_some_and(|last| *last != "..") {
-            drop(parts.pop())
+            parts.truncate(parts.len() - 1)
         } else {
             parts.push(part)
         }
