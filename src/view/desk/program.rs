@@ -22,7 +22,7 @@ impl Desk {
     /// Takes the program's files of a drop, after its shaders. One that is new leads to the Pipeline view.
     pub fn open_program(&mut self, dropped: ProgramDrop, opening: Opening, time: u64) -> Vec<(FileId, Arrived)> {
         let is_drop = opening == Opening::Drop;
-        let pipeline = self.pipeline().map(|own| own.number).filter(|_| is_drop);
+        let pipeline = self.pipeline().map(|own| own.number).filter(|_| is_drop || opening == Opening::Apart);
         let taken = self.workspace.add_program(dropped, pipeline, time);
         // A header that the source on screen is, or includes, may have come for that.
         let texts = self.current().and_then(|build| build.draft()).map_or(&[][..], |draft| draft.texts());

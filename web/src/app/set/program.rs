@@ -22,7 +22,8 @@ const MOST_INCLUDED: usize = 256;
 
 impl Set {
     fn paths_of(&self, extensions: &[&str]) -> Vec<String> {
-        self.indexer.paths_ending_in(extensions.iter().map(|own| format!(".{own}")).collect())
+        let has_one = |path: &String| key(path).rsplit_once('.').is_some_and(|name| extensions.contains(&name.1));
+        self.indexer.paths().into_iter().filter(has_one).collect()
     }
 
     async fn text(&self, path: &str) -> Result<SourceFile, Failure> {
