@@ -170,7 +170,7 @@ test("the state comes from a file, and the form goes before it", async (t) => {
   const page = await openApp(t);
   await drop(page, "dxil/forward_vs.cso", "dxil/forward_ps.cso", file("opaque.toml", 'rtv = ["R8G8B8A8_UNORM"]\ntopology = "patch"'));
   await verdict(page, "would refuse it");
-  assert.match(await findings(page).textContent(), /opaque\.toml:2/i);
+  assert.match(await findings(page).textContent(), /opaque\.toml:2/);
   await openForm(page);
   await page.getByRole("combobox", { name: "Topology" }).selectOption("triangle");
   await findings(page).getByText("opaque.toml:2").waitFor({ state: "detached" });
@@ -200,7 +200,9 @@ struct Light { float2 fade;${padding} float3 colour; };`;
   await verdict(page, FINE);
   assert.equal(await card(page, "Light against light").locator(".cell:not(.free)", { hasText: "gap" }).count(), 2);
   await page.getByRole("button", { name: "shared.h", exact: true }).click();
-  await page.locator(".cm-content", { hasText: "__cplusplus" }).fill(shared(""));
+  await page.locator(".cm-content", { hasText: "__cplusplus" }).click();
+  await page.keyboard.press("ControlOrMeta+A");
+  await page.keyboard.insertText(shared(""));
   await verdict(page, WRONG);
 });
 

@@ -123,7 +123,13 @@ fn messages(draw_link: &dyn Fn(&dxlens::view::shape::Link) -> Html, all: &[Messa
         let mut text = text.clone();
         // A fault is a sentence, like the advice under it.
         if !reference.is_empty() || *role == Role::Cause {
-            text.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+            // A file's name, as in `engine.h:9:`, keeps its case.
+            let is_place = cfg!(feature = "full")
+                && text
+                    .split(": ")
+                    .next()
+                    .is_some_and(|start| start.rsplit_once(':').is_some_and(|end| end.1.parse::<u32>().is_ok()));
+            text.get_mut(..usize::from(!is_place)).into_iter().for_each(str::make_ascii_uppercase);
             text.push('.');
         }
         let reference = element("code", "", vec![shown(reference)]);

@@ -48,7 +48,7 @@ pub fn point_to_the_form(check: &mut Check) {
     for own in &mut check.not_checked {
         let mut hints = [". The pair STRUCT=", ". --layout NAME"].into_iter();
         if let Some(at) = hints.find_map(|hint| own.message.rfind(hint)) {
-            own.message.replace_range(at.., ". Choose one above");
+            own.message.replace_range(at.., ". Choose one under State and pairs");
         } else if let Some(at) = own.message.rfind(", or state it, as in") {
             own.message.replace_range(at.., ", or state it below");
         }

@@ -24,6 +24,13 @@ impl Desk {
         let is_drop = opening == Opening::Drop;
         let pipeline = self.pipeline().map(|own| own.number).filter(|_| is_drop || opening == Opening::Apart);
         let taken = self.workspace.add_program(dropped, pipeline, time);
+        // A pipeline that is opened apart has the files that came with it, and no others.
+        if let Some(number) = pipeline.filter(|_| opening == Opening::Apart) {
+            for id in Vec::from_iter(self.workspace.program_files().map(|file| file.id)) {
+                let is_in = taken.iter().any(|found| found.0 == id);
+                self.workspace.setup_mut(number).into_iter().for_each(|setup| setup.set_tick(id, is_in));
+            }
+        }
         // A header that the source on screen is, or includes, may have come for that.
         let texts = self.current().and_then(|build| build.draft()).map_or(&[][..], |draft| draft.texts());
         let is_news = |found: &(FileId, Arrived)| {

@@ -58,6 +58,19 @@ fn mark(row: &PairedRow, side: usize, is_first: bool) -> String {
     if is_first { format!("first: {what}") } else { what }
 }
 
+/// Where the second element of an array of structs starts. The first one's members stop at `end`.
+fn after_first(piece: &Piece, end: u64, side: usize) -> u64 {
+    let lengths = piece.type_name.split('[').skip(1).filter_map(|own| own.strip_suffix(']')?.parse::<u64>().ok());
+    let (count, all) = (lengths.fold(1, u64::saturating_mul).max(1), bytes(piece));
+    // In a cbuffer, the last element has no padding after it.
+    let stride = if side == 0 {
+        all.end.saturating_sub(end).checked_div(count - 1)
+    } else {
+        Some(u64::from(piece.size) / count)
+    };
+    stride.map_or(end, |stride| end.max(all.start + stride))
+}
+
 /// One side's pieces, in the order of their bytes. None overlaps another.
 fn blocks(rows: &[PairedRow], drawn: Range<usize>, side: usize, first: Option<usize>) -> Vec<Block> {
     let piece_of = |row| sides(row).get(side).copied().flatten();
@@ -70,7 +83,8 @@ fn blocks(rows: &[PairedRow], drawn: Range<usize>, side: usize, first: Option<us
             if !piece.type_name.ends_with(']') && !is_faulty(rows, at) {
                 continue;
             }
-            (own.start, detail) = (end.next_multiple_of(LANE), format!("the rest of {detail}"));
+            (own.start, detail) =
+                (after_first(piece, end, side).next_multiple_of(LANE), format!("the rest of {detail}"));
         } else if (own.start | own.end) % LANE != 0 {
             detail += &format!(", {} B at {}", piece.size, piece.offset);
         }

@@ -195,13 +195,10 @@ impl Set {
             let file = Some(self.indexer.peek(&path).await).filter(|own| !own.is_undefined());
             files.extend(file.and_then(|file| File::new_with_blob_sequence(&Array::of1(&file), &path).ok()));
         }
-        files.extend(
-            File::new_with_str_sequence(
-                &Array::of1(&listed.state.as_str().into()),
-                &format!("{folder}pipeline-state.toml"),
-            )
-            .ok(),
-        );
+        // Under another pipeline's name, it would be a new build of that one's state.
+        let (name, text) = (format!("{folder}{}.toml", listed.name.replace('/', " ")), listed.state.as_str());
+        let state = File::new_with_str_sequence(&Array::of1(&text.into()), &name);
+        files.extend(state.ok().filter(|_| !text.trim().is_empty()));
         files
     }
 }

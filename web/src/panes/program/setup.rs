@@ -207,11 +207,7 @@ impl Form<'_> {
             state.layout.map(|own| format!("layout {own}")),
         ];
         let given = Vec::from_iter(given.into_iter().flatten().chain(state.pairs));
-        if given.is_empty() {
-            "no target, depth or topology is given, so none is checked".into()
-        } else {
-            given.join(" · ")
-        }
+        if given.is_empty() { "targets, depth and topology: not checked".into() } else { given.join(" · ") }
     }
 }
 
@@ -220,13 +216,10 @@ fn Setup(Props { scene, check }: &Props) -> Html {
     let subject = scene.subject();
     let filed = subject.state_files.iter().fold(State::default(), |earlier, &own| own.clone().or(earlier));
     let form = Form { check, chosen: subject.state.cloned().unwrap_or_default(), filed, answer: answers(scene) };
-    // It opens by itself when there is something to choose, and closes only for the reader.
-    let was_asked = use_mut_ref(|| false);
-    *was_asked.borrow_mut() |= check.not_checked.iter().any(|own| own.message.ends_with(" above"));
     let choices = Vec::from_iter(form.layout().into_iter().chain(form.pairs(scene)));
     let reset = form.answer.reform(|_| Answer::Choose(State::default()));
     html! {
-        <details class="card setup" open={*was_asked.borrow()}>
+        <details class="card setup">
             <summary>{ "State and pairs" }{ " " }{ element("span", "quiet", vec![shown(&form.summary())]) }</summary>
             { group("div", "fields", "Render targets", form.targets()) }
             { group("div", "fields", "Depth, topology and blending", form.state()) }
