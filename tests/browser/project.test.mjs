@@ -68,8 +68,8 @@ test("a rebuilt folder is compared by cause, and its project is checked again", 
   await project.getByText(/frame.h:4: .*exposure is at byte 64.*in 4 pipelines/).waitFor();
 
   await project.getByRole("button", { name: "out/sand_vs.cso + out/sand_ps.cso" }).click();
+  await page.locator(".set").waitFor({ state: "detached" });
   await page.getByText(/exposure is at byte 64/).first().waitFor();
-  assert.equal(await page.locator(".set").count(), 0);
 });
 
 test("the set is searched and sorted by cost, and saved as a zip", async (t) => {
