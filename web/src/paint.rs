@@ -119,7 +119,8 @@ fn messages(draw_link: &dyn Fn(&dxlens::view::shape::Link) -> Html, all: &[Messa
         let mut text = text.clone();
         // A fault is a sentence, like the advice under it.
         if !reference.is_empty() || *role == Role::Cause {
-            text.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+            let is_name = text.split(' ').next().is_some_and(|word| word.contains(['.', ':']));
+            text.get_mut(..1).filter(|_| !is_name).into_iter().for_each(str::make_ascii_uppercase);
             text.push('.');
         }
         let reference = element("code", "", vec![shown(reference)]);
