@@ -12,8 +12,8 @@ use std::collections::BTreeSet;
 pub use file::{Content, ProgramFile};
 pub use reading::ProgramDrop;
 
-use super::{Arrived, FileId, Pipeline, SAMPLE, SourceFile, Workspace, key};
-use crate::{analysis::State, base::Result, format::declarations::cpp::StatedType};
+use super::{Arrived, FileId, Pipeline, SAMPLE, Setup, SourceFile, Workspace, key};
+use crate::{base::Result, format::declarations::cpp::StatedType};
 
 #[derive(Clone, Default, PartialEq)]
 pub(super) struct Program {
@@ -23,26 +23,6 @@ pub(super) struct Program {
     types: Vec<String>,
     /// The [`key`] of each text that was changed in the page.
     edited: BTreeSet<String>,
-}
-
-/// What the user has said of one pipeline.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Setup {
-    /// The program's files that were put in, or taken out.
-    ticks: Vec<(FileId, bool)>,
-    /// It goes before the state files.
-    pub chosen: State,
-}
-
-impl Setup {
-    fn tick(&self, id: FileId) -> Option<bool> {
-        self.ticks.iter().find(|own| own.0 == id).map(|own| own.1)
-    }
-
-    pub fn set_tick(&mut self, id: FileId, is_in: bool) {
-        self.ticks.retain(|own| own.0 != id);
-        self.ticks.push((id, is_in));
-    }
 }
 
 /// The name that `NAME=TYPE` states.

@@ -2,8 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ProgramFile, Setup};
-use crate::{analysis::State, format::container::SourceFile, workspace::Workspace};
+use super::ProgramFile;
+use crate::{
+    analysis::State,
+    format::container::SourceFile,
+    workspace::{Setup, Workspace},
+};
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct StoredProgram {

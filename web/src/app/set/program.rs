@@ -8,9 +8,9 @@ use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::{Set, use_changes, view::Props};
+use super::{Set, use_changes};
 use crate::{
-    app::reading,
+    app::{reading, state::Store},
     widgets::{button, card, shown},
 };
 
@@ -84,6 +84,12 @@ impl Set {
             self.open_program(stale, Opening::Quiet).await;
         }
     }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub set: Set,
+    pub store: Store,
 }
 
 /// Lists them, under the set's table.
