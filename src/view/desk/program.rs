@@ -3,8 +3,9 @@
 use super::{Desk, Opening, Route};
 use crate::{
     analysis::State,
+    file::key,
     view::{compose::Scene, shape::View},
-    workspace::{Arrived, FileId, ProgramDrop, ProgramFile, key},
+    workspace::{Arrived, FileId, ProgramDrop, ProgramFile},
 };
 
 /// What the reader says of the program's side.

@@ -12,8 +12,12 @@ use std::collections::BTreeSet;
 pub use file::{Content, ProgramFile};
 pub use reading::ProgramDrop;
 
-use super::{Arrived, FileId, Pipeline, SAMPLE, Setup, SourceFile, Workspace, key};
-use crate::{base::Result, format::declarations::cpp::StatedType};
+use super::{Arrived, FileId, Pipeline, SAMPLE, Setup, Workspace};
+use crate::{
+    base::Result,
+    file::{Draft, key},
+    format::{container::SourceFile, declarations::cpp::StatedType},
+};
 
 #[derive(Clone, Default, PartialEq)]
 pub(super) struct Program {
@@ -97,7 +101,7 @@ impl Workspace {
         self.program.edited.retain(|name| !dropped.fresh.contains(name));
         let mut taken = Vec::from_iter(dropped.files.into_iter().map(|file| (file.id, self.add_program_build(file))));
         if let Some((old, text)) = dropped.pasted {
-            let holds = |draft: &super::Draft| draft.texts().iter().position(|own| *own == old);
+            let holds = |draft: &Draft| draft.texts().iter().position(|own| *own == old);
             for id in Vec::from_iter(self.drafts().map(|own| own.0.id)) {
                 if let Some(position) = self.current(id).and_then(|build| holds(build.draft()?)) {
                     self.write(id, position, &text, time);
