@@ -87,7 +87,7 @@ test("the set is searched and sorted by cost, and saved as a zip", async (t) => 
   const zip = await saved(page, page.getByRole("button", { name: "Save the shaders" }));
   assert.ok(zip.includes("game/loops.cso") && zip.includes(await read("flow/loops_ps60")) && !zip.includes("fog.cso"));
 
-  await charts.getByRole("button", { name: /^Same code: .*×3/ }).click();
+  await charts.getByRole("group", { name: "Same code" }).getByRole("button", { name: /×3/ }).click();
   assert.ok((await names(2)).includes("game/debug.cso"));
   await charts.getByText("1 cbuffer name with several layouts").click();
   await charts.getByRole("button", { name: "96 bytes in 1" }).click();

@@ -32,15 +32,14 @@ fn chart(set: &Set, title: &'static str, bars: &[Bar], whole: u64, unit: fn(u64)
     let bar = |own: &Bar| {
         let name = own.label.rsplit('/').next().unwrap_or_default();
         let width = format!("{:.1}%", 100.0 * own.value as f64 / most as f64);
-        let inside = html! { <><span>{ shown(name) }</span><svg aria-hidden="true"><rect {width} height="100%" rx="2" /></svg><b>{ unit(own.value) }</b></> };
-        let label = format!("{title}: {}, {}", dxlens::listing::printable(name), unit(own.value));
+        let inside = html! { <><span>{ shown(name) }</span>{ " " }<svg aria-hidden="true"><rect {width} height="100%" rx="2" /></svg><b>{ unit(own.value) }</b></> };
         if own.search.is_empty() {
             html! { <div class="gauge">{ inside }</div> }
         } else {
-            html! { <button type="button" class="gauge" title={own.label.clone()} aria-label={label} onclick={on_click(set, &own.search)}>{ inside }</button> }
+            html! { <button type="button" class="gauge" title={own.label.clone()} onclick={on_click(set, &own.search)}>{ inside }</button> }
         }
     };
-    html! { if !bars.is_empty() { <div class="chart"><h4>{ title }</h4>{ for bars.iter().take(MOST_BARS).map(bar) }</div> } }
+    html! { if !bars.is_empty() { <div class="chart" role="group" aria-label={title}><h4>{ title }</h4>{ for bars.iter().take(MOST_BARS).map(bar) }</div> } }
 }
 
 fn conflict(set: &Set, (name, layouts): (&str, Vec<Bar>)) -> Html {
