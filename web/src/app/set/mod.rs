@@ -4,6 +4,7 @@ mod builds;
 mod charts;
 mod linking;
 mod opening;
+mod program;
 mod project;
 mod saving;
 mod studying;

@@ -13,7 +13,7 @@ use gloo_events::{EventListener, EventListenerOptions};
 use web_sys::{Element, File, HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
-use super::{Data, Set, builds, charts, project, saving, use_changes};
+use super::{Data, Set, builds, charts, program::ProgramList, project, saving, use_changes};
 use crate::{
     app::{
         host::window,
@@ -256,6 +256,7 @@ pub fn SetView(ViewProps { set, store, open_pipeline }: &ViewProps) -> Html {
             <>{ charts::card(set, &data) }</>
             { totals(set, &data) }
             <section class="card" aria-label="The set">{ body }</section>
+            <ProgramList set={set.clone()} store={store.clone()} />
             if let Some(copies) = copies {
                 { card("Identical shaders", "the CSV lists them all", html! { <ul>{ for copies.map(|row| html! { <li>{ open_button(set, row) }</li> }) }</ul> }) }
             }
