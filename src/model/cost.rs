@@ -108,6 +108,7 @@ impl Measure {
     }
 
     /// All the keys, for a message.
+    #[cfg(feature = "project")]
     pub(crate) fn listed() -> String {
         NAMES.map(|own| own.0).join(", ")
     }

@@ -23,7 +23,10 @@ fn every_fixture_survives_damage() {
 
 #[test]
 fn hostile_files_get_their_answers() {
-    let answers = hostile::cases().map(|case| (case, exercise(&case.file(1))));
+    let answers = hostile::cases().map(|case| {
+        println!("{}", case.name);
+        (case, exercise(&case.file(1)))
+    });
     let wrong: Vec<_> = answers
         .filter(|(case, errors)| !case.accepts(errors))
         .map(|(case, errors)| format!("{}: {errors:.300}", case.name))

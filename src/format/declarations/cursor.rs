@@ -126,6 +126,8 @@ impl<'t> Parser<'t> {
 
     /// Reads something that may hold its like.
     pub fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        // What is tried as one thing and then as another doubles at each level, and only this ends that.
+        self.spend(32)?;
         let (depth, scope) = (self.depth, self.scope);
         self.depth = limits::deeper(depth).map_err(|error| Fault::of_limit(&self.since(self.at), &error))?;
         let result = read(self);
