@@ -274,12 +274,12 @@ impl<'a> Comparison<'a> {
             Some(Hole::Wrong(own)) if !are_structs => {
                 let is_bool = own.numbers.is_some_and(|own| own.kind == NumberKind::Bool);
                 let rule = if field.used == Some(false) { doubted(TYPE) } else { TYPE };
-                self.add(
-                    rule,
-                    span,
-                    both() + if is_bool { ": a bool has 1 byte here, and 4 in a shader" } else { "" },
-                    retype,
-                );
+                let message = if is_bool {
+                    format!("{path} is {}, and a bool has 1 byte here but 4 in a shader", member.declared_type())
+                } else {
+                    both()
+                };
+                self.add(rule, span, message, retype);
             }
             Some(Hole::Empty) if field.used != Some(false) && (!are_structs || member.count() < field.count()) => {
                 let message = format!("{}, so the struct gives only a part of it", both());
