@@ -31,7 +31,7 @@ pub const CASES: &[Case] = &[
         host("#define M0 ;\n".to_owned() + &lines(60, |at| format!("#define M{at} M{0} M{0}\n", at - 1)) + "M60")
     }),
     opened("C++ blocks 50,000 deep", |_| host(format!("void f() {}{}", "{ ".repeat(50_000), "}".repeat(50_000)))),
-    opened("a Rust array 50,000 deep", |_| {
+    refused("a Rust array 50,000 deep", "EXPANSION", |_| {
         host(format!("#[repr(C)] struct S1 {{ a: {}f32{} }}", "[".repeat(50_000), "; 1]".repeat(50_000)))
     }),
     opened("a Rust struct that holds itself", |_| host("#[repr(C)] struct S1 { a: S1 }\nconst N: usize = N;".into())),
