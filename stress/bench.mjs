@@ -114,45 +114,54 @@ function sourceOf200Lines() {
   return [...lines, ...body, "    return sum;", "}"].join("\n");
 }
 
-/** The processor time of the page's thread, from each key press to the end of the frame that paints its effect. */
-async function typing(page) {
+/** The events of the page's own thread while `work` runs, in order. */
+async function trace(page, browser, categories, work) {
+  await browser.startTracing(page, { categories: ["toplevel", "__metadata", ...categories] });
+  await work();
+  const events = JSON.parse(await browser.stopTracing()).traceEvents;
+  const threads = events.filter(({ args }) => args?.name === "CrRendererMain").map(({ pid, tid }) => `${pid} ${tid}`);
+  return events.filter(({ pid, tid }) => threads.includes(`${pid} ${tid}`)).sort((a, b) => a.ts - b.ts);
+}
+
+const isTask = ({ name }) => name === "ThreadControllerImpl::RunTask";
+const milliseconds = (tasks) => tasks.reduce((sum, { tdur = 0 }) => sum + tdur / 1000, 0);
+
+/** The processor time of the page's thread for each key press: to the end of the frame that paints it, and until the next key. */
+async function typing(page, browser) {
   await page.getByRole("button", { name: "Write HLSL" }).click();
   await page.locator(".cm-content").click();
   await page.keyboard.press("Control+A");
   await page.keyboard.insertText(sourceOf200Lines());
-  await page.locator(".cell", { hasText: "field5_10" }).waitFor();
+  await page.locator(".cell", { hasText: "field5_10" }).waitFor({ state: "attached" });
   for (const key of ["Control+Home", "ArrowDown", "End"]) await page.keyboard.press(key);
-  const session = await page.context().newCDPSession(page);
-  await session.send("Performance.enable", { timeDomain: "threadTicks" });
-  const busy = async () => (await session.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration").value * 1000;
-  const times = [];
   // Each new field moves those after it, and the text cannot be read until its semicolon.
-  for (const key of ["first", "second", "third", "fourth"].flatMap((name) => [...`\nfloat2 ${name};`])) {
-    const start = await busy();
-    await page.keyboard.type(key);
-    await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
-    times.push({ key, time: (await busy()) - start });
-    await page.waitForTimeout(100);
+  const keys = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh"].flatMap((name) => [...`\nfloat2 ${name};`]);
+  const events = await trace(page, browser, ["devtools.timeline"], async () => {
+    for (const key of keys) await page.keyboard.type(key).then(() => new Promise((done) => setTimeout(done, 150)));
+  });
+  await page.locator(".cell", { hasText: "seventh" }).waitFor();
+  const tasks = events.filter(isTask);
+  const taskOf = ({ ts }) => tasks.findLastIndex((task) => task.ts <= ts);
+  const starts = (type) => events.filter(({ name, args }) => name === "EventDispatch" && args.data.type === type);
+  const times = starts("keydown").map((down, at, all) => {
+    const written = keys[at] === "\n" ? down : starts("keypress").find(({ ts }) => ts > down.ts);
+    const painted = events.find(({ name, ts }) => name === "Paint" && ts > written.ts);
+    const until = (end) => milliseconds(tasks.slice(taskOf(down), end));
+    return { key: keys[at], redraw: until(taskOf(painted) + 1), whole: until(all[at + 1] && taskOf(all[at + 1])) };
+  });
+  for (const [what, own] of Object.entries({ "every key": times, "a key that moves the layout": times.filter(({ key }) => key === ";") })) {
+    const redraws = own.map(({ redraw }) => redraw);
+    const [middle, most, whole] = [median(redraws), Math.max(...redraws), median(own.map(({ whole }) => whole))].map((time) => time.toFixed(1));
+    const within = redraws.filter((time) => time <= 16).length;
+    console.log(`typing in 200 lines, ${what}: redrawn in ${middle} ms, at most ${most}, ${within} of ${own.length} within 16; ${whole} ms with what follows`);
   }
-  await page.locator(".cell", { hasText: "fourth" }).waitFor();
-  const all = times.map(({ time }) => time).sort((a, b) => a - b);
-  const moving = median(times.filter(({ key }) => key === ";").map(({ time }) => time));
-  console.log(
-    `key press to redraw, 200 lines: median ${median(all).toFixed(1)} ms, 95% within ${all[Math.floor(all.length * 0.95)].toFixed(1)}, ` +
-      `most ${all.at(-1).toFixed(1)}; a key that changes the layout ${moving.toFixed(1)}`,
-  );
 }
 
 /** The page's own thread in the HLSL view of the largest fixture. */
 async function hlslView(page, browser) {
   async function measure(what, work, steps = 1) {
-    await browser.startTracing(page, { categories: ["toplevel", "__metadata"] });
-    await work();
-    await page.waitForTimeout(300);
-    const events = JSON.parse(await browser.stopTracing()).traceEvents;
-    const threads = events.filter(({ args }) => args?.name === "CrRendererMain").map(({ pid, tid }) => `${pid} ${tid}`);
-    const isTask = ({ name, pid, tid }) => name === "ThreadControllerImpl::RunTask" && threads.includes(`${pid} ${tid}`);
-    const tasks = events.filter(isTask).map(({ tdur = 0 }) => tdur / 1000);
+    const events = await trace(page, browser, [], () => work().then(() => page.waitForTimeout(300)));
+    const tasks = events.filter(isTask).map((task) => milliseconds([task]));
     const sum = tasks.reduce((a, b) => a + b) / steps;
     console.log(`HLSL view of uber_ps, ${what}: ${sum.toFixed(0)} ms, the longest task ${Math.max(...tasks).toFixed(0)}`);
   }

@@ -107,9 +107,10 @@ export function mount(host, tell, classOf) {
     EditorView.domEventHandlers({
       // A dropped file is the page's to open.
       drop: (event) => !!event.dataTransfer?.files.length,
-      // Typing over coloured text, Chromium would write a `style` attribute, which a strict policy reports.
-      beforeinput({ inputType, data }, view) {
-        if (inputType !== "insertText" || !data || view.state.selection.main.empty) return false;
+      // The browser's own insertion lays the page out several times. Over coloured text, Chromium would also write a
+      // `style` attribute, which a strict policy reports.
+      beforeinput({ inputType, data, cancelable }, view) {
+        if (inputType !== "insertText" || !data || !cancelable || view.compositionStarted) return false;
         view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
         return true;
       },
@@ -151,6 +152,8 @@ export function mount(host, tell, classOf) {
       current = shown;
       const text = isOther || shown.text !== before.text ? view.state.toText(shown.text) : view.state.doc;
       const changes = text.eq(view.state.doc) ? [] : { from: 0, to: view.state.doc.length, insert: text };
+      const marked = (/** @type {Partial<Shown>} */ { declaration, fault, message }) => JSON.stringify([declaration, fault, message]);
+      if (!isOther && Array.isArray(changes) && marked(shown) === marked(before)) return;
       view.dispatch({ changes, effects: setMarks.of(marksOf(text, shown)), annotations: told.of(true) });
       const isNew = isOther || JSON.stringify(shown.declaration) !== JSON.stringify(before.declaration);
       const place = shown.declaration ?? (isOther ? shown.fault : undefined);

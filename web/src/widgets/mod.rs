@@ -6,6 +6,8 @@ mod diagram;
 mod pan_zoom;
 #[cfg(feature = "full")]
 mod save;
+#[cfg(feature = "full")]
+mod steady;
 mod table;
 #[cfg(feature = "full")]
 mod text;
@@ -25,11 +27,16 @@ use yew::prelude::*;
 pub use copy::CopyButton;
 #[cfg(feature = "full")]
 pub use copy::CopyLater;
-pub use diagram::{graph, grid, strips};
+#[cfg(not(feature = "full"))]
+pub use diagram::grid;
+pub use diagram::{graph, strips};
 #[cfg(feature = "full")]
 pub use pan_zoom::PanZoom;
 #[cfg(feature = "full")]
 pub use save::save;
+#[cfg(feature = "full")]
+pub use steady::{grid, table};
+#[cfg(not(feature = "full"))]
 pub use table::table;
 #[cfg(feature = "full")]
 pub use text::{Text, is_selecting};
