@@ -6,8 +6,19 @@
 
 use std::{fs, path::Path, sync::LazyLock};
 
-use dxlens::{Shader, ShaderFile, container::Container, root_signature::RootSignature, view::structs};
-use dxlens_stress::{FLAGS_LINE, HOST_LINE, exercise, exercise_decompiler, exercise_root_signature, fixtures, zip};
+use dxlens::{
+    Shader, ShaderFile,
+    analysis::{Built, ShaderSet},
+    container::Container,
+    intake::{Found, Origin},
+    root_signature::RootSignature,
+    view::structs,
+    workspace::{Arrival, Workspace, lock},
+};
+use dxlens_stress::{
+    FLAGS_LINE, HOST_LINE, STORED_LINE, TOML_LINE, exercise, exercise_decompiler, exercise_root_signature, fixtures,
+    zip,
+};
 use libfuzzer_sys::{Corpus, fuzz_target};
 
 struct Target {
@@ -87,6 +98,11 @@ const TARGETS: &[Target] = &[
         },
         run: |data| starting(data, &[HOST_LINE.as_bytes()]),
     },
+    Target {
+        name: "project",
+        seeds: kept_files,
+        run: |data| starting(data, &[TOML_LINE.as_bytes(), STORED_LINE.as_bytes()]),
+    },
     Target { name: "intake", seeds: wrappers, run: |data| (!Shader::is_bare(data)).then(|| drop(exercise(data))) },
 ];
 
@@ -114,6 +130,22 @@ fn small_parts(file: &[u8]) -> Vec<Vec<u8>> {
     } else {
         vec![]
     }
+}
+
+/// A small shader's lock and stored workspace, and a project file.
+fn kept_files(file: &[u8]) -> Vec<Vec<u8>> {
+    const PROJECT: &str = "version = 1\nallow = ['unread-output']\ndefines = 'A=1'\n[[pipeline]]\nname = 'lit'\n\
+        shaders = ['out/{m}_vs.cso', '**/{m}_ps*.cs?']\nrtv = ['R8G8B8A8_UNORM']\npairs = 'A=B'\n\
+        [[budget]]\nshaders = 'out/*'\nmax = { loops = 2 }\n";
+    let Some(built) = Built::read(Found::new(Origin::default(), Ok(file)), true).filter(|_| file.len() < 6000) else {
+        return Vec::new();
+    };
+    let (mut set, mut workspace) = (ShaderSet::default(), Workspace::default());
+    set.add(&Origin::default().within("a.cso"), built);
+    let files = workspace.add(Arrival::all("a.cso", None, file, None, 1).into_iter().flatten().collect(), 0);
+    workspace.add_pipeline(files.into_iter().map(|own| own.0).collect());
+    let texts = lock::write(&set).into_iter().chain([PROJECT.into()]).map(|text| (TOML_LINE.to_owned() + &text).into());
+    texts.chain([[STORED_LINE.as_bytes(), &workspace.store()].concat()]).collect()
 }
 
 /// A small shader in each form that can hold one.

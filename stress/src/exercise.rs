@@ -24,6 +24,8 @@ use dxlens::{
 #[cfg(target_family = "wasm")]
 use wasm_bindgen::prelude::wasm_bindgen;
 
+use crate::projects::{STORED_LINE, TOML_LINE, exercise_stored, exercise_toml};
+
 /// Of a file's shaders, and of a shader's functions, this many go through every view.
 const MOST: usize = 3;
 
@@ -56,8 +58,10 @@ pub fn exercise(file: &[u8]) -> String {
         black_box(dxlens::hlsl::offers(text, &flags, &|_| Ok(None)));
         return read.map(|file| show(&file, None, &mut errors)).map_or_else(|error| format!("{error}\n"), |()| errors);
     }
-    if let Some(text) = str::from_utf8(file).ok().and_then(|text| text.strip_prefix(HOST_LINE)) {
-        return exercise_host(text).err().map(|error| format!("{error}\n")).unwrap_or_default();
+    let text_after = |line: &str| str::from_utf8(file).ok()?.strip_prefix(line);
+    let own = text_after(HOST_LINE).map(exercise_host).or_else(|| text_after(TOML_LINE).map(exercise_toml));
+    if let Some(outcome) = own.or_else(|| file.strip_prefix(STORED_LINE.as_bytes()).map(exercise_stored)) {
+        return outcome.err().map(|error| format!("{error}\n")).unwrap_or_default();
     }
     intake::walk(&file, &mut |found| {
         summarize(&found);
@@ -80,7 +84,7 @@ pub fn exercise(file: &[u8]) -> String {
 
 /// Nothing from a file may move a terminal's cursor, or make a document that a parser refuses.
 #[track_caller]
-fn assert_printable(text: &str) {
+pub(crate) fn assert_printable(text: &str) {
     let control = text.chars().find(|&found| found.is_control() && !matches!(found, '\n' | '\t'));
     assert_eq!(control, None, "in {:?}", text.lines().find(|line| control.is_some_and(|found| line.contains(found))));
 }

@@ -4,12 +4,14 @@ pub mod compress;
 mod exercise;
 pub mod hostile;
 mod mutate;
+mod projects;
 pub mod zip;
 
 use std::{hint::black_box, path::PathBuf};
 
 pub use exercise::{FLAGS_LINE, HOST_LINE, exercise, exercise_decompiler, exercise_root_signature};
 pub use mutate::mutant;
+pub use projects::{STORED_LINE, TOML_LINE};
 #[cfg(target_family = "wasm")]
 use wasm_bindgen::prelude::wasm_bindgen;
 

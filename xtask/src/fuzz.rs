@@ -6,8 +6,19 @@ use anyhow::{Context, Result, ensure};
 
 use crate::process::{command, output, run};
 
-const TARGETS: &[&str] =
-    &["container", "bitcode", "decompile", "sm4", "d3d9", "root-binary", "root-text", "hlsl", "host", "intake"];
+const TARGETS: &[&str] = &[
+    "container",
+    "bitcode",
+    "decompile",
+    "sm4",
+    "d3d9",
+    "root-binary",
+    "root-text",
+    "hlsl",
+    "host",
+    "project",
+    "intake",
+];
 
 /// libFuzzer's coverage counters, which need no nightly compiler.
 const COVERAGE: &str = "--cfg fuzzing -Cpasses=sancov-module -Cllvm-args=-sanitizer-coverage-level=3 \

@@ -7,6 +7,7 @@ mod dxil;
 mod graphs;
 mod hosts;
 mod parts;
+mod projects;
 mod sources;
 mod texts;
 
@@ -39,9 +40,18 @@ const fn linear(name: &'static str, usual: u32, build: fn(u32) -> Vec<u8>) -> Ca
 
 /// Every case.
 pub fn cases() -> impl Iterator<Item = &'static Case> {
-    [dxil::CASES, graphs::CASES, parts::CASES, texts::CASES, sources::CASES, hosts::CASES, archives::CASES]
-        .into_iter()
-        .flatten()
+    [
+        dxil::CASES,
+        graphs::CASES,
+        parts::CASES,
+        texts::CASES,
+        sources::CASES,
+        hosts::CASES,
+        projects::CASES,
+        archives::CASES,
+    ]
+    .into_iter()
+    .flatten()
 }
 
 impl Case {
