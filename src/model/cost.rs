@@ -109,7 +109,8 @@ impl Measure {
 
     /// All the keys, for a message.
     #[cfg(feature = "project")]
-    pub(crate) fn listed() -> String {
+    #[doc(hidden)]
+    pub fn listed() -> String {
         NAMES.map(|own| own.0).join(", ")
     }
 }

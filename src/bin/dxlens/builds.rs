@@ -64,11 +64,11 @@ pub fn is_lock(path: &Path) -> bool {
     lock_text(path).is_ok_and(|text| text.is_some())
 }
 
-/// Whether a path is a folder, a lock, or an archive of several shaders.
-pub fn is_build(path: &Path) -> bool {
-    let is_archive =
+/// Whether a path is an archive of several shaders.
+pub fn is_archive(path: &Path) -> bool {
+    let has_several =
         |input: &io::Input| intake::pick(input, None).map(|own| own.is_first_of_several && own.origin.path.is_some());
-    path.is_dir() || path.is_file() && (is_lock(path) || io::with_input(path, is_archive).unwrap_or(false))
+    path.is_file() && io::with_input(path, has_several).unwrap_or(false)
 }
 
 pub fn open(path: &Path) -> Result<ShaderSet> {

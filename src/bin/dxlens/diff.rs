@@ -12,7 +12,12 @@ use dxlens::{
     },
 };
 
-use crate::{Outcome, Result, builds, format::Output, hlsl::Compiler, sarif};
+use crate::{
+    Outcome, Result, builds,
+    format::{Format, Output},
+    hlsl::Compiler,
+    sarif,
+};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum FailOn {
@@ -83,13 +88,12 @@ fn run_builds(arguments: &Arguments) -> Result<Outcome> {
 
 pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let paths = [arguments.before.clone(), arguments.after.clone()];
+    let has_many = paths.iter().any(|path| path.is_dir() || builds::is_lock(path));
     if arguments.index.is_some() || arguments.code || arguments.hlsl {
-        if paths.iter().any(|path| path.is_dir() || builds::is_lock(path)) {
+        if has_many {
             return Err("--index, --code and --hlsl take two shaders, and not a folder or a lock file".into());
         }
-    } else if paths.iter().any(|path| path.is_dir() || builds::is_lock(path))
-        || paths.iter().all(|path| builds::is_build(path))
-    {
+    } else if has_many || paths.iter().all(|path| builds::is_archive(path)) {
         return run_builds(arguments);
     }
     let open = |position| arguments.compiler.open_first(&paths, position, arguments.index);
@@ -104,9 +108,10 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         compares_listings: arguments.code,
         ..Scene::of_file(&files[1], 0)
     };
+    let is_drawn = matches!(arguments.output.format(), Format::Text | Format::Markdown);
     let figures = [
         compose::changes(&diff),
-        Vec::from_iter(compose::cost_changes(files.each_ref())),
+        Vec::from_iter(is_drawn.then(|| compose::cost_changes(files.each_ref())).flatten()),
         compose::code_changes(&scene),
     ]
     .concat();

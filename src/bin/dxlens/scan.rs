@@ -46,8 +46,7 @@ pub struct Arguments {
 }
 
 fn column(name: &str) -> Result<Column> {
-    let measures = || Vec::from_iter(Measure::all().map(Measure::name)).join(", ");
-    Column::named(name).ok_or_else(|| format!("the columns are name, stage, model, size, {}", measures()))
+    Column::named(name).ok_or_else(|| format!("the columns are name, stage, model, size, {}", Measure::listed()))
 }
 
 impl Arguments {
