@@ -64,6 +64,19 @@ impl Check {
         self.faults.iter().any(|fault| fault.severity == Severity::Error)
     }
 
+    /// Makes notes of the faults against these rules.
+    pub(crate) fn allow(&mut self, rules: &[String]) {
+        let is_allowed = |fault: &Fault| rules.iter().any(|rule| rule == fault.rule);
+        for fault in self.faults.iter_mut().filter(|fault| is_allowed(fault)) {
+            (fault.severity, fault.message) = (Severity::Note, format!("allowed by the project: {}", fault.message));
+        }
+        self.causes
+            .iter_mut()
+            .for_each(|cause| cause.faults.retain(|&at| !self.faults.get(at).is_some_and(is_allowed)));
+        self.causes.retain(|cause| !cause.faults.is_empty());
+        self.sort_faults();
+    }
+
     /// Puts errors first again after faults were added, and keeps each cause with its own.
     pub(super) fn sort_faults(&mut self) {
         let mut faults = Vec::from_iter(std::mem::take(&mut self.faults).into_iter().enumerate());

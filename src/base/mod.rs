@@ -8,6 +8,7 @@ pub mod fnv;
 pub mod limits;
 pub mod listing;
 pub mod macros;
+pub mod paths;
 pub mod reader;
 mod span;
 pub mod stated;

@@ -22,10 +22,10 @@ pub use build::{Arrival, Build, Failure, FileId, Opened, SAMPLE, ends_with};
 pub use files::{Arrived, File, MOST_BUILDS};
 pub use pipelines::{Pipeline, Slot};
 #[cfg(feature = "state-file")]
-pub use program::{Content, ProgramDrop, ProgramFile, validate_type};
+pub use program::{Content, Given, ProgramDrop, ProgramFile, ProjectPipeline, validate_type};
 pub use renames::Renames;
 #[cfg(feature = "state-file")]
-pub use setup::Setup;
+pub use setup::{FromProject, Setup};
 pub use sources::{declares_something, is_named_hlsl, read_among, text_path};
 pub use texts::{Question, Reading, TextFile, Texts};
 

@@ -28,6 +28,15 @@ impl Pipeline {
         }
     }
 
+    /// What the reader calls it. A project's goes by its name there, without the folders of its files.
+    pub fn label(&self) -> String {
+        #[cfg(feature = "state-file")]
+        if let Some(project) = &self.setup.project {
+            return Vec::from_iter(project.name.split(' ').filter_map(|word| word.rsplit('/').next())).join(" ");
+        }
+        format!("Pipeline {}", self.number)
+    }
+
     pub fn holds(&self, id: FileId) -> bool {
         self.members.contains(&id)
     }

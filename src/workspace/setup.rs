@@ -10,6 +10,19 @@ pub struct Setup {
     pub(super) ticks: Vec<(FileId, bool)>,
     /// It goes before the state files.
     pub chosen: State,
+    pub project: Option<FromProject>,
+}
+
+/// What a project file says of one of its pipelines.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct FromProject {
+    /// The project file's path.
+    pub file: String,
+    /// No other pipeline of that file has it.
+    pub name: String,
+    pub state: State,
+    /// The rules whose faults are only notes.
+    pub allow: Vec<String>,
 }
 
 impl Setup {

@@ -6,7 +6,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Build, File, FileId, Pipeline, Renames, Workspace, program::stored::StoredProgram};
+use super::{
+    Build, File, FileId, Pipeline, Renames, Workspace,
+    program::stored::{StoredProgram, StoredProjects},
+};
 use crate::{
     base::{Error, Result},
     file::{Draft, Settings, ShaderFile},
@@ -15,9 +18,9 @@ use crate::{
 };
 
 /// Version 2 is version 1, and after it each file's renames. Version 3 is that, and after it a [`StoredDraft`] or none
-/// for each build of each file. Version 4 is that, and after it a [`StoredProgram`]. The lowest that holds the workspace
-/// is written.
-const VERSION: u32 = 4;
+/// for each build of each file. Version 4 is that, and after it a [`StoredProgram`]. Version 5 is that, and after it
+/// [`StoredProjects`]. The lowest that holds the workspace is written.
+const VERSION: u32 = 5;
 
 /// What source has beside its text: the text's name, the other files, the settings, and whether it was edited.
 type StoredDraft<'a> = (&'a str, Vec<(&'a str, &'a str)>, Settings, bool);
@@ -83,11 +86,14 @@ impl Workspace {
             Stored { files: files.collect(), pipelines: pipelines.filter(|found| !found.1.is_empty()).collect() };
         let renames = Vec::from_iter(self.files().map(|file| &*file.renames.0));
         let drafts = Vec::from_iter(self.files().flat_map(File::builds).map(stored_draft));
-        let bytes = match StoredProgram::of(self) {
-            Some(program) => postcard::to_allocvec(&(VERSION, stored, renames, drafts, program)),
-            None if drafts.iter().any(Option::is_some) => postcard::to_allocvec(&(3u32, stored, renames, drafts)),
-            None if renames.iter().any(|own| !own.is_empty()) => postcard::to_allocvec(&(2u32, stored, renames)),
-            None => postcard::to_allocvec(&(1u32, stored)),
+        let bytes = match (StoredProgram::of(self), StoredProjects::of(self)) {
+            (program, Some(projects)) => {
+                postcard::to_allocvec(&(VERSION, stored, renames, drafts, program.unwrap_or_default(), projects))
+            }
+            (Some(program), _) => postcard::to_allocvec(&(4u32, stored, renames, drafts, program)),
+            _ if drafts.iter().any(Option::is_some) => postcard::to_allocvec(&(3u32, stored, renames, drafts)),
+            _ if renames.iter().any(|own| !own.is_empty()) => postcard::to_allocvec(&(2u32, stored, renames)),
+            _ => postcard::to_allocvec(&(1u32, stored)),
         };
         bytes.unwrap_or_default()
     }
@@ -106,7 +112,13 @@ impl Workspace {
             if version > 1 { postcard::take_from_bytes(rest).map_err(damaged)? } else { (Vec::new(), rest) };
         let (drafts, rest): (Vec<Option<StoredDraft<'_>>>, _) =
             if version > 2 { postcard::take_from_bytes(rest).map_err(damaged)? } else { (Vec::new(), rest) };
-        let program = if version > 3 { postcard::from_bytes(rest).map_err(damaged)? } else { StoredProgram::default() };
+        let (program, rest) = if version > 3 {
+            postcard::take_from_bytes(rest).map_err(damaged)?
+        } else {
+            (StoredProgram::default(), rest)
+        };
+        let projects =
+            if version > 4 { postcard::from_bytes(rest).map_err(damaged)? } else { StoredProjects::default() };
         let (mut renames, mut drafts) = (renames.into_iter(), drafts.into_iter());
         let mut workspace = Self::default();
         for (path, builds) in stored.files {
@@ -122,7 +134,7 @@ impl Workspace {
             |(number, paths): (u32, Vec<&str>)| Pipeline::new(number, paths.into_iter().map(FileId::of).collect());
         workspace.pipelines = stored.pipelines.into_iter().map(pipeline).collect();
         workspace.attach_pdbs();
-        program.restore(&mut workspace);
+        program.restore(projects, &mut workspace);
         Ok(workspace)
     }
 }

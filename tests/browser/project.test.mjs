@@ -72,6 +72,54 @@ test("a rebuilt folder is compared by cause, and its project is checked again", 
   await page.getByText(/exposure is at byte 64/).first().waitFor();
 });
 
+test("a project fills the pipelines, with all that it says of them, and follows a change", async (t) => {
+  const [page, folder] = await Promise.all([openApp(t), folderFor(t)]);
+  const project = (more) => `defines = "WITH_VIEW"\ntypes = "Mat=float4x4"\n${more}
+[[pipeline]]
+name = "lit"
+shaders = ["out/{m}_vs.cso", "out/{m}_ps.cso"]
+root-signature = "src/roots.hlsli"
+root-signature-name = "Bare"
+headers = "src/frame.h"
+rtv = "R8G8B8A8_UNORM"
+`;
+  await write(folder, {
+    "dxlens.toml": project(""),
+    "src/roots.hlsli": '#define Full "CBV(b0)"\n#define Bare "RootFlags(ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT), CBV(b7)"\n',
+    "src/frame.h": "struct PerFrame {\n#ifdef WITH_VIEW\n  Mat view;\n#endif\n  float exposure;\n  float tint[3];\n};\n",
+  });
+  await drop(page, folder);
+  await card(page, "Project").getByText("2 pipelines checked").waitFor();
+  const rule = await card(page, "Project").locator(".messages code").first().textContent();
+  await card(page, "Project").getByRole("button", { name: "lit: out/sand_vs.cso + out/sand_ps.cso" }).click();
+  const [pipelines, verdict] = ["Pipelines", "Verdict"].map((name) => page.getByRole("group", { name, exact: true }));
+  const names = () => pipelines.locator(".choose").allTextContents();
+  await verdict.getByText(/b0/).first().waitFor();
+  await page.getByText("and no field diverges").first().waitFor();
+  assert.deepEqual(await names(), ["lit: rock_vs.cso + rock_ps.cso", "lit: sand_vs.cso + sand_ps.cso"]);
+  assert.notEqual(await verdict.locator("li.error").count(), 0);
+
+  await write(folder, { "dxlens.toml": project(`allow = "${rule}"`) });
+  await drop(page, folder);
+  await card(page, "Project").getByText("no fault").first().waitFor();
+  await page.goBack();
+  for (const step of [() => {}, () => page.reload()]) {
+    await step();
+    await verdict.getByText(/Allowed by the project/).first().waitFor({ state: "attached" });
+    await page.getByText("and no field diverges").first().waitFor();
+    assert.equal(await verdict.locator("li.error").count(), 0);
+    assert.equal((await names()).length, 2);
+  }
+});
+
+test("a lock in the folder is compared with it", async (t) => {
+  const [page, folder] = await Promise.all([openApp(t), folderFor(t)]);
+  await write(folder, { "shaders.lock": await readFile(new URL("../release/data/version-1.lock", import.meta.url)), "Cargo.lock": "version = 4" });
+  await drop(page, folder);
+  await card(page, "Two builds").getByText(/removed/).first().waitFor();
+  assert.equal(await card(page, "Two builds").getByLabel("Before").inputValue(), "game/shaders.lock");
+});
+
 test("the set is searched and sorted by cost, and saved as a zip", async (t) => {
   const [page, folder] = await Promise.all([openApp(t), folderFor(t)]);
   await write(folder, { "loops.cso": await read("flow/loops_ps60"), "debug.cso": await read("gate/debug_ps"), "fog.cso": await read("gate/fog_ps") });

@@ -213,14 +213,15 @@ fn a_link_brings_its_pipeline_to_someone_else() {
     assert!(visit("#shader=ps.cso").gone.is_some());
 }
 
+fn counted(bytes: &[u8]) -> Vec<u8> {
+    let length = bytes.len();
+    let length = if length < 128 { vec![length as u8] } else { vec![length as u8 | 128, (length >> 7) as u8] };
+    [&length, bytes].concat()
+}
+
 /// Version 1 of the stored form, written out by postcard's specification: a number is a varint, a list or a text has
 /// its length first, and an option starts with 0 or 1.
 fn version_1() -> Vec<u8> {
-    fn counted(bytes: &[u8]) -> Vec<u8> {
-        let length = bytes.len();
-        let length = if length < 128 { vec![length as u8] } else { vec![length as u8 | 128, (length >> 7) as u8] };
-        [&length, bytes].concat()
-    }
     let plain = |number: u8, fixture| [vec![number, number, 7, 0, 0, 0, 0, 1, 0], counted(&bytes(fixture))].concat();
     let fetched = [
         vec![1, 3, 9, 1],
@@ -259,13 +260,48 @@ fn version_1_of_the_stored_form_opens_whole() {
 }
 
 #[test]
+fn versions_4_and_5_of_the_stored_form_open_whole() {
+    let header = b"#ifdef WIDE\nstruct Wide { Vec v; };\n#endif\nstruct Frame { float a; };";
+    // Two files without renames, three builds that are no source, one header, and pipeline 5 with it and a depth format.
+    let mut stored = [
+        version_1(),
+        vec![2, 0, 0, 3, 0, 0, 0, 1, 2, 0, 1],
+        counted(b"frame.h"),
+        counted(header),
+        vec![0, 0, 1, 5, 1],
+        counted(b"frame.h"),
+        vec![1, 0, 1],
+        counted(b"D32_FLOAT"),
+        vec![0, 0, 0, 0],
+    ]
+    .concat();
+    let open = |stored: &[u8]| {
+        let workspace = Workspace::restore(stored).unwrap();
+        assert_eq!(workspace.store(), stored);
+        let (pipeline, file) = (workspace.pipeline(5).unwrap(), workspace.program_files().next().unwrap());
+        assert_eq!((file.path(), file.number, pipeline.setup.chosen.dsv.as_deref()), ("frame.h", 2, Some("D32_FLOAT")));
+        let sound = file.host().unwrap().structs.iter().filter(|own| own.question.is_none()).count();
+        (pipeline.label(), sound, pipeline.setup.project.clone().map(|own| (own.allow, own.state.topology)))
+    };
+    stored[0] = 4;
+    assert_eq!(open(&stored), ("Pipeline 5".into(), 1, None));
+
+    stored[0] = 5;
+    let one = |text: &[u8]| [vec![1], counted(text)].concat();
+    let planned =
+        [one(b"dxlens.toml"), counted(b"lit: out/vs.cso"), one(b"unread-output"), vec![5, 0, 0, 0], one(b"line")];
+    stored.extend([vec![1], one(b"WIDE"), one(b"Vec=float3"), planned.concat(), vec![0, 0, 0]].concat());
+    assert_eq!(open(&stored), ("lit: vs.cso".into(), 2, Some((vec!["unread-output".into()], Some("line".into())))));
+}
+
+#[test]
 fn a_later_or_damaged_stored_form_is_refused() {
     let mut stored = version_1();
     for length in (0..stored.len()).step_by(61) {
         assert!(Workspace::restore(&stored[..length]).is_err());
     }
-    stored[0] = 5;
-    assert!(Workspace::restore(&stored).err().unwrap().to_string().contains("version 5"));
+    stored[0] = 6;
+    assert!(Workspace::restore(&stored).err().unwrap().to_string().contains("version 6"));
 }
 
 #[test]

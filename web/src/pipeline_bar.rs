@@ -6,7 +6,7 @@ use dxlens::{
         desk::{Route, Step},
         shape::View,
     },
-    workspace::Build,
+    workspace::{Build, Pipeline},
 };
 use yew::prelude::*;
 
@@ -34,9 +34,7 @@ fn file_label(scene: &Scene, build: &Build) -> Html {
 }
 
 fn title(scene: &Scene) -> Html {
-    let title =
-        scene.desk.pipeline().map_or("In no pipeline".into(), |pipeline| format!("Pipeline {}", pipeline.number));
-    element("b", "", vec![title.into()])
+    element("b", "", vec![shown(&scene.desk.pipeline().map_or("In no pipeline".into(), Pipeline::label))])
 }
 
 /// What stands in the place of a root signature, where the pipeline has no such file.
@@ -101,8 +99,12 @@ fn choices(scene: &Scene) -> Html {
         let file = first.filter(|_| !pipeline.holds(scene.document.id)).unwrap_or(scene.document.id);
         if first.is_some() || on_screen == Some(pipeline) {
             let route = Route { pipeline: Some(pipeline.number), ..scene.desk.route_to(file) };
-            let label = format!("Pipeline {}", pipeline.number);
-            choices.push(button("choose", Some(on_screen == Some(pipeline)), scene.go(route), label.into()));
+            choices.push(button(
+                "choose",
+                Some(on_screen == Some(pipeline)),
+                scene.go(route),
+                shown(&pipeline.label()),
+            ));
         }
     }
     choices.push(button("link", None, scene.take(Step::NewPipeline), "New".into()));

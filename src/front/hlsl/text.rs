@@ -7,6 +7,7 @@ use crate::{
         Error, Result, Span,
         d3d::ShaderModel,
         limits::{self, Budget},
+        paths,
     },
     format::{
         compiler_flags::Flags,
@@ -82,11 +83,7 @@ impl Text {
 
 /// The names in a path, with `.` and `..` followed and in lower case.
 fn steps(path: &str) -> Vec<String> {
-    let mut steps = Vec::new();
-    for step in path.split(['/', '\\']).filter(|step| !matches!(*step, "" | ".")) {
-        if step == ".." { drop(steps.pop()) } else { steps.push(step.to_lowercase()) }
-    }
-    steps
+    paths::steps(path).into_iter().filter(|step| *step != "..").map(str::to_lowercase).collect()
 }
 
 /// Finds an included file among those that were kept with a text: beside one that includes it, or else by the end of

@@ -20,7 +20,7 @@ pub fn check(scene: &Scene<'_>) -> Check {
         analysis::check_pipeline(&Description { shaders, names, hosts, state: chosen.clone().or(filed.clone()) })
     };
     let mut chosen = scene.state.cloned().unwrap_or_default();
-    run(&chosen).unwrap_or_else(|_| {
+    let mut check = run(&chosen).unwrap_or_else(|_| {
         let (layout, pairs, mut errors) = (chosen.layout.take(), std::mem::take(&mut chosen.pairs), Vec::new());
         let layouts = layout.into_iter().map(|layout| (Some(layout), None));
         for (layout, pair) in layouts.chain(pairs.into_iter().map(|pair| (None, Some(pair)))) {
@@ -40,7 +40,9 @@ pub fn check(scene: &Scene<'_>) -> Check {
             |error: &Error| NotChecked { rule: "state", message: error.message().trim_end_matches('?').into() };
         check.not_checked.extend(errors.iter().map(skipped));
         check
-    })
+    });
+    check.allow(scene.allowed);
+    check
 }
 
 /// Where the reader can choose and answer, the check need not say how the command line does.

@@ -38,6 +38,8 @@ pub struct Scene<'a> {
     pub state: Option<&'a State>,
     /// What files say of that. `state` goes before them, and a later one before an earlier.
     pub state_files: Vec<&'a State>,
+    /// The rules whose faults the pipeline's project allows.
+    pub allowed: &'a [String],
     /// What Compare compares: before and after.
     pub compared: Option<[&'a ShaderFile; 2]>,
     /// The shader's HLSL. Decompiling takes time, so whoever wants it shown does that first.
@@ -69,6 +71,7 @@ impl<'a> Scene<'a> {
             hosts: Vec::new(),
             state: None,
             state_files: Vec::new(),
+            allowed: &[],
             compared: None,
             hlsl: None,
             hlsl_diff: None,

@@ -5,7 +5,7 @@ use crate::{
     analysis::State,
     file::key,
     view::{compose::Scene, shape::View},
-    workspace::{Arrived, FileId, ProgramDrop, ProgramFile},
+    workspace::{Arrived, FileId, ProgramDrop, ProgramFile, ProjectPipeline},
 };
 
 /// What the reader says of the program's side.
@@ -23,15 +23,8 @@ impl Desk {
     /// Takes the program's files of a drop, after its shaders. One that is new leads to the Pipeline view.
     pub fn open_program(&mut self, dropped: ProgramDrop, opening: Opening, time: u64) -> Vec<(FileId, Arrived)> {
         let is_drop = opening == Opening::Drop;
-        let pipeline = self.pipeline().map(|own| own.number).filter(|_| is_drop || opening == Opening::Apart);
+        let pipeline = self.pipeline().map(|own| own.number).filter(|_| is_drop);
         let taken = self.workspace.add_program(dropped, pipeline, time);
-        // A pipeline that is opened apart has the files that came with it, and no others.
-        if let Some(number) = pipeline.filter(|_| opening == Opening::Apart) {
-            for id in Vec::from_iter(self.workspace.program_files().map(|file| file.id)) {
-                let is_in = taken.iter().any(|found| found.0 == id);
-                self.workspace.setup_mut(number).into_iter().for_each(|setup| setup.set_tick(id, is_in));
-            }
-        }
         // A header that the source on screen is, or includes, may have come for that.
         let texts = self.current().and_then(|build| build.draft()).map_or(&[][..], |draft| draft.texts());
         let is_news = |found: &(FileId, Arrived)| {
@@ -42,6 +35,32 @@ impl Desk {
             self.go(self.route_to_pipeline());
         }
         taken
+    }
+
+    /// Opens pipelines of the project file `file`, or brings them up to date. The reader stays. With `is_whole`, that
+    /// file's other pipelines go. Gives their numbers.
+    pub fn open_planned(&mut self, file: &str, planned: &[ProjectPipeline], is_whole: bool, time: u64) -> Vec<u32> {
+        let (link, mut numbers) = (self.link(), Vec::new());
+        for own in planned {
+            let members = self.open(own.members.clone(), Opening::Quiet, time).files;
+            numbers.push(self.workspace.plan_pipeline(own, members.into_iter().map(|found| found.0).collect()));
+        }
+        let others = Vec::from_iter(self.workspace.project_pipelines(file).map(|own| own.0.number));
+        for number in others.into_iter().filter(|number| is_whole && !numbers.contains(number)) {
+            self.workspace.remove_pipeline(number);
+        }
+        if self.gone.is_some() {
+            self.follow(&link);
+        }
+        numbers
+    }
+
+    /// Shows a pipeline in the Pipeline view.
+    pub fn show_pipeline(&mut self, number: u32) {
+        let first = self.workspace.pipeline(number).and_then(|own| Some(self.workspace.members(own).first()?.id));
+        if let Some(file) = first {
+            self.go(Route { view: View::Pipeline, pipeline: Some(number), ..self.route_to(file) });
+        }
     }
 
     /// The route to the Pipeline view of the pipeline on screen.
@@ -77,10 +96,16 @@ impl Desk {
 
     pub(super) fn with_program<'a>(&'a self, scene: Scene<'a>) -> Scene<'a> {
         let files = self.workspace.program_of(self.pipeline());
+        let project = self.pipeline().and_then(|own| own.setup.project.as_ref());
         Scene {
+            allowed: project.map_or(&[], |own| &own.allow),
             hosts: files.iter().filter_map(|file| file.host()).collect(),
             state: self.pipeline().map(|own| &own.setup.chosen),
-            state_files: files.iter().filter_map(|file| file.state()).collect(),
+            state_files: project
+                .map(|own| &own.state)
+                .into_iter()
+                .chain(files.iter().filter_map(|file| file.state()))
+                .collect(),
             ..scene
         }
     }

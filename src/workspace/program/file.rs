@@ -17,6 +17,13 @@ pub enum Content {
     State(SourceFile, State),
 }
 
+/// What a project gives to each of its headers, as `-D` and `--type` do.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Given {
+    pub defines: Vec<String>,
+    pub types: Vec<String>,
+}
+
 /// Clones share what was read, and compare by its identity.
 #[derive(Clone)]
 pub struct ProgramFile {
@@ -29,17 +36,30 @@ pub struct ProgramFile {
     pub wants: Arc<BTreeSet<String>>,
     /// Why its texts can no longer be read. It then declares nothing.
     pub error: Option<Arc<str>>,
+    pub(super) given: Given,
     pub(super) is_closed: bool,
 }
 
+/// The name that `NAME=TYPE` states.
+pub(super) fn stated_name(statement: &str) -> &str {
+    statement.split('=').next().unwrap_or_default().trim()
+}
+
 /// Runs `read` with options that find includes among `texts`. Gives the keys that were asked for, too.
-fn asking<T>(texts: &[SourceFile], types: &[String], read: impl Fn(HostOptions<'_>) -> T) -> (T, BTreeSet<String>) {
+fn asking<T>(
+    texts: &[SourceFile],
+    given: &Given,
+    types: &[String],
+    read: impl Fn(HostOptions<'_>) -> T,
+) -> (T, BTreeSet<String>) {
     let (wants, find) = (RefCell::new(BTreeSet::new()), among(texts));
     let resolver = |include: Include<'_>| {
         wants.borrow_mut().insert(key(include.name));
         find(include)
     };
-    (read(HostOptions { defines: &[], types, resolver: &resolver }), wants.take())
+    let is_open = |own: &&String| types.iter().all(|other| stated_name(other) != stated_name(own));
+    let types = Vec::from_iter(given.types.iter().filter(is_open).chain(types).cloned());
+    (read(HostOptions { defines: &given.defines, types: &types, resolver: &resolver }), wants.take())
 }
 
 impl ProgramFile {
@@ -50,7 +70,8 @@ impl ProgramFile {
 
     fn new(content: Content, wants: BTreeSet<String>, error: Option<Arc<str>>) -> Self {
         let (content, wants) = (content.into(), wants.into());
-        let file = Self { id: FileId::of(""), number: 1, content, wants, error, is_closed: false };
+        let file =
+            Self { id: FileId::of(""), number: 1, content, wants, error, given: Given::default(), is_closed: false };
         Self { id: Self::id_of(file.path()), ..file }
     }
 
@@ -61,30 +82,35 @@ impl ProgramFile {
             let state = State::from_toml(&main.name, &main.text)?;
             return Ok(Some(Self::new(Content::State(main.clone(), state), BTreeSet::new(), None)));
         }
-        let (host, wants) = asking(texts, types, |options| Host::open(&main.text.as_bytes(), &main.name, options));
+        let (host, wants) =
+            asking(texts, &Given::default(), types, |options| Host::open(&main.text.as_bytes(), &main.name, options));
         Ok(host?.map(|host| Self::new(Content::Host(host), wants, None)))
     }
 
     /// Reads what is known to be the program's. An error is kept with the texts.
-    pub(super) fn read(texts: &[SourceFile], is_state: bool, types: &[String]) -> Self {
+    pub(super) fn read(texts: &[SourceFile], is_state: bool, given: Given, types: &[String]) -> Self {
         let main = texts.first().cloned().unwrap_or_else(|| SourceFile::new(String::new(), ""));
         if is_state {
             let state = State::from_toml(&main.name, &main.text);
             let error = state.as_ref().err().map(|error| error.to_string().into());
             return Self::new(Content::State(main, state.unwrap_or_default()), BTreeSet::new(), error);
         }
-        let (host, wants) = asking(texts, types, |options| Host::read(&main.name, &main.text, options));
+        let (host, wants) = asking(texts, &given, types, |options| Host::read(&main.name, &main.text, options));
         let error = host.as_ref().err().map(|error| error.to_string().into());
         let host = host.unwrap_or_else(|_| {
             let included = texts.iter().skip(1).filter(|own| wants.contains(&key(&own.name))).cloned();
             Host { files: [main].into_iter().chain(included).collect(), ..Host::default() }
         });
-        Self::new(Content::Host(host), wants, error)
+        Self { given, ..Self::new(Content::Host(host), wants, error) }
     }
 
     /// The same build, read from other texts or with other types.
     pub(super) fn with_texts(&self, texts: &[SourceFile], types: &[String]) -> Self {
-        Self { number: self.number, is_closed: self.is_closed, ..Self::read(texts, self.host().is_none(), types) }
+        Self {
+            number: self.number,
+            is_closed: self.is_closed,
+            ..Self::read(texts, self.host().is_none(), self.given.clone(), types)
+        }
     }
 
     /// Its own text, and then each that it includes.

@@ -3,13 +3,16 @@
 
 mod file;
 mod pasting;
+mod planned;
 mod reading;
 #[cfg(feature = "stored-workspace")]
 pub(super) mod stored;
 
 use std::collections::BTreeSet;
 
-pub use file::{Content, ProgramFile};
+use file::stated_name;
+pub use file::{Content, Given, ProgramFile};
+pub use planned::ProjectPipeline;
 pub use reading::ProgramDrop;
 
 use super::{Arrived, FileId, Pipeline, SAMPLE, Setup, Workspace};
@@ -27,11 +30,6 @@ pub(super) struct Program {
     types: Vec<String>,
     /// The [`key`] of each text that was changed in the page.
     edited: BTreeSet<String>,
-}
-
-/// The name that `NAME=TYPE` states.
-fn stated_name(statement: &str) -> &str {
-    statement.split('=').next().unwrap_or_default().trim()
 }
 
 /// Fails unless a text states a type, as `Vec3=float3` does.
@@ -71,12 +69,13 @@ impl Workspace {
 
     /// Whether a pipeline, or a shader that is in none, has one of the program's files.
     ///
-    /// Unless the user says otherwise, a header is in all but the samples, and a state file in the one that it was
+    /// Unless the user says otherwise, a header is in all but the samples and a project's, and a state file in the one that it was
     /// dropped on.
     pub fn has_program_file(&self, pipeline: Option<&Pipeline>, file: &ProgramFile) -> bool {
         pipeline.and_then(|own| own.setup.tick(file.id)).unwrap_or_else(|| {
             let is_sample = |own: &Pipeline| self.members(own).iter().any(|member| member.path.starts_with(SAMPLE));
-            !pipeline.is_some_and(is_sample) && (file.host().is_some() || !self.is_claimed(file.id))
+            !pipeline.is_some_and(|own| own.setup.project.is_some() || is_sample(own))
+                && (file.host().is_some() || !self.is_claimed(file.id))
         })
     }
 
@@ -124,7 +123,7 @@ impl Workspace {
     fn add_program_build(&mut self, new: ProgramFile) -> Arrived {
         self.program.files.retain(|file| !(file.is_closed && file.id == new.id));
         match self.program.files.iter_mut().find(|file| file.id == new.id) {
-            Some(old) if old.texts() == new.texts() => Arrived::Unchanged,
+            Some(old) if old.texts() == new.texts() && old.given == new.given => Arrived::Unchanged,
             Some(old) => {
                 *old = ProgramFile { number: old.number.saturating_add(1), ..new };
                 Arrived::Rebuilt

@@ -1,12 +1,12 @@
-//! The program's side in version 4 of the stored form. These records never change.
+//! The program's side in versions 4 and 5 of the stored form. These records never change.
 
 use serde::{Deserialize, Serialize};
 
-use super::ProgramFile;
+use super::{Given, ProgramFile};
 use crate::{
     analysis::State,
     format::container::SourceFile,
-    workspace::{Setup, Workspace},
+    workspace::{FromProject, Setup, Workspace},
 };
 
 #[derive(Default, Serialize, Deserialize)]
@@ -39,6 +39,52 @@ struct StoredSetup {
     pairs: Vec<String>,
 }
 
+/// What version 5 adds.
+#[derive(Default, Serialize, Deserialize)]
+pub struct StoredProjects {
+    /// The defines and the types of each of the program's files.
+    given: Vec<(Vec<String>, Vec<String>)>,
+    pipelines: Vec<StoredPlanned>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredPlanned {
+    file: String,
+    name: String,
+    allow: Vec<String>,
+    /// Its number and its state. It has no ticks.
+    state: StoredSetup,
+}
+
+impl StoredSetup {
+    fn new(pipeline: u32, ticks: Vec<(String, bool)>, state: &State) -> Self {
+        let State { rtv, dsv, topology, dual_source, layout, pairs, .. } = state.clone();
+        Self { pipeline, ticks, rtv, dsv, topology, dual_source, layout, pairs }
+    }
+
+    fn state(self) -> State {
+        let mut state = State::default();
+        (state.rtv, state.dsv, state.topology) = (self.rtv, self.dsv, self.topology);
+        (state.dual_source, state.layout, state.pairs) = (self.dual_source, self.layout, self.pairs);
+        state
+    }
+}
+
+impl StoredProjects {
+    /// `None` if there is nothing to store.
+    pub fn of(workspace: &Workspace) -> Option<Self> {
+        let given = workspace.program_files().map(|file| (file.given.defines.clone(), file.given.types.clone()));
+        let open = workspace.pipelines.iter().filter(|own| !workspace.members(own).is_empty());
+        let pipelines = open.filter_map(|own| {
+            let FromProject { file, name, state, allow } = own.setup.project.clone()?;
+            Some(StoredPlanned { file, name, allow, state: StoredSetup::new(own.number, Vec::new(), &state) })
+        });
+        let own = Self { given: given.collect(), pipelines: pipelines.collect() };
+        (!own.pipelines.is_empty() || workspace.program_files().any(|file| file.given != Given::default()))
+            .then_some(own)
+    }
+}
+
 impl StoredProgram {
     /// `None` if there is nothing to store.
     pub fn of(workspace: &Workspace) -> Option<Self> {
@@ -52,9 +98,7 @@ impl StoredProgram {
             let tick = |file: &ProgramFile| Some((file.path().to_owned(), pipeline.setup.tick(file.id)?));
             let ticks = Vec::from_iter(workspace.program_files().filter_map(tick));
             if !ticks.is_empty() || pipeline.setup.chosen != State::default() {
-                let State { rtv, dsv, topology, dual_source, layout, pairs, .. } = pipeline.setup.chosen.clone();
-                let pipeline = pipeline.number;
-                setups.push(StoredSetup { pipeline, ticks, rtv, dsv, topology, dual_source, layout, pairs });
+                setups.push(StoredSetup::new(pipeline.number, ticks, &pipeline.setup.chosen));
             }
         }
         let (files, program) = (Vec::from_iter(workspace.program_files().map(file)), &workspace.program);
@@ -63,19 +107,23 @@ impl StoredProgram {
     }
 
     /// Gives it to a workspace that has its pipelines.
-    pub fn restore(self, workspace: &mut Workspace) {
+    pub fn restore(self, projects: StoredProjects, workspace: &mut Workspace) {
+        let mut given = projects.given.into_iter().map(|(defines, types)| Given { defines, types });
         for StoredFile { number, is_state, texts } in self.files {
             let texts = Vec::from_iter(texts.into_iter().map(|(name, text)| SourceFile::new(name, &text)));
-            workspace.program.files.push(ProgramFile { number, ..ProgramFile::read(&texts, is_state, &self.types) });
+            let file = ProgramFile::read(&texts, is_state, given.next().unwrap_or_default(), &self.types);
+            workspace.program.files.push(ProgramFile { number, ..file });
         }
         (workspace.program.types, workspace.program.edited) = (self.types, self.edited.into_iter().collect());
-        for StoredSetup { pipeline, ticks, rtv, dsv, topology, dual_source, layout, pairs } in self.setups {
-            let mut chosen = State::default();
-            (chosen.rtv, chosen.dsv, chosen.topology) = (rtv, dsv, topology);
-            (chosen.dual_source, chosen.layout, chosen.pairs) = (dual_source, layout, pairs);
-            let ticks = ticks.into_iter().map(|(path, is_in)| (ProgramFile::id_of(&path), is_in)).collect();
-            if let Some(setup) = workspace.setup_mut(pipeline) {
-                *setup = Setup { ticks, chosen };
+        for stored in self.setups {
+            let ticks = stored.ticks.iter().map(|(path, is_in)| (ProgramFile::id_of(path), *is_in)).collect();
+            if let Some(setup) = workspace.setup_mut(stored.pipeline) {
+                *setup = Setup { ticks, chosen: stored.state(), project: None };
+            }
+        }
+        for StoredPlanned { file, name, allow, state } in projects.pipelines {
+            if let Some(setup) = workspace.setup_mut(state.pipeline) {
+                setup.project = Some(FromProject { file, name, state: state.state(), allow });
             }
         }
     }

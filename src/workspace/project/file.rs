@@ -85,13 +85,6 @@ pub struct Family {
     pub allow: Vec<String>,
 }
 
-impl Family {
-    /// Its state, as a file of its own would give that.
-    pub fn state_text(&self) -> String {
-        toml::to_string(&self.state).unwrap_or_default()
-    }
-}
-
 /// One `[[budget]]`.
 #[derive(Clone, Debug)]
 pub struct Budget {

@@ -11,3 +11,5 @@ pub use file::{Budget, FILE_NAME, Family, Project};
 pub use gate::{Gate, ProjectCheck, costs};
 pub use pattern::Pattern;
 pub use plan::{Plan, Planned, Wanted};
+
+pub use crate::base::paths::steps;

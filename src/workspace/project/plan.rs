@@ -71,6 +71,16 @@ pub struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
+    /// Each pipeline's name, with a number after it if an earlier one has that too.
+    pub fn names(&self) -> Vec<String> {
+        let mut counts = HashMap::<String, usize>::new();
+        let numbered = |name: String| match *counts.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1) {
+            1 => name,
+            count => format!("{name} ({count})"),
+        };
+        self.pipelines.iter().map(Planned::name).map(numbered).collect()
+    }
+
     fn fault(&mut self, rule: &'static str, pattern: &Pattern, message: String, within: Vec<String>) {
         let location = Some(pattern.location.clone());
         self.findings.push(Finding { location, within, ..Finding::new(Severity::Error, rule, message) });

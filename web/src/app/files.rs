@@ -161,19 +161,6 @@ impl Intake {
         });
     }
 
-    /// Opens files as a pipeline of their own, and shows it.
-    pub fn pipeline_opener(&self) -> Callback<Vec<File>> {
-        let intake = self.clone();
-        Callback::from(move |files: Vec<File>| {
-            let intake = intake.clone();
-            spawn_local(async move {
-                let (opened, program, _) = intake.take(files.into_iter().map(|file| Ok((file, None))).collect()).await;
-                intake.dispatcher.dispatch(Action::Take(opened, program, Opening::Apart, now()));
-                intake.dispatcher.dispatch(Action::ShowPipeline);
-            });
-        })
-    }
-
     pub fn open_dropped(&self, dropped: &Dropped) {
         match dropped.files() {
             Some(files) => self.open_files(files),

@@ -95,7 +95,7 @@ fn App() -> Html {
     });
     let content = match scene.clone() {
         _ if shows_set => {
-            html! { <SetView set={intake.set.clone()} store={store.clone()} open_pipeline={intake.pipeline_opener()} /> }
+            html! { <SetView set={intake.set.clone()} store={store.clone()} /> }
         }
         Some(scene) if embedded => viewer::embedded(scene, tabs),
         Some(scene) => html! { <><LinkButton set={intake.set.clone()} store={store.clone()} />{ viewer(&scene) }</> },

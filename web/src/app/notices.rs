@@ -218,9 +218,7 @@ fn verdicts(store: &Store, files: &[FileId]) -> Vec<Html> {
         if members.len() > 1 || check.has_errors() || !program.is_empty() {
             let (severity, text) = pipeline::verdict(&check);
             let link = button("link", None, go(store, route), "See the check".into());
-            lines.push(
-                html! { <>{ format!("Pipeline {}: ", found.number) }{ signal(severity, &(text + ".")) }{ link }</> },
-            );
+            lines.push(html! { <>{ shown(&found.label()) }{ ": " }{ signal(severity, &(text + ".")) }{ link }</> });
         }
     }
     lines

@@ -6,14 +6,15 @@ use dxlens::{
     Severity,
     view::desk::Opening,
     workspace::{
-        Arrival, Build, Failure, FileId, Opened, ProgramDrop, ProgramFile, Reading, SourceFile, TextFile, Texts,
+        Arrival, Build, Failure, FileId, Opened, ProgramDrop, ProgramFile, ProjectPipeline, Reading, SourceFile,
+        TextFile, Texts,
     },
 };
 use yew::UseReducerDispatcher;
 
 use super::{
     host::sleep,
-    state::{Action, State, now},
+    state::{Action, Planning, State, now},
 };
 
 /// A file that does not open may be half written, and is given this long before that is said.
@@ -44,6 +45,22 @@ impl Rebuilds {
 
     pub fn open_builds(&self) -> Vec<Build> {
         self.state.borrow().desk.workspace.files().map(|file| file.current.clone()).collect()
+    }
+
+    /// The names of the open pipelines of a project file.
+    pub fn planned(&self, file: &str) -> Vec<String> {
+        self.state.borrow().desk.workspace.project_pipelines(file).map(|own| own.1.name.clone()).collect()
+    }
+
+    /// Whether it is a root signature that a project has read from a text, and so reads again.
+    pub fn is_a_projects(&self, build: &Build) -> bool {
+        let state = self.state.borrow();
+        build.is_from_text()
+            && state.desk.workspace.pipelines().iter().any(|own| own.setup.project.is_some() && own.holds(build.id))
+    }
+
+    pub fn plan(&self, file: String, planned: Vec<ProjectPipeline>, planning: Planning) {
+        self.dispatcher.dispatch(Action::Plan(file, planned, planning, now()));
     }
 
     pub fn is_closed(&self, id: FileId) -> bool {

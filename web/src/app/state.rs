@@ -7,7 +7,7 @@ use dxlens::{
         desk::{Desk, Opening, Outcome, Route, Step, link},
         shape::View,
     },
-    workspace::{Arrived, Failure, FileId, Opened, ProgramDrop, ProgramFile, Question, SourceFile},
+    workspace::{Arrived, Failure, FileId, Opened, ProgramDrop, ProgramFile, ProjectPipeline, Question, SourceFile},
 };
 use yew::{Reducible, UseReducerHandle};
 
@@ -55,6 +55,14 @@ pub struct Link {
     pub is_own: bool,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Planning {
+    /// They are all that the workspace is to have of the project, and the reader stays.
+    Fill,
+    /// The reader has asked for the one.
+    Show,
+}
+
 pub enum Action {
     /// With the time in milliseconds.
     Open(Opened, Opening, u64),
@@ -79,7 +87,8 @@ pub enum Action {
     Rest,
     Step(Step),
     ShowSet,
-    ShowPipeline,
+    /// Pipelines of the project file with this path.
+    Plan(String, Vec<ProjectPipeline>, Planning, u64),
     /// There is a set, and the reader stays.
     KeepSet,
     CloseSet,
@@ -227,6 +236,7 @@ impl Reducible for State {
                     | Action::Enter(..)
                     | Action::Follow(..)
                     | Action::Step(Step::Rename(..) | Step::Answer(_))
+                    | Action::Plan(_, _, Planning::Fill, _)
                     | Action::KeepSet
                     | Action::Supply(_)
                     | Action::Rest
@@ -292,9 +302,12 @@ impl Reducible for State {
                 let route = Route { set: state.has_set, ..state.desk.route };
                 state.desk().go(route);
             }
-            Action::ShowPipeline => {
-                let route = Route { set: false, view: View::Pipeline, ..state.desk.route };
-                state.desk().go(route);
+            Action::Plan(file, planned, planning, time) => {
+                let numbers = state.desk().open_planned(&file, &planned, planning == Planning::Fill, time);
+                numbers
+                    .into_iter()
+                    .filter(|_| planning == Planning::Show)
+                    .for_each(|own| state.desk().show_pipeline(own));
             }
             Action::KeepSet => state.has_set = true,
             Action::Close(files) => {

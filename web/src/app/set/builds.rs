@@ -3,22 +3,27 @@
 use std::collections::BTreeMap;
 
 use dxlens::{
-    analysis::{self, SetDiff},
+    analysis::{self, SetDiff, ShaderSet},
     view::{compose::gate, paint::markdown},
-    workspace::catalog::{Catalog, Snapshot},
+    workspace::{
+        catalog::{Catalog, Snapshot},
+        lock,
+    },
 };
 use web_sys::HtmlSelectElement;
 use yew::prelude::*;
 
-use super::{Data, Set};
+use super::{Data, Set, project_folder::Folder};
 use crate::{paint, widgets};
 
-/// A dropped folder or archive, and whether it is meant as it was before it last changed.
+/// A dropped folder or archive, or a lock file in a folder, and whether it is meant as it was before it last changed.
 type Side = (String, bool);
 
 #[derive(Default)]
 pub struct Builds {
     earlier: BTreeMap<String, Snapshot>,
+    /// By their paths.
+    locks: BTreeMap<String, Result<ShaderSet, String>>,
     /// The one that changed last.
     latest: Option<String>,
     /// What the reader has chosen.
@@ -45,26 +50,49 @@ impl Builds {
         let both = |name: &str| {
             self.earlier.contains_key(name).then(|| (name.to_owned(), true)).into_iter().chain([(name.into(), false)])
         };
-        catalog.builds().into_iter().flat_map(both).collect()
+        self.locks.keys().map(|path| (path.clone(), false)).chain(catalog.builds().into_iter().flat_map(both)).collect()
+    }
+}
+
+impl Set {
+    pub(super) async fn read_locks(&self) {
+        let (folder, mut locks) = (Folder::new(self, ""), BTreeMap::new());
+        for path in folder.paths.iter().filter(|path| path.ends_with(".lock")) {
+            let text = folder.text(path).await.ok().filter(|text| lock::is_lock(text));
+            locks
+                .extend(text.map(|text| (path.clone(), lock::read(&text).map_err(|error| format!("{path}: {error}")))));
+        }
+        self.data.borrow_mut().builds.locks = locks;
     }
 }
 
 impl Data {
-    /// Compares what the reader has chosen, or else a build with its earlier state, or else the last two if they have a path in common.
+    /// Compares what the reader has chosen, or else a build with its earlier state, or else a lock with its folder, or
+    /// else the last two builds if they have a path in common.
     pub(super) fn compare_builds(&mut self) {
         let (builds, all) = (&self.builds, self.builds.sides(&self.catalog));
         let rebuilt = builds.latest.clone().map(|name| [(name.clone(), true), (name, false)]);
-        let sides = [builds.chosen.clone(), rebuilt, all.last_chunk().cloned()]
+        let locked = builds
+            .locks
+            .keys()
+            .find_map(|path| Some([path, path.split_once('/')?.0].map(|own| (own.to_owned(), false))));
+        let sides = [builds.chosen.clone(), rebuilt, locked, all.last_chunk().cloned()]
             .into_iter()
             .flatten()
             .find(|sides| sides.iter().all(|own| all.contains(own)));
         let build = |(name, is_earlier): &Side| match builds.earlier.get(name).filter(|_| *is_earlier) {
-            Some(snapshot) => self.studies.build(snapshot),
-            None => self.studies.build(&self.catalog.snapshot(name)),
+            Some(snapshot) => Ok(self.studies.build(snapshot)),
+            None => {
+                builds.locks.get(name).cloned().unwrap_or_else(|| Ok(self.studies.build(&self.catalog.snapshot(name))))
+            }
         };
         let compare = |sides: [Side; 2]| {
-            let diff = analysis::diff_sets(sides.each_ref().map(build).each_ref()).map_err(|error| error.to_string());
-            let is_meant = builds.chosen.is_some() || sides[0].1 || diff.as_ref().is_ok_and(|own| own.paired > 0);
+            let diff = match sides.each_ref().map(build) {
+                [Ok(before), Ok(after)] => analysis::diff_sets([&before, &after]).map_err(|error| error.to_string()),
+                [Err(why), _] | [_, Err(why)] => Err(why),
+            };
+            let is_asked = builds.chosen.is_some() || sides[0].1 || builds.locks.contains_key(&sides[0].0);
+            let is_meant = is_asked || diff.as_ref().is_ok_and(|own| own.paired > 0);
             is_meant.then_some((sides, diff))
         };
         self.builds.compared = sides.and_then(compare);

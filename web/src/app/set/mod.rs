@@ -6,13 +6,14 @@ mod linking;
 mod opening;
 mod program;
 mod project;
+mod project_folder;
 mod saving;
 mod studying;
 mod view;
 
 use std::{
     cell::RefCell,
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     ops::Deref,
     rc::{Rc, Weak},
 };
@@ -65,6 +66,8 @@ pub struct Data {
     pub studied: usize,
     pub builds: builds::Builds,
     pub project: Option<Rc<project::Checked>>,
+    /// The project's pipelines that the workspace has been given, each after its folder.
+    filled: HashSet<String>,
     /// What became of the last zip.
     pub saved: String,
     is_studying: bool,

@@ -141,7 +141,12 @@ impl Set {
     async fn new_builds(&self, paths: &[String]) -> Opened {
         let mut opened = Opened::new();
         // A PDB is not rebuilt alone. It comes with its shader.
-        for build in self.rebuilds.open_builds().into_iter().filter(|build| !build.is_pdb()) {
+        for build in self
+            .rebuilds
+            .open_builds()
+            .into_iter()
+            .filter(|build| !build.is_pdb() && !self.rebuilds.is_a_projects(build))
+        {
             let is_renewed = paths.iter().any(|path| is_within(&build.path, path));
             if !is_renewed && build.pdb().is_some() {
                 continue;

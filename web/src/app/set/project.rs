@@ -1,174 +1,85 @@
-//! The `dxlens.toml` of a dropped folder: its pipelines, checked, and each one click from the Pipeline view.
+//! The `dxlens.toml` of a dropped folder: its pipelines, checked, and in the workspace.
 
-use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
+use std::{
+    collections::{BTreeMap, btree_map::Entry},
+    rc::Rc,
+};
 
 use dxlens::{
-    PipelineFile, Severity,
-    hlsl::{Include, Included},
-    intake,
-    limits::SHADER_BYTES,
-    root_signature::TextOptions,
+    Severity,
     view::compose::gate,
-    workspace::project::{self, FILE_NAME, Gate, Planned, Project, ProjectCheck, Wanted},
+    workspace::project::{self, FILE_NAME, Gate, Planned, Project, ProjectCheck},
 };
-use js_sys::Array;
-use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::spawn_local;
-use web_sys::File;
 use yew::prelude::*;
 
-use super::{Data, Set};
+use super::{Data, Set, project_folder::Folder};
 use crate::{
-    app::{host::sleep, reading},
+    app::{host::sleep, state::Planning},
     paint,
     widgets::{self, VirtualList},
 };
 
 /// So many pipelines are checked in one task.
 const AT_ONCE: usize = 16;
+/// The workspace is filled up to so many of a project's pipelines. Any other is one click away.
+const MOST_FILLED: usize = 12;
 
 struct Listed {
     name: String,
     /// Its gravest fault that is not allowed.
     severity: Option<Severity>,
-    /// Its files, and those that they include.
-    paths: Vec<String>,
-    state: String,
+}
+
+struct Outcome {
+    project: Project,
+    check: ProjectCheck,
+    /// The faulty ones first.
+    listed: Vec<Listed>,
 }
 
 pub struct Checked {
     /// With a `/` after it.
     folder: String,
-    outcome: Result<(ProjectCheck, Vec<Listed>), String>,
+    outcome: Result<Outcome, String>,
 }
 
-/// The files of a project's folder.
-struct Folder<'a> {
-    set: &'a Set,
-    prefix: &'a str,
-    /// Sorted, and without the prefix.
-    paths: Vec<String>,
-    /// Each included text that has been read. `None` if it cannot be.
-    texts: RefCell<BTreeMap<String, Option<String>>>,
-}
-
-/// A path without its `.` and `..`.
-fn normal(path: &str) -> String {
-    let mut parts = Vec::new();
-    for part in path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")) {
-        if part == ".." && parts.last().is_some_and(|last| *last != "..") {
-            parts.truncate(parts.len() - 1)
-        } else {
-            parts.push(part)
-        }
-    }
-    parts.join("/")
-}
-
-impl Folder<'_> {
-    async fn read(&self, path: &str) -> Result<Vec<u8>, String> {
-        let file: File = self
-            .set
-            .indexer
-            .peek(&format!("{}{path}", self.prefix))
-            .await
-            .dyn_into()
-            .map_err(|_| format!("{path} cannot be read"))?;
-        SHADER_BYTES.check(file.size() as u64).map_err(|error| format!("{path}: {error}"))?;
-        reading::read(&file, 0..file.size() as u64).await.map_err(|why| format!("{path}: {why}"))
-    }
-
-    async fn text(&self, path: &str) -> Result<String, String> {
-        intake::whole_text(&self.read(path).await?.as_slice())
-            .ok()
-            .flatten()
-            .ok_or_else(|| format!("{path} is not a text"))
-    }
-
-    /// Opens a file, and gives the paths of what it includes. The browser reads files later, so it is opened again
-    /// until none is lacking.
-    async fn open(&self, project: &Project, (path, names): Wanted<'_>) -> (Result<PipelineFile, String>, Vec<String>) {
-        let bytes = self.read(path).await;
-        loop {
-            let included = RefCell::new(Vec::<String>::new());
-            let resolver = |include: Include<'_>| {
-                let beside =
-                    include.includers.iter().map(|own| format!("{}/..", if own.is_empty() { path } else { own }));
-                let mut tried = beside
-                    .chain(project.include.iter().cloned())
-                    .map(|folder| normal(&format!("{folder}/{}", include.name)));
-                let Some(path) =
-                    tried.find_map(|path| self.paths.iter().find(|known| known.eq_ignore_ascii_case(&path)))
-                else {
-                    return Ok(None);
-                };
-                included.borrow_mut().push(path.clone());
-                Ok(self.texts.borrow().get(path).cloned().flatten().map(|text| Included { path: path.clone(), text }))
-            };
-            let options = TextOptions { names, defines: &project.defines, resolver: &resolver };
-            let open = |bytes: &Vec<u8>| {
-                PipelineFile::open(&bytes.as_slice(), path, &[], &[], options, &project.types)
-                    .map_err(|error| format!("{path}: {error}"))
-            };
-            let (opened, included) = (bytes.as_ref().map_err(String::clone).and_then(open), included.take());
-            let lacking = Vec::from_iter(included.iter().filter(|path| !self.texts.borrow().contains_key(*path)));
-            if lacking.is_empty() {
-                return (opened, included);
-            }
-            for path in lacking {
-                let text = self.text(path).await.ok();
-                self.texts.borrow_mut().insert(path.clone(), text);
+/// It stops early, with no result that counts, once `is_wanted` no longer holds.
+async fn check(folder: &Folder<'_>, is_wanted: impl Fn() -> bool) -> Result<Outcome, String> {
+    let project = Project::parse(FILE_NAME, &folder.text(FILE_NAME).await?).map_err(|error| error.to_string())?;
+    let plan = project.plan(&folder.paths).map_err(|error| error.to_string())?;
+    let (mut gate, mut names, mut listed, mut opened) =
+        (Gate::new(&plan), plan.names().into_iter(), Vec::new(), BTreeMap::new());
+    for pipelines in plan.pipelines.chunks(AT_ONCE).take_while(|_| is_wanted()) {
+        let wanted = Vec::from_iter(pipelines.iter().flat_map(Planned::wanted));
+        opened.retain(|key, _| wanted.contains(key));
+        for key in wanted {
+            if let Entry::Vacant(place) = opened.entry(key) {
+                place.insert(folder.open(&project, key).await);
             }
         }
-    }
-
-    /// It stops early, with no result that counts, once `is_wanted` no longer holds.
-    async fn check(&self, is_wanted: impl Fn() -> bool) -> Result<(ProjectCheck, Vec<Listed>), String> {
-        let project = Project::parse(FILE_NAME, &self.text(FILE_NAME).await?).map_err(|error| error.to_string())?;
-        let plan = project.plan(&self.paths).map_err(|error| error.to_string())?;
-        let (mut gate, mut listed, mut opened, mut includes) =
-            (Gate::new(&plan), Vec::new(), BTreeMap::new(), BTreeMap::new());
-        for pipelines in plan.pipelines.chunks(AT_ONCE).take_while(|_| is_wanted()) {
-            let wanted = Vec::from_iter(pipelines.iter().flat_map(Planned::wanted));
-            opened.retain(|key, _| wanted.contains(key));
-            for key in wanted {
-                if let std::collections::btree_map::Entry::Vacant(place) = opened.entry(key) {
-                    let (file, included) = self.open(&project, key).await;
-                    place.insert(file);
-                    includes.insert(key.0, included);
-                }
-            }
-            for planned in pipelines {
-                let check = planned.check(&opened);
-                gate.add_planned(planned, check.as_ref());
-                let counts = |rule| !planned.family.allow.iter().any(|allowed| allowed == rule);
-                let severity = check.as_ref().map_or(Some(Severity::Error), |own| {
-                    own.faults.iter().filter(|fault| counts(fault.rule)).map(|fault| fault.severity).min()
-                });
-                let own = Vec::from_iter(planned.wanted().into_iter().map(|own| own.0));
-                let mut paths = Vec::from_iter(own.iter().map(|&path| path.to_owned()));
-                for path in own.iter().filter_map(|path| includes.get(path)).flatten() {
-                    paths.extend((!paths.contains(path)).then(|| path.clone()));
-                }
-                listed.push(Listed {
-                    name: planned.name(),
-                    severity: severity.filter(|&own| own != Severity::Note),
-                    paths,
-                    state: planned.family.state_text(),
-                });
-            }
-            sleep(0).await;
+        for (planned, name) in pipelines.iter().zip(&mut names) {
+            let check = planned.check(&opened);
+            gate.add_planned(planned, check.as_ref());
+            let counts = |rule| !planned.family.allow.iter().any(|allowed| allowed == rule);
+            let severity = check.as_ref().map_or(Some(Severity::Error), |own| {
+                own.faults.iter().filter(|fault| counts(fault.rule)).map(|fault| fault.severity).min()
+            });
+            listed.push(Listed { name, severity: severity.filter(|&own| own != Severity::Note) });
         }
-        for (path, budget) in plan.budgeted.iter().take_while(|_| is_wanted()) {
-            gate.add_costs(path, budget, self.read(path).await.map(|bytes| project::costs(&bytes.as_slice())));
-        }
-        listed.sort_by_key(|own| (own.severity.is_none(), own.severity));
-        Ok((gate.finish(), listed))
+        sleep(0).await;
     }
+    for (path, budget) in plan.budgeted.iter().take_while(|_| is_wanted()) {
+        gate.add_costs(path, budget, folder.read(path).await.map(|bytes| project::costs(&bytes.as_slice())));
+    }
+    listed.sort_by_key(|own| (own.severity.is_none(), own.severity));
+    let check = gate.finish();
+    drop(opened);
+    Ok(Outcome { project, check, listed })
 }
 
 impl Set {
-    /// Checks the outermost project in the set, if it has one.
+    /// Checks the outermost project in the set, if it has one, and fills the workspace's pipelines.
     pub(super) async fn check_project(&self, revision: usize) {
         let all = self.indexer.paths();
         let folders = all
@@ -178,9 +89,11 @@ impl Set {
         let is_wanted = || self.data.borrow().revision == revision;
         let mut checked = None;
         if let Some(prefix) = folders.min_by_key(|folder| (folder.matches('/').count(), *folder)) {
-            let mut paths = Vec::from_iter(all.iter().filter_map(|path| Some(path.strip_prefix(prefix)?.to_owned())));
-            paths.sort();
-            let outcome = Folder { set: self, prefix, paths, texts: RefCell::default() }.check(is_wanted).await;
+            let outcome = check(&Folder::new(self, prefix), is_wanted).await;
+            if let Some(outcome) = outcome.as_ref().ok().filter(|_| is_wanted()) {
+                self.open_planned(prefix, &outcome.project, &self.to_fill(prefix, &outcome.listed), Planning::Fill)
+                    .await;
+            }
             checked = Some(Rc::new(Checked { folder: prefix.into(), outcome }));
         }
         if is_wanted() {
@@ -188,40 +101,53 @@ impl Set {
         }
     }
 
-    /// A pipeline's files under their whole paths, and its state as one more.
-    async fn files_of(&self, folder: &str, listed: &Listed) -> Vec<File> {
-        let mut files = Vec::new();
-        for path in listed.paths.iter().map(|path| format!("{folder}{path}")) {
-            let file = Some(self.indexer.peek(&path).await).filter(|own| !own.is_undefined());
-            files.extend(file.and_then(|file| File::new_with_blob_sequence(&Array::of1(&file), &path).ok()));
+    /// The pipelines that are open, and then new ones. One that the reader has removed does not come back unasked.
+    fn to_fill(&self, prefix: &str, listed: &[Listed]) -> Vec<String> {
+        let mut names = self.rebuilds.planned(&[prefix, FILE_NAME].concat());
+        names.retain(|name| listed.iter().any(|own| own.name == *name));
+        let filled = &mut self.data.borrow_mut().filled;
+        for Listed { name, .. } in listed {
+            if names.len() < MOST_FILLED && filled.insert([prefix, name].concat()) && !names.contains(name) {
+                names.push(name.clone());
+            }
         }
-        // Under another pipeline's name, it would be a new build of that one's state.
-        let (name, text) = (format!("{folder}{}.toml", listed.name.replace('/', " ")), listed.state.as_str());
-        let state = File::new_with_str_sequence(&Array::of1(&text.into()), &name);
-        files.extend(state.ok().filter(|_| !text.trim().is_empty()));
-        files
+        names
+    }
+
+    /// One with a file that cannot be read is left out. The project's card says why.
+    async fn open_planned(&self, prefix: &str, project: &Project, names: &[String], planning: Planning) {
+        let (folder, mut opened) = (Folder::new(self, prefix), Vec::new());
+        let Ok(plan) = project.plan(&folder.paths) else { return };
+        let all = plan.names();
+        for name in names {
+            if let Some(planned) = all.iter().position(|own| own == name).and_then(|at| plan.pipelines.get(at)) {
+                opened.extend(folder.pipeline(project, planned, name).await.ok());
+            }
+        }
+        self.rebuilds.plan([prefix, FILE_NAME].concat(), opened, planning);
     }
 }
 
-/// `open` takes the files of a pipeline.
-pub fn card(set: &Set, data: &Data, open: &Callback<Vec<File>>) -> Html {
+pub fn card(set: &Set, data: &Data) -> Html {
     let Some(checked) = data.project.clone().filter(|_| !data.is_running) else { return Html::default() };
     let note = format!("{}{FILE_NAME}", checked.folder);
     let (figure, count) = match &checked.outcome {
-        Ok((check, listed)) => (gate::project_check(check), listed.len()),
+        Ok(outcome) => (gate::project_check(&outcome.check), outcome.listed.len()),
         Err(why) => {
             return widgets::card("Project", &note, widgets::verdict(Some(Severity::Error), "Not checked:", why));
         }
     };
-    let (set, open) = (set.clone(), open.clone());
+    let set = set.clone();
     let row = move |at: usize| {
-        let Some(own) = checked.outcome.as_ref().ok().and_then(|own| own.1.get(at)) else { return html! { <div /> } };
-        let (set, open, checked) = (set.clone(), open.clone(), checked.clone());
+        let Some(own) = checked.outcome.as_ref().ok().and_then(|own| own.listed.get(at)) else {
+            return html! { <div /> };
+        };
+        let (set, checked, name) = (set.clone(), checked.clone(), own.name.clone());
         let onclick = Callback::from(move |_| {
-            let (set, open, checked) = (set.clone(), open.clone(), checked.clone());
+            let (set, checked, names) = (set.clone(), checked.clone(), [name.clone()]);
             spawn_local(async move {
-                if let Some(own) = checked.outcome.as_ref().ok().and_then(|own| own.1.get(at)) {
-                    open.emit(set.files_of(&checked.folder, own).await);
+                if let Ok(outcome) = &checked.outcome {
+                    set.open_planned(&checked.folder, &outcome.project, &names, Planning::Show).await;
                 }
             });
         });

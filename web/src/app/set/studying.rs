@@ -54,6 +54,7 @@ impl Set {
             let next = || due(&set.data.borrow());
             while let Some(revision) = next() {
                 set.study_lacking(false).await;
+                set.read_locks().await;
                 if next() != Some(revision) {
                     continue;
                 }

@@ -10,7 +10,7 @@ use dxlens::{
     workspace::catalog::{Column, Query, Row, Tally},
 };
 use gloo_events::{EventListener, EventListenerOptions};
-use web_sys::{Element, File, HtmlInputElement, HtmlSelectElement};
+use web_sys::{Element, HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
 use super::{Data, Set, builds, charts, program::ProgramList, project, saving, use_changes};
@@ -29,14 +29,6 @@ const MOST_COPIES: usize = 200;
 pub struct Props {
     pub set: Set,
     pub store: Store,
-}
-
-#[derive(PartialEq, Properties)]
-pub struct ViewProps {
-    pub set: Set,
-    pub store: Store,
-    /// Opens files as a pipeline of their own.
-    pub open_pipeline: Callback<Vec<File>>,
 }
 
 /// The set's line in the sidebar.
@@ -142,7 +134,7 @@ fn use_kept_scroll(set: &Set, holder: &NodeRef) {
 }
 
 #[component]
-pub fn SetView(ViewProps { set, store, open_pipeline }: &ViewProps) -> Html {
+pub fn SetView(Props { set, store }: &Props) -> Html {
     use_changes(set);
     let holder = use_node_ref();
     use_kept_scroll(set, &holder);
@@ -252,7 +244,7 @@ pub fn SetView(ViewProps { set, store, open_pipeline }: &ViewProps) -> Html {
         <div class="stack">
             { heading(set, &data) }
             <>{ builds::card(set, &data) }</>
-            <>{ project::card(set, &data, open_pipeline) }</>
+            <>{ project::card(set, &data) }</>
             <>{ charts::card(set, &data) }</>
             { totals(set, &data) }
             <section class="card" aria-label="The set">{ body }</section>
