@@ -4,7 +4,7 @@ use super::{Scope, debug, directory, dxil, entry_stage, library, pipeline_state,
 use crate::{
     base::{Diagnostic, DiagnosticKind, Result, d3d::ShaderKind, fnv::Fnv},
     format::{
-        container::{self, Container, DigestState, Part, PartName},
+        container::{self, Container, DigestState, Head, Part, PartName},
         root_signature::RootFlags,
     },
     intake,
@@ -29,33 +29,40 @@ impl Shader {
     /// The same, but for compressed source and embedded PDBs, whose readers the element's small builds leave out.
     #[doc(hidden)]
     pub fn read_without_source(bytes: &[u8]) -> Result<Self> {
-        Self::read_in(bytes, Scope::Everything)
+        Self::read_in(bytes, Scope::Everything, None)
     }
 
     /// Reads what a table of many shaders shows: [the interface](Self::read_interface), the digest, the hashes, the
     /// features and the root signature. With `buffers` it lays those out too.
     pub fn read_summary(bytes: &[u8], buffers: bool) -> Result<Self> {
-        Self::read_in(bytes, if buffers { Scope::Layouts } else { Scope::Interface })
+        Self::read_summary_from(bytes, buffers, None)
     }
 
-    fn read_in(bytes: &[u8], scope: Scope) -> Result<Self> {
+    /// The same, where the hashes of its start are known.
+    pub(crate) fn read_summary_from(bytes: &[u8], buffers: bool, head: Option<Head>) -> Result<Self> {
+        Self::read_in(bytes, if buffers { Scope::Layouts } else { Scope::Interface }, head)
+    }
+
+    fn read_in(bytes: &[u8], scope: Scope, head: Option<Head>) -> Result<Self> {
         let mut fnv = Fnv::of(&[]);
         let mut shader = if crate::format::d3d9::is_program(bytes) {
             super::d3d9::read(bytes)?
         } else {
-            Self::from_container(&directory(bytes)?, scope, &mut fnv)
+            Self::from_container(&directory(bytes)?, scope, head, &mut fnv)
         };
         (shader.hashes, shader.origin.index) = (Hashes::of(&shader, bytes, fnv), Some(0));
         Ok(shader)
     }
 
-    fn from_container(container: &Container<'_>, scope: Scope, fnv: &mut Fnv) -> Self {
+    fn from_container(container: &Container<'_>, scope: Scope, head: Option<Head>, fnv: &mut Fnv) -> Self {
         let mut shader = Self::from_directory(container);
         let info =
             |part: &Part<'_>| PartInfo { name: part.name.to_string(), offset: part.offset, size: part.data.len() };
         shader.parts = container.parts.iter().map(info).collect();
         if shader.form == Form::Whole && shader.container_version.is_some() {
-            shader.check_digest(container.verify_beside(|bytes| fnv.add(bytes)));
+            let digest;
+            (digest, *fnv) = container.verify_from(head);
+            shader.check_digest(digest);
         }
         shader.features = container.find_part(PartName::SFI0).and_then(|part| shader.salvage(part, part.features()));
         shader.hash = container.find_part(PartName::HASH).and_then(|part| shader.salvage(part, part.shader_hash()));

@@ -69,13 +69,23 @@ pub struct Found<'a> {
     pub is_unrelated: bool,
     /// If it is a root signature that was read from text, what is to be said of that.
     pub(crate) of_text: Option<Vec<Diagnostic>>,
+    pub(crate) head: Option<crate::format::container::Head>,
 }
 
 impl<'a> Found<'a> {
     /// For bytes that were found earlier, or elsewhere. Its place is that of a whole file.
     pub fn new(origin: Origin, bytes: Result<&'a [u8]>) -> Self {
         let place = Place { length: bytes.as_ref().map_or(0, |bytes| bytes.len() as u64), ..Place::default() };
-        Self { origin, place, bytes, is_unrelated: false, of_text: None }
+        Self { origin, place, bytes, is_unrelated: false, of_text: None, head: None }
+    }
+
+    /// Hashes several shaders at once, so that the summary or the row of each is sooner read.
+    #[doc(hidden)]
+    pub fn hash_together(all: &mut [Self]) {
+        let files = Vec::from_iter(all.iter().map(|own| own.bytes.as_deref().unwrap_or_default()));
+        for (head, own) in crate::format::container::heads(&files).into_iter().zip(all) {
+            own.head = head;
+        }
     }
 }
 

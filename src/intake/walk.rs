@@ -102,7 +102,9 @@ impl Walker<'_> {
         self.shaders += usize::from(bytes.is_ok());
         self.results += 1;
         let origin = Origin { path: context.path.clone(), array: context.array.clone(), offset, index };
-        if (self.visit)(Found { origin, place, bytes, is_unrelated, of_text: context.of_text.clone() }).is_break() {
+        if (self.visit)(Found { origin, place, bytes, is_unrelated, of_text: context.of_text.clone(), head: None })
+            .is_break()
+        {
             Err(Stop::Everything(None))
         } else {
             Ok(())

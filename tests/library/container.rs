@@ -74,3 +74,22 @@ fn the_debug_variant_is_valid() {
     let digest = read(&bytes).digest.unwrap();
     assert_eq!((digest.state, digest.debug_variant), (DigestState::Valid, true));
 }
+
+#[test]
+fn shaders_that_are_hashed_together_have_the_digests_that_the_compilers_gave() {
+    let names = ["dxil", "dxbc", "d3d9"]
+        .into_iter()
+        .flat_map(|folder| crate::support::files_under(&crate::support::path(folder)));
+    let mut files = Vec::from_iter(
+        names.filter(|own| own.extension() == Some("cso".as_ref())).map(|own| std::fs::read(own).unwrap()),
+    );
+    // Some go on after their containers, and some are cut.
+    files.iter_mut().step_by(7).for_each(|file| file.extend([7; 300]));
+    files.iter_mut().skip(3).step_by(11).for_each(|file| file.truncate(file.len() * 2 / 3));
+    let alone = Vec::from_iter(files.iter().map(|file| dxlens::intake::Found::new(Default::default(), Ok(file))));
+    let mut together = alone.clone();
+    together.chunks_mut(13).for_each(dxlens::intake::Found::hash_together);
+    let [alone, together] = [alone, together].map(|all| Vec::from_iter(all.into_iter().map(dxlens::Summary::read)));
+    assert_eq!(together, alone);
+    assert!(together.iter().flat_map(|own| &own.digest).filter(|own| own.state == DigestState::Valid).count() > 100);
+}

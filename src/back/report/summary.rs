@@ -45,14 +45,14 @@ pub struct Summary {
 
 impl Summary {
     /// Reads as little as it takes.
-    pub fn read(Found { origin, bytes, .. }: Found<'_>) -> Self {
+    pub fn read(Found { origin, bytes, head, .. }: Found<'_>) -> Self {
         let blank = Self {
             schema: super::SCHEMA,
             origin,
             size: bytes.as_ref().map_or(0, |bytes| bytes.len()),
             ..Self::default()
         };
-        match bytes.and_then(|bytes| Shader::read_summary(bytes, false)) {
+        match bytes.and_then(|bytes| Shader::read_summary_from(bytes, false, head)) {
             Ok(shader) => Self {
                 format: Some(shader.format),
                 profile: shader.profile,

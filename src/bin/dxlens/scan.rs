@@ -155,13 +155,17 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
         io::write(|out| {
             out.write_all(&catalog::csv_with_costs([], arguments.csv, arguments.has_costs(filter.as_ref())))?;
             for batch in batches {
-                let read = |(origin, bytes): (Origin, dxlens::Result<Vec<u8>>)| {
-                    describe(arguments, filter.as_ref(), Found::new(origin, bytes.as_deref().map_err(Clone::clone)))
-                };
-                let mut text = Vec::new();
-                for (line, is_broken, row) in
-                    pool.install(|| batch.into_par_iter().filter_map(read).collect::<Vec<_>>())
-                {
+                let (origins, files): (Vec<Origin>, Vec<_>) = batch.into_iter().unzip();
+                let found = origins
+                    .into_iter()
+                    .zip(&files)
+                    .map(|(origin, bytes)| Found::new(origin, bytes.as_deref().map_err(Clone::clone)));
+                let (mut found, mut text) = (Vec::from_iter(found), Vec::new());
+                let described: Vec<_> = pool.install(|| {
+                    found.par_chunks_mut(files.len().div_ceil(threads).max(1)).for_each(Found::hash_together);
+                    found.into_par_iter().filter_map(|own| describe(arguments, filter.as_ref(), own)).collect()
+                });
+                for (line, is_broken, row) in described {
                     for row in row.iter().filter(|_| !arguments.json) {
                         totals.add(row);
                         survey.add(row);

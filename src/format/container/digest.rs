@@ -5,12 +5,35 @@
 use md5::block_api::compress;
 
 use crate::base::{
+    fnv::Fnv,
     macros::{apply, model},
     reader::Hex,
 };
 
 /// Where the hashed bytes start.
-const HASHED_FROM: usize = 20;
+pub(super) const HASHED_FROM: usize = 20;
+
+/// MD5 and FNV of the start of a container: its header up to the hashed bytes, and some whole blocks.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Head {
+    pub(super) md5: [u32; 4],
+    pub fnv: Fnv,
+}
+
+impl Head {
+    pub(crate) fn of(container: &[u8]) -> Self {
+        let fnv = Fnv::of(container.get(..HASHED_FROM).unwrap_or_default());
+        Self { md5: [0x6745_2301, 0xefcd_ab89, 0x98ba_dcfe, 0x1032_5476], fnv }
+    }
+
+    /// Takes the rest of the container's whole blocks. A processor runs the two hashes in the time of one.
+    pub(crate) fn finish(&mut self, container: &[u8]) {
+        for block in container.get(self.fnv.1.max(HASHED_FROM)..).unwrap_or_default().as_chunks().0 {
+            compress(&mut self.md5, std::slice::from_ref(block));
+            self.fnv.add(block);
+        }
+    }
+}
 
 /// What the stored digest says about a container.
 #[apply(model)]
@@ -54,17 +77,11 @@ pub struct Digest {
     pub debug_variant: bool,
 }
 
-/// The retail and the debug digest of a container. `beside` is shown most of its bytes, in order from the first.
-pub(super) fn compute(container: &[u8], mut beside: impl FnMut(&[u8])) -> [[u8; 16]; 2] {
+/// The retail and the debug digest of a container, which goes on from `head`.
+pub(super) fn compute(container: &[u8], mut head: Head) -> [[u8; 16]; 2] {
+    head.finish(container);
     let hashed = container.get(HASHED_FROM..).unwrap_or_default();
-    let (blocks, tail) = hashed.as_chunks();
-    let mut state = [0x6745_2301, 0xefcd_ab89, 0x98ba_dcfe, 0x1032_5476];
-    beside(container.get(..HASHED_FROM).unwrap_or_default());
-    for block in blocks {
-        compress(&mut state, std::slice::from_ref(block));
-        beside(block);
-    }
-
+    let (state, tail) = (head.md5, hashed.as_chunks::<64>().1);
     let length = hashed.len() as u32;
     [(length << 3, length << 1 | 1), (length << 4 | 15, length << 2 | 1 << 28)].map(|(first, last)| {
         // The final block starts with one word and ends with another. The tail goes between them if it fits.
@@ -79,8 +96,8 @@ pub(super) fn compute(container: &[u8], mut beside: impl FnMut(&[u8])) -> [[u8; 
     })
 }
 
-pub(super) fn verify(container: &[u8], stored: [u8; 16], beside: impl FnMut(&[u8])) -> Digest {
-    let [retail, debug] = compute(container, beside);
+pub(super) fn verify(container: &[u8], stored: [u8; 16], head: Head) -> Digest {
+    let [retail, debug] = compute(container, head);
     let debug_variant = stored == debug;
     let state = match stored {
         _ if stored == retail || debug_variant => DigestState::Valid,

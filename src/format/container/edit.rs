@@ -30,7 +30,7 @@ impl Stripped {
 }
 
 fn sign(mut bytes: Vec<u8>) -> Vec<u8> {
-    let [digest, _] = digest::compute(&bytes, |_| {});
+    let [digest, _] = digest::compute(&bytes, digest::Head::of(&bytes));
     bytes.splice(4..20, digest);
     bytes
 }

@@ -15,6 +15,7 @@
 
 mod digest;
 mod edit;
+mod lanes;
 mod loose;
 mod name;
 mod pdb;
@@ -24,8 +25,10 @@ mod signature;
 mod small_parts;
 mod source;
 
+pub(crate) use digest::Head;
 pub use digest::{Digest, DigestState};
 pub use edit::Stripped;
+pub(crate) use lanes::heads;
 pub(crate) use loose::is_loose;
 pub use name::PartName;
 pub use pdb::pdb_container;
@@ -36,6 +39,7 @@ pub use signature::{RowComponentType, RowSystemValue, SignatureRow};
 pub use small_parts::{ProgramHeader, ShaderHash};
 pub use source::{CompilerFlags, CompilerVersion, Source, SourceFile};
 
+use crate::base::fnv::Fnv;
 use crate::base::{
     Error, ErrorKind, Result,
     d3d::Version,
@@ -229,12 +233,14 @@ impl<'a> Container<'a> {
 
     /// Computes the digest and compares it with the stored one.
     pub fn verify(&self) -> Digest {
-        self.verify_beside(|_| {})
+        self.verify_from(None).0
     }
 
-    /// The same, showing `hash` the first bytes as it goes. Each step of a hash waits for the last, so a processor can
-    /// run two in the time of one.
-    pub(crate) fn verify_beside(&self, hash: impl FnMut(&[u8])) -> Digest {
-        digest::verify(self.bytes, self.digest, hash)
+    /// The same, with FNV of most of its bytes. `head` has taken some of the file already.
+    pub(crate) fn verify_from(&self, head: Option<Head>) -> (Digest, Fnv) {
+        // A file may go on after its container.
+        let mut head = head.filter(|head| head.fnv.1 <= self.bytes.len()).unwrap_or_else(|| Head::of(self.bytes));
+        head.finish(self.bytes);
+        (digest::verify(self.bytes, self.digest, head), head.fnv)
     }
 }

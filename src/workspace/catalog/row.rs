@@ -156,10 +156,11 @@ impl Row {
     /// `found` must have its whole path, of which the first `file` bytes name the file on disk.
     pub fn read(file: usize, found: Found<'_>) -> Self {
         let (name, origin, place) = (found.origin.label(), found.origin, found.place);
-        let (bytes, shader) = match found.bytes.and_then(|bytes| Ok((bytes, Shader::read_summary(bytes, true)?))) {
-            Ok(read) => read,
-            Err(error) => return Self::unopened(file, origin, error.to_string()),
-        };
+        let (bytes, shader) =
+            match found.bytes.and_then(|bytes| Ok((bytes, Shader::read_summary_from(bytes, true, found.head)?))) {
+                Ok(read) => read,
+                Err(error) => return Self::unopened(file, origin, error.to_string()),
+            };
         let gravest =
             shader.diagnostics.iter().filter(|found| !found.is_about_digest()).min_by_key(|found| found.severity);
         let (hashes, root) = (&shader.hashes, shader.find_part(PartName::RTS0).zip(shader.root_signature.as_ref()));
