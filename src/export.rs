@@ -42,6 +42,13 @@ pub fn file_markdown(file: &ShaderFile, entry: usize, view: View) -> String {
     of_file(file, entry, view, paint::markdown::document)
 }
 
+/// A `<dx-lens>` with its script, in which a diagram view is already drawn. It loads WebAssembly at the first interaction.
+///
+/// It then fetches the shader from `address`. Without one, the tag holds the shader.
+pub fn html(file: &ShaderFile, entry: usize, view: View, address: Option<&str>) -> Result<String> {
+    crate::view::desk::ahead::tag(file, entry, view, address)
+}
+
 fn of_file(file: &ShaderFile, entry: usize, view: View, paint: fn(&Figure<'_>) -> String) -> String {
     let hlsl = (view == shape::View::Hlsl).then(|| Hlsl::of(file));
     paint(&compose::view(&Scene { hlsl: hlsl.as_ref(), ..Scene::of_file(file, entry) }, view))

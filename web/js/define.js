@@ -88,7 +88,7 @@ export function define(load, editor) {
     #turn = 0;
     #viewport = new IntersectionObserver(
       (entries) => {
-        if (!entries.some((entry) => entry.isIntersecting)) return;
+        if (!entries.some((entry) => entry.isIntersecting) || this.#waits()) return;
         this.#viewport.disconnect();
         this.#near = true;
         // An eager one is drawn already, and keeps what the reader has typed in it.
@@ -96,9 +96,22 @@ export function define(load, editor) {
       },
       { rootMargin: "400px" },
     );
+    /** The view that `dxlens export` has drawn ahead. */
+    #drawn = () => this.firstElementChild?.shadowRoot;
+    /** A strict policy drops that view's styles, and `innerHTML` its root. It is then drawn anew with no interaction. */
+    #waits = () => this.getAttribute("loading") === "interaction" && !this.querySelector("template") && this.#drawn()?.querySelector("style")?.sheet !== null;
+    /** What the reader has clicked before the view was live. @type {EventTarget | undefined} */
+    #clicked;
+    #wake = (/** @type {Event} */ event) => {
+      if (this.#lens || !this.#waits()) return;
+      if (event.type === "click") this.#clicked = event.composedPath().find((each) => each instanceof HTMLButtonElement);
+      if (this.#near) return;
+      this.#near = true;
+      this.#update();
+    };
     #follow = () => {
       const theme = this.getAttribute("theme");
-      this.#root.dataset.theme = theme === "light" || theme === "dark" ? theme : hostTheme();
+      for (const root of [this.#root, this.#drawn()?.lastElementChild]) root?.setAttribute("data-theme", theme === "light" || theme === "dark" ? theme : hostTheme());
     };
     #host = new MutationObserver(this.#follow);
     /** How often these attributes have made the WebAssembly fail. */
@@ -118,6 +131,7 @@ export function define(load, editor) {
       this.#message.part.add("error");
       this.#message.hidden = true;
       for (const type of ["click", "keydown", "input"]) this.addEventListener(type, () => (active = this), true);
+      for (const type of ["click", "focusin"]) this.addEventListener(type, this.#wake);
       new MutationObserver(() => this.#hasFiles() || this.attributeChangedCallback("data", "", null)).observe(this, { childList: true, characterData: true, subtree: true });
       shadow.append(this.#fallback, this.#message, this.#root);
     }
@@ -203,6 +217,20 @@ export function define(load, editor) {
       this.#message.hidden = !this.#failures;
     }
 
+    /** Does in the live view what the reader has done in the one drawn ahead. @param {Element | null} [focused] */
+    #takeOver(focused) {
+      const [drawn, live] = [this.#drawn(), this.#root].map((root) => /** @type {(HTMLInputElement & HTMLDetailsElement)[]} */ ([...(root?.querySelectorAll("button,input,summary,details") ?? [])]));
+      drawn.forEach((old, at) => {
+        const own = live[at];
+        if (own?.textContent !== old.textContent) return;
+        if (old.open) own.open = true;
+        if (old.value) Object.assign(own, { value: old.value }).dispatchEvent(new Event("input", { bubbles: true }));
+        if (old === focused) own.focus({ preventScroll: true });
+        if (old === this.#clicked) own.click();
+      });
+      this.#clicked = undefined;
+    }
+
     /** @param {boolean} clicked Whether it answers the reader's click, and so may scroll the page. */
     async #update(clicked = false) {
       const turn = ++this.#turn;
@@ -222,6 +250,7 @@ export function define(load, editor) {
         this.#root = root;
         if (this.#failures > 2) throw new Error("It fails on this shader.");
         active = this;
+        const focused = this.#drawn()?.activeElement;
         this.#replace(
           new wasm.Lens(root, settings, (link, needsFullBuild) => {
             this.#link = link;
@@ -231,6 +260,7 @@ export function define(load, editor) {
         // The view is drawn in a microtask.
         await new Promise((done) => setTimeout(done));
         if (current() && this.#announced !== sources) {
+          this.#takeOver(focused);
           this.#announced = sources;
           this.dispatchEvent(new Event("load"));
         }

@@ -30,7 +30,7 @@ export interface DxLensElement extends HTMLElement {
   /** Without it, the element follows the page. */
   theme: "light" | "dark" | null;
   /** Without `eager`, nothing is fetched until the element nears the viewport. */
-  loading: "lazy" | "eager" | null;
+  loading: "lazy" | "eager" | "interaction" | null;
 }
 
 declare global {

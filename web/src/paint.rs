@@ -2,7 +2,8 @@
 
 use dxlens::view::{
     compose,
-    shape::{Choice, Details, Figure, Message, Role, Split},
+    paint::html::markup,
+    shape::{Choice, Details, Figure, Message, Role},
 };
 use yew::prelude::*;
 
@@ -70,9 +71,7 @@ fn paint(scene: &Scene, selection: &Selection, figure: &Figure<'_>) -> Html {
         Figure::Card { title, note, .. } => widgets::card(title, note, each(selection).into_iter().collect()),
         Figure::Status { label, .. } => widgets::group("section", "card status", label, each(selection)),
         Figure::Stack(_) => element("div", "stack", each(selection)),
-        Figure::Columns(Split::Free, _) => element("div", "columns", each(selection)),
-        Figure::Columns(Split::Buffer, _) => element("div", "columns buffer", each(selection)),
-        Figure::Columns(Split::Sides, _) => element("div", "columns sides", each(selection)),
+        Figure::Columns(split, _) => element("div", markup::columns_class(*split), each(selection)),
         Figure::Fold { summary, is_open, .. } => widgets::fold(summary, *is_open, each(selection)),
         Figure::Lit { current, related, .. } => {
             each(&Selection { current: *current, related: related.clone(), select: selection.select.clone() })
@@ -115,18 +114,12 @@ pub fn findings(figure: &Figure<'_>) -> Html {
 
 fn messages(draw_link: &dyn Fn(&dxlens::view::shape::Link) -> Html, all: &[Message]) -> Html {
     let quiet = |text: &str| element("li", "quiet", vec![shown(text)]);
-    let item = |Message { severity, text, advice, reference, link, role }: &Message| {
+    let item = |message @ Message { severity, text, advice, reference, link, role }: &Message| {
         let Some(severity) = *severity else {
             return if *role == Role::Effect { element("li", "quiet effect", vec![shown(text)]) } else { quiet(text) };
         };
         let link = link.as_ref().map(draw_link).unwrap_or_default();
-        let mut text = text.clone();
-        // A fault is a sentence, like the advice under it.
-        if !reference.is_empty() || *role == Role::Cause {
-            let is_name = text.split(' ').next().is_some_and(|word| word.contains(['.', ':']));
-            text.get_mut(..1).filter(|_| !is_name).into_iter().for_each(str::make_ascii_uppercase);
-            text.push('.');
-        }
+        let text = markup::sentence(message);
         let reference = element("code", "", vec![shown(reference)]);
         let mut line = vec![shown(&text), " ".into(), link];
         if *role == Role::Effect {

@@ -4,12 +4,10 @@
 //! computed states it in a `data-css` attribute, which an observer copies to its style before the next paint.
 //! Only numbers go there, never text from a file.
 
+use dxlens::view::paint::html::markup::STYLESHEET;
 use js_sys::Array;
 use wasm_bindgen::prelude::*;
 use web_sys::{CssStyleSheet, Element, HtmlElement, MutationObserver, MutationObserverInit, MutationRecord, Node};
-
-const STYLESHEET: &str =
-    concat!(include_str!("../css/base.css"), include_str!("../css/widgets.css"), include_str!("../css/diagram.css"));
 
 /// For the views that only the full build has.
 const FULL_STYLESHEET: &str = if cfg!(feature = "full") {

@@ -15,6 +15,7 @@ enum Form {
     Svg,
     #[value(alias = "md")]
     Markdown,
+    Html,
     Json,
     Cpp,
     Rust,
@@ -22,7 +23,7 @@ enum Form {
     Cd3dx12,
 }
 
-/// Write a view as a picture or as tables, the report as JSON, structs that match the buffers, or C++ for an input layout or a root signature
+/// Write a view as a picture, as tables or as a <dx-lens> that is already drawn, the report as JSON, structs that match the buffers, or C++ for an input layout or a root signature
 #[derive(clap::Args)]
 #[command(after_help = "Example: dxlens export ps.cso --as svg -o ps.svg")]
 pub struct Arguments {
@@ -31,7 +32,7 @@ pub struct Arguments {
     /// What to write
     #[arg(long = "as", ignore_case = true)]
     form: Form,
-    /// The view [default: signatures or else bindings for svg, overview for markdown]
+    /// The view [default: signatures or else bindings for svg and html, overview for markdown]
     #[arg(long)]
     view: Option<View>,
     /// A library's entry point, by name or position [default: the first]
@@ -40,6 +41,9 @@ pub struct Arguments {
     /// For cpp and rust, the namespace or module to put the structs in, such as game::water
     #[arg(long, value_name = "NAME")]
     namespace: Option<String>,
+    /// For html, the address from which the page fetches the shader [default: the tag holds it]
+    #[arg(long, value_name = "URL")]
+    src: Option<String>,
     /// The file to write [default: standard output]
     #[arg(short, long)]
     output: Option<PathBuf>,
@@ -54,6 +58,9 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     if arguments.namespace.is_some() && !matches!(arguments.form, Form::Cpp | Form::Rust) {
         return Err("--namespace is for --as cpp and --as rust".into());
     }
+    if arguments.src.is_some() && !matches!(arguments.form, Form::Html) {
+        return Err("--src is for --as html".into());
+    }
     let namespace = arguments.namespace.as_deref().unwrap_or_default();
     let (file, _) = arguments.compiler.open_first(std::slice::from_ref(&arguments.file), 0, arguments.index)?;
     let shader = file.shader();
@@ -64,6 +71,8 @@ pub fn run(arguments: &Arguments) -> Result<Outcome> {
     let text = match arguments.form {
         Form::Svg => export::file_svg(&file, entry, arguments.view.unwrap_or(picture)),
         Form::Markdown => export::file_markdown(&file, entry, arguments.view.unwrap_or_default()),
+        Form::Html => export::html(&file, entry, arguments.view.unwrap_or(picture), arguments.src.as_deref())
+            .map_err(|error| error.to_string())?,
         Form::Cpp => export::cpp_in(shader, namespace).map_err(|error| error.to_string())?,
         Form::Rust => export::rust_in(shader, namespace).map_err(|error| error.to_string())?,
         Form::InputLayout => export::input_layout(shader, entry).map_err(|error| error.to_string())?,

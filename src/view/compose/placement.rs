@@ -38,7 +38,8 @@ fn advice<'a>(scene: &Scene<'a>, note: Option<String>, tighter: Option<Proposal>
 /// `advises` adds the figures, for which the overview has no room.
 impl<'a> Remarks<'a> {
     pub fn of_signature(scene: &Scene<'a>, section: packing::Section<'a>, advises: bool) -> Self {
-        let Some(all) = (!cfg!(dxlens_lean)).then(|| Elements::new(scene.shader, section)).flatten() else {
+        let Some(all) = (!cfg!(dxlens_lean) && !scene.is_brief).then(|| Elements::new(scene.shader, section)).flatten()
+        else {
             return Self::default();
         };
         let mut facts = Facts::default();
@@ -51,7 +52,9 @@ impl<'a> Remarks<'a> {
     }
 
     pub fn of_buffer(scene: &Scene<'a>, section: &buffers::Section<'_>, advises: bool) -> Self {
-        let Some(all) = (!cfg!(dxlens_lean)).then(|| Fields::new(section)).flatten() else { return Self::default() };
+        let Some(all) = (!cfg!(dxlens_lean) && !scene.is_brief).then(|| Fields::new(section)).flatten() else {
+            return Self::default();
+        };
         let mut facts = Facts::default();
         if let (Some(_), Some(Target::Field(_, position))) = (section.selected(scene.selection), scene.selection) {
             facts.maybe("Why here", all.why(position).map(|why| why.text));

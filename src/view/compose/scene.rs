@@ -52,6 +52,8 @@ pub struct Scene<'a> {
     pub alone: bool,
     /// Whether the reader can choose what to see, so that not all need be there at once.
     pub is_live: bool,
+    /// Whether to leave out the reasons and Tighten, as the element's lean build does.
+    pub is_brief: bool,
 }
 
 impl<'a> Scene<'a> {
@@ -78,6 +80,7 @@ impl<'a> Scene<'a> {
             compares_listings: false,
             alone: false,
             is_live: false,
+            is_brief: false,
         }
     }
 

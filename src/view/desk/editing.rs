@@ -63,19 +63,6 @@ impl Desk {
         self.current().filter(|_| self.gone.is_none())?.draft()
     }
 
-    /// The views that have something to show of the file on screen.
-    pub fn views(&self) -> impl Iterator<Item = View> + use<> {
-        let is_source = !cfg!(dxlens_lean) && self.current().is_some_and(|build| build.shader().is_source());
-        View::ALL.iter().copied().filter(move |view| !(is_source && view.needs_binary()))
-    }
-
-    /// Leaves a view that the file on screen does not have.
-    pub(super) fn keep_to_its_views(&mut self) {
-        if !cfg!(dxlens_lean) && !self.views().any(|view| view == self.route.view) {
-            self.route.view = View::Overview;
-        }
-    }
-
     /// Opens a text as a new file, whose name starts with `stem`.
     pub fn start_source(&mut self, stem: &str, text: &str, time: u64) {
         let is_free = |path: &String| {

@@ -141,7 +141,7 @@ fn site_bytes(build: &Build) -> Cow<'_, [u8]> {
     build.draft().map_or(build.bytes().into(), |draft| draft.with_command().into_bytes().into())
 }
 
-fn attribute(name: &str, value: &str) -> String {
+pub(super) fn attribute(name: &str, value: &str) -> String {
     format!(" {name}=\"{}\"", printable(value).replace('&', "&amp;").replace('"', "&quot;").replace('<', "&lt;"))
 }
 

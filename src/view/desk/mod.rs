@@ -1,5 +1,6 @@
 //! A workspace, and the reader's place in it. The app and the element both keep one, and only paint it.
 
+pub mod ahead;
 #[cfg(feature = "stored-workspace")]
 mod carried;
 mod editing;
@@ -12,6 +13,7 @@ mod pairing;
 mod program;
 mod renames;
 mod route;
+mod tabs;
 
 pub use editing::{Cursor, Edit};
 pub use embedding::{Embedding, SITE_FOLDER};

@@ -48,6 +48,12 @@ impl View {
         matches!(self, Self::Code | Self::Hlsl | Self::Source | Self::Container)
     }
 
+    /// The tabs stand in groups: 0 is the interface, 1 the code, and 2 several files.
+    #[doc(hidden)]
+    pub fn group(self) -> u8 {
+        u8::from(self.needs_binary()) + 2 * u8::from(matches!(self, Self::Pipeline | Self::Compare))
+    }
+
     /// The label of its tab.
     #[doc(hidden)]
     pub fn title(self) -> String {

@@ -14,6 +14,7 @@ use crate::{api, scene::Scene, widgets};
 
 const SVG: (&str, &str) = ("svg", "image/svg+xml");
 const MARKDOWN: (&str, &str) = ("md", "text/markdown");
+const HTML: (&str, &str) = ("html", "text/html");
 const JSON: (&str, &str) = ("json", "application/json");
 
 /// A button that saves what `write` gives, in a file named after the shader and `title`.
@@ -83,11 +84,15 @@ pub fn panel(scene: &Scene) -> Html {
             svg::document(on_screen(scene).diagrams()[position].1)
         })
     };
+    let ahead = |scene: &Scene| dxlens::export::html(&scene.document, scene.route.entry, scene.route.view, None);
     html! {
         <>
             { choice(scene, &view, "The whole view, as SVG", SVG, |scene| svg::document(&on_screen(scene))) }
             { for on_screen(scene).diagrams().into_iter().enumerate().map(diagram) }
             { choice(scene, &format!("{view} tables"), "As Markdown", MARKDOWN, |scene| markdown::document(&on_screen(scene))) }
+            if ahead(scene).is_ok() {
+                { choice(scene, &format!("{view} tag"), "A <dx-lens> that is already drawn, as HTML", HTML, move |scene| ahead(scene).unwrap_or_default()) }
+            }
             if !scene.shader().buffers.is_empty() {
                 <Structs ..scene.clone() />
             }

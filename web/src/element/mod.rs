@@ -219,7 +219,7 @@ impl Lens {
             }
             let _ = on_route.call2(&JsValue::NULL, &desk.link().into(), &(!is_built_in(desk.route)).into());
         });
-        let styling = Styling::attach(&root, include_str!("../../css/element.css"))?;
+        let styling = Styling::attach(&root, dxlens::view::paint::html::markup::ELEMENT_STYLESHEET)?;
         let props = Props {
             desk,
             tabs,

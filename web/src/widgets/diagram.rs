@@ -2,57 +2,34 @@
 
 use dxlens::{
     listing::printable,
-    view::shape::{Cell, CellKind, Graph, GraphEdge, GraphNode, Grid, Strip},
+    view::{
+        paint::html::markup::{self, Item, MOST_STRIP_CELLS},
+        shape::{Cell, Graph, GraphEdge, GraphNode, Grid, Strip},
+    },
 };
 use yew::prelude::*;
 
 use super::{Selection, element, group, shown};
 
-/// More cells than this in one strip are left to the table beside it.
-const MOST_STRIP_CELLS: usize = 300;
-
-/// A longer word may break anywhere.
-pub const LONGEST_WORD: usize = 24;
-
 pub fn grid(grid: &Grid, selection: &Selection) -> Html {
-    let parts = grid.subdivisions;
-    // The first line holds the headings, and the first column the rows' labels.
-    let area = |row: u32, column: u32, rows: u32, columns: u32| {
-        format!("grid-area:{}/{}/span {rows}/span {columns}", row + 1, column + 1)
-    };
-    let text =
-        |class: &'static str, text: &str, css: String| html! { <span {class} data-css={css}>{ shown(text) }</span> };
-    let headings =
-        (0..).zip(grid.headings()).map(|(index, name)| text("axis", name, area(0, 1 + index * parts, 1, parts)));
-    // The pixels that a column needs for no word to break, in the smallest type.
-    let mut least = 0;
-    let mut cells = grid.cells.iter().peekable();
-    let mut items: Vec<Html> = headings.collect();
-    for (number, row) in (0..).zip(&grid.rows) {
-        items.push(text("row-label", &row.label, area(number + 1, 0, 1, 1)));
-        while let Some(found) = cells.next_if(|found| found.row == number) {
-            let word = breakable(&found.label).1.max(breakable(&found.detail).1) as u32;
-            least = least.max((word * 6 + 7).div_ceil(found.columns.max(1)));
-            items.push(cell(found, area(number + 1, found.column + 1, found.rows, found.columns), selection));
-        }
-        if !row.note.is_empty() {
-            items.push(text("row-note", &row.note, area(number + 1, 1 + 4 * parts, 1, 1)));
-        }
-    }
+    let mut items = Vec::new();
+    let css = markup::lay_out(grid, &mut |item, place| {
+        items.push(match item {
+            Item::Label(class, text) => html! { <span {class} data-css={place}>{ shown(text) }</span> },
+            Item::Cell(found) => cell(found, place, selection),
+        })
+    });
     let legend = grid.legend();
-    // The element can turn the hatching off, and that part of the legend with it.
-    let rest = legend.strip_prefix(Grid::HATCHED).map_or(&*legend, |rest| rest.strip_prefix(" · ").unwrap_or(rest));
-    let hatched = &legend[..legend.len() - rest.len()];
-    let legend = vec![element("span", "hatched", vec![hatched.into()]), rest.into()];
+    let (hatched, rest) = markup::split_legend(&legend);
     html! {
         <>
             if !grid.rows.is_empty() {
-                <div class="grid" role="group" aria-label={grid.title.clone()} data-css={format!("--columns:{};--least:{least}px", 4 * parts)}>{ for items }</div>
+                <div class="grid" role="group" aria-label={grid.title.clone()} data-css={css}>{ for items }</div>
             }
             if !grid.beside.is_empty() {
                 { strip(grid.beside_label(), &grid.beside, selection) }
             }
-            if hatched.len() + rest.len() > 0 { { element("p", "legend", legend) } }
+            if !legend.is_empty() { { element("p", "legend", vec![element("span", "hatched", vec![hatched.into()]), rest.into()]) } }
         </>
     }
 }
@@ -102,28 +79,14 @@ fn strip(label: &str, cells: &[Cell], selection: &Selection) -> Html {
 
 fn cell(cell: &Cell, place: String, selection: &Selection) -> Html {
     let class = classes!(
-        "cell",
-        match cell.kind {
-            CellKind::Value => None,
-            CellKind::SystemValue => Some("system"),
-            CellKind::Free => Some("free"),
-        },
+        markup::cell_class(cell),
         cell.fault.as_ref().map(|_| "faulty"),
         cell.target.filter(|target| selection.related.contains(target)).map(|_| "related"),
     );
     let mut body = Vec::new();
-    let count = cell.bands().len();
-    for (band, &unused) in cell.bands().iter().enumerate() {
-        let dynamic = if band + 1 == count { cell.dynamic } else { 0 };
-        let lane = |column: u32| {
-            let marks = [unused, dynamic].map(|mask| usize::from(mask >> column & 1));
-            element("i", ["", "unused", "dynamic", "unused dynamic"][marks[0] + 2 * marks[1]], Vec::new())
-        };
-        if unused | dynamic != 0 {
-            let css = format!("--band:{band};--bands:{count}");
-            body.push(html! { <span class="lanes" data-css={css}>{ for (0..cell.columns.min(8)).map(lane) }</span> });
-        }
-    }
+    markup::lanes(cell, &mut |css, lanes| {
+        body.push(html! { <span class="lanes" data-css={css}>{ for lanes.into_iter().map(|lane| element("i", lane, Vec::new())) }</span> });
+    });
     let (label, detail) = (breakable(&cell.label), breakable(&cell.detail));
     body.push(element("b", "", label.0));
     body.push(element("small", "", detail.0));
@@ -139,19 +102,13 @@ fn cell(cell: &Cell, place: String, selection: &Selection) -> Html {
     }
 }
 
-/// Lets a name wrap between its words. Gives the length of the longest too, from 1 to [`LONGEST_WORD`].
+/// Lets a name wrap between its words. Gives the length of the longest too.
 pub fn breakable(name: &str) -> (Vec<Html>, usize) {
-    let (name, mut pieces) = (printable(name), Vec::new());
-    let (mut start, mut previous, mut word, mut longest) = (0, ' ', 0, 1);
-    for (index, character) in name.char_indices().take(256) {
-        let is_hump = previous.is_lowercase() && character.is_uppercase();
-        if matches!(previous, '_' | '.' | '<' | '…') || character == '[' || is_hump {
-            pieces.extend([name[start..index].into(), element("wbr", "", Vec::new())]);
-            (start, word) = (index, 0);
-        }
-        word = if character == ' ' { 0 } else { word + 1 };
-        (previous, longest) = (character, longest.max(word));
+    let (name, mut all) = (printable(name), Vec::new());
+    let (pieces, longest) = markup::words(&name);
+    for piece in pieces {
+        all.extend([piece.into(), element("wbr", "", Vec::new())]);
     }
-    pieces.push(name[start..].into());
-    (pieces, longest.min(LONGEST_WORD))
+    all.pop();
+    (all, longest)
 }

@@ -18,6 +18,7 @@ use dxlens::{
     Severity,
     listing::printable,
     view::{
+        paint::html::markup,
         shape::{Fact, Facts, Target},
         words::capitalized,
     },
@@ -92,15 +93,8 @@ pub fn empty(reason: &str) -> Html {
     element("p", "card empty", vec![shown(reason)])
 }
 
-/// A sign that tells severities apart without colour. `None` means that all is well.
 pub fn severity_mark(severity: Option<Severity>) -> Html {
-    let mark = match severity {
-        Some(Severity::Error) => "✕",
-        Some(Severity::Warning) => "▲",
-        Some(_) => "●",
-        None => "✓",
-    };
-    html! { <span class="mark" aria-hidden="true">{ mark }</span> }
+    html! { <span class="mark" aria-hidden="true">{ markup::sign(severity) }</span> }
 }
 
 pub fn verdict(severity: Option<Severity>, headline: &str, reason: &str) -> Html {

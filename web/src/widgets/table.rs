@@ -1,17 +1,13 @@
 //! A table that sorts, filters and selects.
 
-use dxlens::view::shape::{Style, Table, TableRow};
+use dxlens::view::{
+    paint::html::markup::{LONGEST_WORD, PAGE},
+    shape::{Style, Table, TableRow},
+};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use super::{
-    Selection, button,
-    diagram::{LONGEST_WORD, breakable},
-    element, shown,
-};
-
-/// Rows are drawn this many at a time.
-const PAGE: usize = 200;
+use super::{Selection, button, diagram::breakable, element, shown};
 
 /// `details` goes under the selected row.
 pub fn table(table: Table, selection: Selection, filter: bool, details: Html) -> Html {

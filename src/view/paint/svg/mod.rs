@@ -4,7 +4,8 @@
 
 mod canvas;
 
-use canvas::{Area, Canvas, FAULT, LEADING, LINE, PAPER, Pen, QUIET, escaped, oklch};
+pub(super) use canvas::escaped;
+use canvas::{Area, Canvas, FAULT, LEADING, LINE, PAPER, Pen, QUIET, oklch};
 
 use super::still::{self, Block, Medium};
 use crate::view::shape::{Cell, CellKind, Facts, Figure, Graph, Grid, Message, Strip, Style, Table};
