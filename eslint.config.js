@@ -7,6 +7,7 @@ export default [
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   { files: ["web/**"], languageOptions: { globals: globals.browser } },
   { files: ["web/js/worker.js"], languageOptions: { globals: globals.worker } },
+  { files: ["web/sw.js"], languageOptions: { globals: globals.serviceworker } },
   // Tests run in Node, and hand functions to the page.
   { files: ["stress/**", "tests/**"], languageOptions: { globals: { ...globals.nodeBuiltin, ...globals.browser } } },
 ];

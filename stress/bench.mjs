@@ -13,7 +13,7 @@ const median = (numbers) => numbers.sort((a, b) => a - b)[numbers.length >> 1];
 /** Runs `work` on the app in a new browser, so that nothing is warm. */
 async function inApp(work) {
   const browser = await launchChromium();
-  const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+  const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, serviceWorkers: "block" });
   page.setDefaultTimeout(600_000);
   await page.goto(server.origin + APP_PATH);
   await page.locator(".welcome").waitFor();

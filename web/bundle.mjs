@@ -1,8 +1,9 @@
 // Bundles and minifies the scripts of the site in the folder given, and adds dxlens.html. `cargo xtask dist` runs it.
 // With `editor` after the folder, it bundles only the editor, for `cargo xtask serve`.
 
-import { readFile, rm, writeFile } from "node:fs/promises";
-import { resolve } from "node:path";
+import { createHash } from "node:crypto";
+import { readFile, readdir, rm, writeFile } from "node:fs/promises";
+import { extname, resolve } from "node:path";
 import process from "node:process";
 import { build } from "esbuild";
 
@@ -25,7 +26,8 @@ async function singleFile(texts) {
     WORKER_SCRIPT: JSON.stringify(await bundle("worker.js", { format: "iife" })),
   };
   const script = await bundle("single.js", { define });
-  return (await readFile(path("index.html"), "utf8"))
+  return texts["index.html"]
+    .replace(/<link rel="stylesheet".*/, () => `<style>${texts["start.css"]}</style>`)
     .replace("favicon.svg", `data:image/svg+xml;base64,${await readFile(path("favicon.svg"), "base64")}`)
     .replace(/ *<link rel="modulepreload".*\s*<script.*/, () => `<script type="module">${script}</script>`);
 }
@@ -39,6 +41,7 @@ if (process.argv[3] === "editor") process.exit();
 const glue = ["./dxlens-core.js", "./dxlens-full.js", "./dxlens-editor.js"];
 const texts = {
   "index.html": await readFile(path("index.html"), "utf8"),
+  "start.css": await readFile(path("start.css"), "utf8"),
   "favicon.svg": await readFile(path("favicon.svg"), "utf8"),
   "app.js": await bundle("app.js", { external: glue }),
   "worker.js": await bundle("worker.js", { external: glue }),
@@ -49,10 +52,19 @@ const texts = {
 };
 const files = {
   ...texts,
+  "index.html": texts["index.html"].replace(/( *)<link rel="icon".*\n/, '$&$1<link rel="manifest" href="manifest.webmanifest">\n$1<link rel="help" href="manual/">\n'),
   "dxlens.html": await singleFile(texts),
   "dx-fences.js": await bundle("fences.js", { format: "iife" }),
   "element.js": await bundle("element.js", { external: glue }),
   "dxlens-core.js": await bundle("dxlens-core.js"),
 };
 for (const [name, text] of Object.entries(files)) await writeFile(path(name), text);
-for (const name of ["classic.js", "define.js", "disk.js", "drops.js", "fences.js", "launch.js", "single.js", "storage.js", "watch.js"]) await rm(path(name));
+for (const name of ["classic.js", "define.js", "disk.js", "drops.js", "early.js", "fences.js", "launch.js", "offline.js", "single.js", "storage.js", "watch.js"]) await rm(path(name));
+
+// What the app and the manual load. The rest is for npm and for other pages.
+const unused = ["api.js", "dxlens.html", "element.js", "indexer.js", "serve.js", "sw.js"];
+const isKept = (/** @type {string} */ name) => !["", ".ts"].includes(extname(name)) && !unused.includes(name);
+const kept = (await readdir(site, { recursive: true })).map((name) => name.replaceAll("\\", "/")).filter(isKept).sort();
+const hash = createHash("sha256");
+for (const name of kept) hash.update(name).update(await readFile(path(name)));
+await writeFile(path("sw.js"), await bundle("sw.js", { format: "iife", define: { RELEASE: JSON.stringify(hash.digest("hex").slice(0, 16)), FILES: JSON.stringify(kept) } }));

@@ -108,7 +108,6 @@ impl Measure {
     }
 
     /// All the keys, for a message.
-    #[cfg(feature = "project")]
     #[doc(hidden)]
     pub fn listed() -> String {
         NAMES.map(|own| own.0).join(", ")

@@ -23,7 +23,7 @@ function sabotage(page, times = 1) {
 test("after a trap the app says so, and has its files again", async (t) => {
   const page = await openApp(t, { expected });
   await drop(page, "dxil/forward_ps.cso", "dxil/hs_tri.cso");
-  await openTab(page, "Source");
+  await openTab(page, "Buffers");
   await sabotage(page);
   await page.getByRole("tab", { name: "Container" }).click();
   await page.getByRole("alert").getByText("dxlens failed and has started again").waitFor();

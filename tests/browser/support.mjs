@@ -47,7 +47,7 @@ export async function isQuickBuild() {
  */
 export async function openApp(t, { query = "", expected, ...options } = {}) {
   const { browser, server } = await (shared ??= start());
-  const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
+  const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, serviceWorkers: "block", ...options });
   context.setDefaultTimeout(TIMEOUT_MS);
   const faults = await watch(context, server.origin);
   const page = await context.newPage();

@@ -24,10 +24,32 @@ for (const type of /** @type {const} */ (["dragenter", "dragover", "drop"])) {
     event.preventDefault();
     if (type !== "drop") return;
     const inputs = [...data.items].filter((item) => item.kind === "file").map(inputOf).flat();
-    waiting.push({ files: inputs.every((input) => input instanceof File) ? inputs : undefined, inputs });
-    onDrop(taker);
+    hand({ files: inputs.every((input) => input instanceof File) ? inputs : undefined, inputs });
   });
 }
+
+/** Hears of the files of each drop that must wait. @type {((files: File[]) => void) | undefined} */
+let onWaiting;
+
+/** @param {Dropped} dropped */
+export function hand(dropped) {
+  waiting.push(dropped);
+  if (taker) onDrop(taker);
+  else onWaiting?.(dropped.files ?? []);
+}
+
+/** @param {typeof onWaiting} hear */
+export function whileWaiting(hear) {
+  onWaiting = hear;
+  waiting.slice(-1).forEach((dropped) => hear?.(dropped.files ?? []));
+}
+
+// The installed app is given the files that the user has opened with it.
+globalThis.launchQueue?.setConsumer(async ({ files: handles }) => {
+  const files = await Promise.all(handles.map((handle) => handle.getFile()));
+  files.forEach((file, at) => Root.of(file, handles[at]));
+  if (files.length) hand({ files, inputs: files });
+});
 
 /** Hands each drop to `take`. Without it, they wait. @param {typeof taker} take */
 export function onDrop(take) {

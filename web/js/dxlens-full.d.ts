@@ -46,6 +46,7 @@ export interface Site {
 export interface Host {
   site(): Promise<Site>;
   editor(): Promise<object>;
+  manual?: string;
   restored?: Uint8Array;
   failure?: string;
   keep(workspace: Uint8Array): Promise<void>;
@@ -94,6 +95,7 @@ declare global {
   }
 
   // And these.
+  var launchQueue: { setConsumer(take: (launch: { files: FileSystemFileHandle[] }) => void): void } | undefined;
   function showDirectoryPicker(): Promise<FileSystemDirectoryHandle>;
   function showOpenFilePicker(options: { multiple: boolean }): Promise<FileSystemFileHandle[]>;
 

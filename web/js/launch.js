@@ -31,7 +31,7 @@ function askOnce(worker, message, life) {
 }
 
 /**
- * @param {{ instantiate: typeof import("./dxlens-full.js").instantiate, module: WebAssembly.Module, spawn: () => Worker } & Pick<import("./dxlens-full.js").Host, "site" | "editor">} pieces
+ * @param {{ instantiate: typeof import("./dxlens-full.js").instantiate, module: WebAssembly.Module, spawn: () => Worker, takeOver?: () => void } & Pick<import("./dxlens-full.js").Host, "site" | "editor">} pieces
  * @param {Uint8Array | undefined} restored The stored workspace, or the one that was open when the last instance failed.
  * @param {string} [failure] Why that did.
  */
@@ -45,6 +45,7 @@ async function start(pieces, restored, failure) {
   const host = {
     restored,
     failure,
+    manual: document.querySelector("link[rel=help]")?.getAttribute("href") ?? undefined,
     async keep(workspace) {
       latest = workspace;
       if (!isEmbedded) await storage.save(workspace);
@@ -75,6 +76,7 @@ async function start(pieces, restored, failure) {
   };
   host.listen("error", (event) => recover(/** @type {ErrorEvent} */ (event).error));
   host.listen("unhandledrejection", (event) => recover(/** @type {PromiseRejectionEvent} */ (event).reason));
+  if (failure === undefined) pieces.takeOver?.();
   startApp(freshRoot(), host);
 }
 
@@ -93,11 +95,12 @@ function giveUp(error) {
  * @param {() => Worker} spawn
  * @param {import("./dxlens-full.js").Host["site"]} site Gives the files for Embed's zip.
  * @param {import("./dxlens-full.js").Host["editor"]} editor
+ * @param {() => void} [takeOver] Is called just before the app is first drawn.
  */
-export async function launch(load, spawn, site, editor) {
+export async function launch(load, spawn, site, editor, takeOver) {
   try {
     const [[{ instantiate }, wasm], stored] = await Promise.all([load(), isEmbedded ? undefined : storage.load()]);
-    await start({ instantiate, module: await WebAssembly.compile(wasm), spawn, site, editor }, stored);
+    await start({ instantiate, module: await WebAssembly.compile(wasm), spawn, site, editor, takeOver }, stored);
   } catch (error) {
     giveUp(error);
   }

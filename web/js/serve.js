@@ -8,7 +8,7 @@ import process from "node:process";
 import { parseArgs } from "node:util";
 
 /** @type {Record<string, string>} */
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".svg": "image/svg+xml", ".wasm": "application/wasm" };
+const TYPES = { ".css": "text/css", ".html": "text/html", ".png": "image/png", ".webmanifest": "application/manifest+json", ".js": "text/javascript", ".svg": "image/svg+xml", ".wasm": "application/wasm" };
 
 /** @param {Error} error */
 function fail(error) {
@@ -18,9 +18,9 @@ function fail(error) {
 process.on("uncaughtException", fail);
 
 const { values } = parseArgs({ options: { port: { type: "string", default: "0" } } });
-const files = await readdir(new URL(".", import.meta.url));
+const files = (await readdir(new URL(".", import.meta.url), { recursive: true })).filter(extname).map((name) => name.replaceAll("\\", "/"));
 const server = createServer(async (request, response) => {
-  const name = request.url?.split("?")[0].slice(1) || "index.html";
+  const name = (request.url ?? "/").split("?")[0].replace(/\/$/, "/index.html").slice(1);
   if (!files.includes(name)) return response.writeHead(404).end("Not found");
   const body = await readFile(new URL(name, import.meta.url));
   return response.writeHead(200, { "Content-Type": TYPES[extname(name)] ?? "text/plain" }).end(body);

@@ -99,12 +99,15 @@ fn entry_picker(scene: &Scene) -> Html {
 }
 
 fn tabs(scene: &Scene) -> Html {
+    let mut group = 0;
     let tab = |view: View| {
+        let class = (std::mem::replace(&mut group, view.group()) != view.group()).then_some("apart");
         let current = view == scene.route.view;
         html! {
             <button
                 type="button"
                 role="tab"
+                {class}
                 aria-selected={current.to_string()}
                 tabindex={if current { "0" } else { "-1" }}
                 onclick={scene.visit(view)}

@@ -169,7 +169,9 @@ fn lint() -> Result<()> {
 
 fn js() -> Result<()> {
     process::run(&mut command("npm exec --no -- eslint --max-warnings 0"))?;
-    process::run(&mut command("npm exec --no -- tsc"))
+    process::run(&mut command("npm exec --no -- tsc"))?;
+    // The service worker has other globals.
+    process::run(&mut command("npm exec --no -- tsc --project web"))
 }
 
 /// The name and path of each `NAME.test.mjs` in `folder`.

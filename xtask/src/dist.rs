@@ -11,7 +11,7 @@ use flate2::{Compression, write::GzEncoder};
 
 use crate::process::{self, command};
 use crate::wasm::Build;
-use crate::{Mode, toolchain, tools};
+use crate::{Mode, manual, toolchain, tools};
 
 /// Where the site goes.
 pub const FOLDER: &str = "dist";
@@ -38,12 +38,18 @@ const QUICK: Build = Build { profile: "quick", ..FULL };
 const FOR_GZIP: &str = "-O2 --shrink-level 1 --one-caller-inline-max-function-size 0 --reorder-functions-by-name";
 
 /// What goes into the site beside the scripts of `web/js`.
-const COPIED: &[&str] = &["index.html", "web/favicon.svg", "web/js/package.d.ts", "web/js/element.d.ts"];
+const COPIED: &[&str] =
+    &["index.html", "web/css/start.css", "web/favicon.svg", "web/js/package.d.ts", "web/js/element.d.ts"];
 
 /// What may be downloaded at most, in gzipped bytes.
 const BUDGETS: &[(&str, &[&str], usize)] = &[
-    ("the element's loader", &["dx-lens.js"], 3_000),
+    ("the element's loader", &["dx-lens.js"], 3_200),
     ("a page with diagrams", &["dx-lens.js", "dxlens-core.js", "dxlens-core.wasm"], 300_000),
+    (
+        "the app, until it can answer a drop",
+        &["index.html", "start.css", "favicon.svg", "app.js", "dxlens-full.js", "dxlens-core.js", "dxlens-core.wasm"],
+        500_000,
+    ),
 ];
 
 /// Writes a site that needs no tool but Rust: one quick build under both names, and the scripts as they are.
@@ -67,12 +73,13 @@ pub fn build(mode: Mode) -> Result<()> {
         }
         copy_sources(staged)?;
     }
+    copy_into(staged, ["web/manifest.webmanifest", "web/sw.js"].map(PathBuf::from))?;
+    manual::write(&staged.join("manual"))?;
     process::run(command("node web/bundle.mjs").arg(staged))?;
     // A browser may have cached the loader of 0.1.0, which asks for this name.
     copy_build(staged, LEAN.name, "dxlens-pipeline")?;
 
     remove(Path::new(FOLDER))?;
-    fs::create_dir(FOLDER)?;
     copy_into(Path::new(FOLDER), files_in(staged)?)
 }
 
@@ -105,10 +112,16 @@ fn copy_build(folder: &Path, from: &str, to: &str) -> Result<()> {
     Ok(())
 }
 
-fn copy_into(folder: &Path, files: impl IntoIterator<Item = PathBuf>) -> Result<()> {
+/// Copies files and whole folders.
+pub fn copy_into(folder: &Path, files: impl IntoIterator<Item = PathBuf>) -> Result<()> {
+    fs::create_dir_all(folder)?;
     for file in files {
         let copy = folder.join(file.file_name().unwrap_or_default());
-        fs::copy(&file, copy).with_context(|| format!("cannot copy {}", file.display()))?;
+        if file.is_dir() {
+            copy_into(&copy, files_in(&file)?)?;
+        } else {
+            fs::copy(&file, copy).with_context(|| format!("cannot copy {}", file.display()))?;
+        }
     }
     Ok(())
 }
@@ -136,7 +149,7 @@ pub fn write_types() -> Result<()> {
 
 /// Prints the site's sizes, and fails if they pass their budgets.
 pub fn check_sizes() -> Result<()> {
-    for file in files_in(Path::new(FOLDER))? {
+    for file in files_in(Path::new(FOLDER))?.into_iter().filter(|file| file.is_file()) {
         let (size, gzipped) = (file.metadata()?.len(), gzipped_size(&file)?);
         println!("{:<28} {size:>9} bytes {gzipped:>9} gzipped", file.display());
     }

@@ -5,6 +5,7 @@ mod cache;
 mod checks;
 mod dist;
 mod fuzz;
+mod manual;
 mod packing;
 mod process;
 mod round_trip;

@@ -43,6 +43,7 @@ fn bundle_editor() -> Result<()> {
 fn file(url: &str) -> Option<ResponseBox> {
     let path = Path::new(FOLDER).join(site_path(url)?);
     let content_type = match path.extension()?.to_str()? {
+        "css" => "text/css",
         "html" => "text/html; charset=utf-8",
         "js" => "text/javascript; charset=utf-8",
         "svg" => "image/svg+xml",

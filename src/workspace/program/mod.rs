@@ -75,6 +75,7 @@ impl Workspace {
         pipeline.and_then(|own| own.setup.tick(file.id)).unwrap_or_else(|| {
             let is_sample = |own: &Pipeline| self.members(own).iter().any(|member| member.path.starts_with(SAMPLE));
             !pipeline.is_some_and(|own| own.setup.project.is_some() || is_sample(own))
+                && !file.path().starts_with(SAMPLE)
                 && (file.host().is_some() || !self.is_claimed(file.id))
         })
     }

@@ -38,6 +38,10 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn decompile(this: &Host, bytes: Vec<u8>, pdb: Option<Vec<u8>>, is_listing: bool) -> js_sys::Promise;
 
+    /// The manual's address, if the site has it.
+    #[wasm_bindgen(method, getter)]
+    pub fn manual(this: &Host) -> Option<String>;
+
     /// Gives a promise of the editor's module.
     #[wasm_bindgen(method, getter)]
     pub fn editor(this: &Host) -> js_sys::Function;

@@ -24,7 +24,7 @@ use yew::prelude::*;
 use self::{
     files::Intake,
     notices::notices,
-    samples::{SAMPLES, Sample},
+    samples::{JOBS, SAMPLES, Sample},
     set::{LinkButton, SetView},
     sidebar::sidebar,
     state::{Action, Store, act, now},
@@ -145,16 +145,17 @@ fn bar(store: &Store, intake: &Intake, scene: Option<&Scene>) -> Html {
             { menu(store, "watch", "Watch", || watch::panel(intake)) }
             { menu(store, "paste", "Paste", || html! { <paste::PastePanel intake={intake.clone()} /> }) }
             <button type="button" class="link" onclick={act(store, || Action::Start(now()))}>{ "Write" }</button>
-            { menu(store, "samples", "Samples", || sample_buttons(store)) }
+            { menu(store, "samples", "Samples", || sample_buttons(store, SAMPLES)) }
             if let Some(scene) = scene {
                 { menu(store, "export", "Export", || export::panel(scene)) }
                 { menu(store, "embed", "Embed", || html! { <embed::EmbedPanel ..scene.clone() /> }) }
             }
+            if let Some(href) = host::host().manual() { <a class="link" {href} target="_blank">{ "Manual" }</a> }
         </header>
     }
 }
 
-fn sample_buttons(store: &Store) -> Html {
+fn sample_buttons(store: &Store, samples: &'static [Sample]) -> Html {
     let button = |sample: &'static Sample| {
         html! {
             <button type="button" class="choice" popovertarget="samples" popovertargetaction="hide" onclick={act(store, move || Action::Sample(sample, now()))}>
@@ -162,10 +163,13 @@ fn sample_buttons(store: &Store) -> Html {
             </button>
         }
     };
-    SAMPLES.iter().map(button).collect()
+    samples.iter().map(button).collect()
 }
 
 fn welcome(store: &Store) -> Html {
+    let kind = |sample: &'static Sample| {
+        html! { <button type="button" class="link" title={sample.about} onclick={act(store, move || Action::Sample(sample, now()))}>{ sample.title }</button> }
+    };
     html! {
         <div class="welcome">
             <label class="drop-zone" for="open">
@@ -178,8 +182,9 @@ fn welcome(store: &Store) -> Html {
                     <b>{ "Write HLSL" }</b><small>{ "Type a declaration and see its layout, with no compiler" }</small>
                 </button>
             </div>
-            <h3>{ "Or open a sample" }</h3>
-            <div class="choices">{ sample_buttons(store) }</div>
+            <h3>{ "Or try a sample" }</h3>
+            <div class="choices">{ sample_buttons(store, &SAMPLES[..JOBS]) }</div>
+            <p class="toolbar kinds"><span class="quiet">{ "Other kinds:" }</span>{ for SAMPLES[JOBS..].iter().map(kind) }</p>
         </div>
     }
 }

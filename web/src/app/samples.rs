@@ -1,8 +1,11 @@
 //! The shaders that open in one click.
 
 use dxlens::{
-    view::shape::View,
-    workspace::{Arrival, Opened, SAMPLE},
+    view::{
+        desk::{Desk, Opening},
+        shape::View,
+    },
+    workspace::{Arrival, SAMPLE, SourceFile},
 };
 
 pub struct Sample {
@@ -24,26 +27,42 @@ macro_rules! samples {
     };
 }
 
+/// The first so many each show a job. The rest show kinds of shader.
+pub const JOBS: usize = 6;
+
 pub const SAMPLES: &[Sample] = samples! {
-    "Forward renderer", "A pixel and a vertex shader with bindless textures", "dxil" ["forward_ps.cso", "forward_vs.cso"];
+    "Forward renderer", "See what a shader reads, writes and binds", "dxil" ["forward_ps.cso", "forward_vs.cso"];
+    "A broken pipeline", "Find why two stages do not link", Pipeline, "pipelines/link_reordered" ["vs.cso", "ps.cso"];
+    "C++ against a cbuffer", "Find the field that is out of place", Pipeline, "gate" ["fog_ps.cso", "fog_vs.cso", "frame.h"];
+    "Back to HLSL", "Read a compiled shader as code", Hlsl, "dxil" ["ps_tonemap.cso"];
+    "What changed?", "Compare two builds of a shader", Compare, "dxil" ["vs_packing.cso", "vs_packing_optimized.cso"];
+    "Code and its source", "Follow a debug build's instructions", Code, "dxil" ["forward_ps_debug.cso"];
     "Tessellation", "Control points and patch constants", "dxil" ["hs_quad.cso", "ds_quad.cso"];
     "Geometry streams", "Three output streams, each packed alone", "dxil" ["gs_streams.cso"];
     "Meshlets", "Mesh and amplification shaders", "dxil" ["ms_meshlet.cso", "as_cull.cso"];
     "Particles", "A compute shader with append and consume buffers", "dxil" ["cs_counters.cso"];
     "Ray tracing", "A library with seven entry points", "dxil" ["lib_raytracing_debug.cso"];
-    "A broken pipeline", "Two stages whose registers do not line up", Pipeline, "pipelines/link_reordered" ["vs.cso", "ps.cso"];
-    "Code and its source", "Real names, uses and flow, from a debug build", Code, "dxil" ["forward_ps_debug.cso"];
+    "Work graph", "Nodes, and the records that they pass", "dxil" ["lib_work_graph.cso"];
     "Direct3D 11", "Terrain tessellation, from FXC", "dxbc" ["terrain_hs50.cso", "terrain_ds50.cso"];
     "Direct3D 9", "A skinning vertex shader", "d3d9" ["skinning_vs30.cso"];
-    "What changed?", "A vertex shader with two ways of packing", Compare, "dxil" ["vs_packing.cso", "vs_packing_optimized.cso"];
-    "Work graph", "Nodes, and the records that they pass", "dxil" ["lib_work_graph.cso"];
 };
 
 impl Sample {
-    pub fn open(&self) -> Vec<Arrival> {
-        let open =
-            |(name, bytes): &(&str, &[u8])| -> Opened { Arrival::all(&[SAMPLE, name].concat(), None, bytes, None, 1) };
-        self.files.iter().flat_map(open).flatten().collect()
+    /// Opens it as a pipeline of its own.
+    pub fn open(&self, desk: &mut Desk, time: u64) {
+        let (mut shaders, mut headers) = (Vec::new(), Vec::new());
+        for (name, bytes) in self.files {
+            let path = [SAMPLE, name].concat();
+            if name.ends_with(".h") {
+                let text = SourceFile::new(path, &String::from_utf8_lossy(bytes));
+                headers.extend(desk.workspace.open_program(&text, &[]).ok().flatten());
+            } else {
+                shaders.extend(Arrival::all(&path, None, bytes, None, 1).into_iter().flatten());
+            }
+        }
+        desk.open(shaders, Opening::Apart, time);
+        let program = desk.workspace.program_drop(headers, &[], &[]);
+        desk.workspace.add_program(program, desk.route.pipeline, time);
     }
 
     pub fn has(&self, path: &str) -> bool {

@@ -212,7 +212,7 @@ impl State {
                 sample.has(path) && workspace.file(id).is_none() && workspace.closed(id).is_none()
             };
             if paths.iter().any(is_wanted) {
-                self.desk().open(sample.open(), Opening::Apart, time);
+                sample.open(self.desk(), time);
             }
         }
     }
@@ -274,7 +274,7 @@ impl Reducible for State {
             }
             Action::Choose(path, name, time) => state.choose(&path, name, time),
             Action::Sample(sample, time) => {
-                state.desk().open(sample.open(), Opening::Apart, time);
+                sample.open(state.desk(), time);
                 (state.desk().route.view, state.notices) = (sample.view, Notices::default());
             }
             Action::Follow(link, time) => {
