@@ -1,6 +1,8 @@
 //! The native half of `cargo xtask bench`. It runs in the workspace's root.
 //!
-//! Given files, it measures those instead of the fixtures, for a comparison with a tool that reads only some.
+//! Given files, it measures those instead of the fixtures.
+
+mod peers;
 
 use std::{
     error::Error,
@@ -31,15 +33,17 @@ fn fixtures() -> Result<Vec<String>> {
     Ok(paths)
 }
 
-/// Prints the best of seven runs of `work`, which handles `count` shaders.
-fn time(what: &str, count: usize, mut work: impl FnMut() -> Result<()>) -> Result<()> {
-    let mut best = f64::MAX;
-    for _ in 0..7 {
+/// The seconds of the best of some runs.
+fn best(runs: u32, mut work: impl FnMut() -> Result<()>) -> Result<f64> {
+    (0..runs).try_fold(f64::MAX, |best, _| {
         let start = Instant::now();
-        work()?;
-        best = best.min(start.elapsed().as_secs_f64());
-    }
-    println!("{what}: {:.1} µs for each of {count}", best * 1e6 / count as f64);
+        work().map(|()| best.min(start.elapsed().as_secs_f64()))
+    })
+}
+
+/// Prints the best of seven runs of `work`, which handles `count` shaders.
+fn time(what: &str, count: usize, work: impl FnMut() -> Result<()>) -> Result<()> {
+    println!("{what}: {:.1} µs for each of {count}", best(7, work)? * 1e6 / count as f64);
     Ok(())
 }
 
@@ -74,12 +78,14 @@ fn write_game(programs: &[(String, Vec<u8>)], count: usize) -> Result<()> {
     Ok(fs::rename(pack.with_extension("part"), pack)?)
 }
 
-fn scan(what: &str, count: usize, flags: &[&str], paths: &[String]) -> Result<()> {
+fn run_scan(flags: &[&str], paths: &[String]) -> Result<()> {
     let mut command = Command::new(std::env::current_exe()?.with_file_name("dxlens"));
     command.args(["scan", "--json"]).args(flags).args(paths).stdout(Stdio::null());
-    time(&format!("scan --json {}, {what}", flags.join(" ")), count, || {
-        if command.status()?.success() { Ok(()) } else { Err("the scan failed".into()) }
-    })
+    if command.status()?.success() { Ok(()) } else { Err("the scan failed".into()) }
+}
+
+fn scan(what: &str, count: usize, flags: &[&str], paths: &[String]) -> Result<()> {
+    time(&format!("scan --json {}, {what}", flags.join(" ")), count, || run_scan(flags, paths))
 }
 
 /// Two builds of 10,000 shaders. In the later one, each path has the shader that came after it.
@@ -143,14 +149,15 @@ fn main() -> Result<()> {
     // Ten times over, so that starting the program counts for little.
     let paths = vec![paths; 10].concat();
     scan("the same files", paths.len(), &["-j", "1"], &paths)?;
+    for count in [7000, 70_000].into_iter().filter(|_| given.is_empty()) {
+        write_game(&programs, count)?;
+    }
+    peers::compare(paths.get(..programs.len()).unwrap_or_default())?;
     if !given.is_empty() {
         return Ok(());
     }
     decompile()?;
     gate(&programs)?;
-    for count in [7000, 70_000] {
-        write_game(&programs, count)?;
-    }
     scan("a folder", 7000, &["-j", "1"], &[format!("{GAME}/7000")])?;
     scan("a pack", 7000, &["-j", "1"], &[format!("{GAME}/7000.pak")])?;
     scan("a pack", 70_000, &["-j", "0"], &[format!("{GAME}/70000.pak")])
