@@ -1,8 +1,9 @@
 //! The steps of `cargo xtask test`.
 
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Instant;
-use std::{env, fs};
+use std::{env, fs, thread};
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
@@ -35,36 +36,51 @@ struct Run<'a> {
     /// The browser's test files that were asked for. Empty for all.
     only: &'a [String],
     mode: Mode,
-    /// Whether the site built, once that has been tried.
-    site: Option<bool>,
-    summary: Summary,
+    /// How building the site has ended. A step that needs it while another builds it waits.
+    site: OnceLock<Result<(), String>>,
+    summary: Mutex<Summary>,
 }
 
 /// Runs `steps`, or all if there are none, and then says what ran and what did not.
+///
+/// The steps of the site run beside the others, since a small build of WebAssembly keeps only one core busy.
 pub fn run(steps: &[Step], only: &[String], mode: Mode) -> Result<()> {
     let names: Vec<_> = test_files("tests/browser")?.into_iter().map(|(name, _)| name).collect();
     ensure!(only.iter().all(|name| names.contains(name)), "--only takes some of {}", names.join(","));
     let steps = if steps.is_empty() { Step::value_variants() } else { steps };
-    let mut run = Run { only, mode, site: None, summary: Summary::default() };
+    let run = Run { only, mode, site: OnceLock::new(), summary: Mutex::default() };
     // Before anything slow, since a package manager may ask for a password.
     steps.iter().try_for_each(|step| run.get_tools(*step))?;
-    for step in Step::value_variants() {
-        let name = format!("{step:?}").to_lowercase();
-        if !steps.contains(step) {
-            run.summary.not_run(&format!("the step {name}"), "not asked for");
-        } else if *step == Step::Size && mode.dev {
-            run.summary.not_run("the step size", "--dev makes no small build");
-        } else {
-            eprintln!("\n== {name}");
-            let start = Instant::now();
-            let result = run.step(*step);
-            run.summary.ran(name, start.elapsed(), result);
+    let lane = |is_site: bool| {
+        for step in Step::value_variants().iter().filter(|step| matches!(step, Step::Size | Step::Browser) == is_site) {
+            let name = format!("{step:?}").to_lowercase();
+            if !steps.contains(step) {
+                run.summary().not_run(&format!("the step {name}"), "not asked for");
+            } else if *step == Step::Size && mode.dev {
+                run.summary().not_run("the step size", "--dev makes no small build");
+            } else {
+                eprintln!(
+                    "
+== {name}"
+                );
+                let start = Instant::now();
+                let result = run.step(*step);
+                run.summary().ran(name, start.elapsed(), result);
+            }
         }
-    }
-    run.summary.finish()
+    };
+    thread::scope(|scope| {
+        scope.spawn(|| lane(true));
+        lane(false);
+    });
+    std::mem::take(&mut *run.summary()).finish()
 }
 
 impl Run<'_> {
+    fn summary(&self) -> MutexGuard<'_, Summary> {
+        self.summary.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn is_chosen(&self, file: &str) -> bool {
         self.only.is_empty() || self.only.iter().any(|name| name == file)
     }
@@ -90,7 +106,7 @@ impl Run<'_> {
         }
     }
 
-    fn step(&mut self, step: Step) -> Result<()> {
+    fn step(&self, step: Step) -> Result<()> {
         match step {
             Step::Lint => lint(),
             Step::Library => self.library(),
@@ -101,33 +117,28 @@ impl Run<'_> {
         }
     }
 
-    fn build_site(&mut self) -> Result<()> {
-        if let Some(is_built) = self.site {
-            ensure!(is_built, "the site did not build");
-            return Ok(());
-        }
-        let result = dist::build(self.mode);
-        self.site = Some(result.is_ok());
-        result
+    fn build_site(&self) -> Result<()> {
+        let built = self.site.get_or_init(|| dist::build(self.mode).map_err(|error| format!("{error:#}")));
+        built.clone().map_err(anyhow::Error::msg)
     }
 
-    fn library(&mut self) -> Result<()> {
+    fn library(&self) -> Result<()> {
         let is_unset = |name| env::var_os(name).is_none();
         if is_unset("DXLENS_CORPUS") {
-            self.summary.not_run("the tests on public files and their listings", "DXLENS_CORPUS is not set");
+            self.summary().not_run("the tests on public files and their listings", "DXLENS_CORPUS is not set");
         } else if is_unset("DXLENS_LISTINGS") {
-            self.summary.not_run("the test of the public files' listings", "DXLENS_LISTINGS is not set");
+            self.summary().not_run("the test of the public files' listings", "DXLENS_LISTINGS is not set");
         }
         let product = process::run(&mut command(&format!("cargo test {NATIVE} --no-fail-fast")));
         product.and(process::run(&mut command("cargo test -p xtask --profile xtask")))
     }
 
-    fn browser(&mut self) -> Result<()> {
+    fn browser(&self) -> Result<()> {
         let (chosen, others): (Vec<_>, Vec<_>) =
             test_files("tests/browser")?.into_iter().partition(|(name, _)| self.is_chosen(name));
         if !others.is_empty() {
             let names: Vec<_> = others.into_iter().map(|(name, _)| name).collect();
-            self.summary.not_run(&format!("the browser tests {}", names.join(", ")), "not in --only");
+            self.summary().not_run(&format!("the browser tests {}", names.join(", ")), "not in --only");
         }
         self.build_site()?;
         if self.is_chosen("sites") {
@@ -137,23 +148,23 @@ impl Run<'_> {
             // This profile checks for overflow.
             wasm::build_stress("dev")?;
         }
-        self.node_tests(chosen)
+        self.node_tests("browser", chosen)
     }
 
-    fn package(&mut self) -> Result<()> {
+    fn package(&self) -> Result<()> {
         self.build_site()?;
         dist::write_types()?;
         // An example among the targets resolves the features as the tests do.
         process::run(&mut command(&format!("cargo build {NATIVE} --example typescript --bin dxlens")))?;
-        self.node_tests(test_files("tests/package")?)
+        self.node_tests("package", test_files("tests/package")?)
     }
 
-    fn node_tests(&mut self, files: Vec<(String, PathBuf)>) -> Result<()> {
-        const REPORT: &str = "target/node-tests.tap";
+    fn node_tests(&self, step: &str, files: Vec<(String, PathBuf)>) -> Result<()> {
+        let report = format!("target/{step}-tests.tap");
         let mut node = command("node --test --test-reporter=spec --test-reporter-destination=stdout");
-        node.args(["--test-reporter=tap", "--test-reporter-destination", REPORT]);
+        node.args(["--test-reporter=tap", "--test-reporter-destination", &report]);
         let result = process::run(node.args(files.into_iter().map(|(_, path)| path)));
-        self.summary.note_skips(&fs::read_to_string(REPORT)?);
+        self.summary().note_skips(&fs::read_to_string(report)?);
         result
     }
 }
