@@ -59,7 +59,7 @@ const files = {
   "dxlens-core.js": await bundle("dxlens-core.js"),
 };
 for (const [name, text] of Object.entries(files)) await writeFile(path(name), text);
-for (const name of ["classic.js", "define.js", "disk.js", "drops.js", "early.js", "fences.js", "launch.js", "offline.js", "single.js", "storage.js", "watch.js"]) await rm(path(name));
+for (const name of ["classic.js", "define.js", "disk.js", "drops.js", "early.js", "fences.js", "launch.js", "offline.js", "pool.js", "single.js", "storage.js", "watch.js"]) await rm(path(name));
 
 // What the app and the manual load. The rest is for npm and for other pages.
 const unused = ["api.js", "dxlens.html", "element.js", "indexer.js", "serve.js", "sw.js"];

@@ -91,7 +91,14 @@ pub(crate) fn assert_printable(text: &str) {
 
 fn summarize(found: &Found<'_>) {
     serde_json::to_writer(std::io::sink(), &Summary::read(found.clone())).expect("a summary is JSON");
+    let mut together =
+        vec![found.clone(); if found.bytes.as_ref().is_ok_and(|own| own.len() < 64 << 10) { 4 } else { 0 }];
+    Found::hash_together(&mut together);
     let row = catalog::Row::read(0, found.clone());
+    assert!(
+        together.pop().is_none_or(|own| catalog::Row::read(0, own) == row),
+        "hashing several at once gives another row"
+    );
     assert_printable(&String::from_utf8(catalog::csv([&row], true)).expect("CSV is UTF-8").replace("\r\n", "\n"));
 }
 

@@ -181,3 +181,24 @@ test("a link and the element open a header, and one shader of an effect", async 
   assert.ok(effect.indexOf("0002ffff", 0, "hex") < effect.indexOf("0002feff", 0, "hex"));
   await page.locator("#effect").getByText("vs_2_0").first().waitFor();
 });
+
+test("a large pack is shared among workers, and its rows keep their order", async (t) => {
+  const page = await openApp(t);
+  await page.evaluate(() => Object.defineProperty(navigator, "hardwareConcurrency", { value: 3 }));
+  // Each has another digest, and so a row of its own.
+  const shaders = Array.from({ length: 200 }, (_, at) => Buffer.concat([hs.subarray(0, 4), Buffer.from([at, 9]), hs.subarray(6), Buffer.alloc(48_000)]));
+  let workers = 0;
+  page.on("worker", () => workers++);
+  await drop(page, { name: "game.pak", bytes: Buffer.concat([Buffer.from("PACK"), ...shaders]) });
+  await names(page, 200);
+  await page.getByRole("progressbar").waitFor({ state: "detached" });
+  const saving = page.waitForEvent("download");
+  await page.getByRole("button", { name: "Save as CSV" }).click();
+  const lines = (await readFile(await (await saving).path(), "utf8")).trim().split("\n").slice(1);
+  assert.deepEqual(lines.map((line) => line.split(",")[0]), shaders.map((own, at) => `game.pak @ ${4 + at * own.length}`));
+  assert.ok(workers >= 3);
+  await page.getByRole("searchbox", { name: "Search the set" }).fill(`${4 + 150 * shaders[0].length}`);
+  await names(page, 1);
+  await page.locator(".set .name .link").click();
+  await page.locator(".verdict").waitFor();
+});

@@ -16,6 +16,8 @@ export interface Exports {
     size: number,
     read: (start: number, end: number) => Uint8Array,
     send: (rows: Uint8Array<ArrayBuffer>, skipped: number, fraction: number) => void,
+    share: number,
+    shares: number,
   ): void;
   studyFile(size: number, read: (start: number, end: number) => Uint8Array, isCost: boolean, send: (studies: Uint8Array) => void): void;
   reconstruct(bytes: Uint8Array, pdb: Uint8Array | undefined, isListing: boolean): Uint8Array<ArrayBuffer>;
@@ -63,6 +65,8 @@ export interface Host {
 export interface Job {
   path: string;
   source: File | FileSystemFileHandle | FileSystemDirectoryHandle | string;
+  /** For a large file, this worker's place among those that go through it, and their count. */
+  share?: [number, number];
 }
 
 /** What the worker has done since it last said. */
@@ -71,6 +75,8 @@ export interface Findings {
   failures: { path: string; message: string }[];
   /** Each file's path and stamp, and how many pieces of it have held no shader so far. */
   files: [string, string, number][];
+  /** The files that it has left to a pool. */
+  large: Job[];
   /** How many jobs, with a fraction. */
   done: number;
   isLast: boolean;

@@ -1,5 +1,6 @@
 // Feeds files and folders to the worker, and keeps them so that a file can be read again.
 import { MISSING, Root, entriesIn, fileOf, isMissing, stampOf } from "./disk.js";
+import { listen, share } from "./pool.js";
 
 /** @typedef {import("./dxlens-full.js").Job} Job */
 /** @typedef {import("./dxlens-full.js").Input} Input */
@@ -134,18 +135,12 @@ export class Indexer {
     signal.throwIfAborted();
     const worker = (this.#worker ??= this.spawn());
     let posted = 0;
-    const ended = new Promise((done, fail) => {
-      signal.onabort = fail;
-      worker.onmessage = (/** @type {MessageEvent<Findings>} */ { data }) => {
-        if (signal.aborted) return;
-        if (data.files.length) this.#progress = data.done / posted;
-        hear(data);
-        if (data.isLast) done(undefined);
-      };
-      worker.onerror = (event) => {
-        event.preventDefault();
-        fail(event.message ?? "its script did not load");
-      };
+    /** @type {Job[]} */
+    const large = [];
+    const ended = listen(worker, signal, (findings) => {
+      if (findings.files.length) this.#progress = findings.done / posted;
+      large.push(...findings.large);
+      hear(findings);
     });
     ended.catch(() => {}); // It is awaited below.
     /** @type {Promise<Job>[]} */
@@ -163,6 +158,11 @@ export class Indexer {
       if (batch.push(source.catch(String).then((source) => ({ path, source }))) === BATCH) await post(false);
     }
     await post(true);
+    if (!large.length) return;
+    await share(this, worker, large, signal, (findings) => {
+      this.#progress = findings.done / large.length;
+      hear(findings);
+    });
   }
 
   /** Gives each root its path, in place of any that it repeats. Returns the paths whose rows must go. @type {(roots: Root[], signal: AbortSignal) => Promise<string[]>} */

@@ -7,6 +7,8 @@ import { instantiate } from "./dxlens-full.js";
 
 /** Files up to this size are read ahead, a few at a time. Larger ones are read in slices. */
 const SMALL = 1 << 20;
+/** A file over this size goes back to the page, which has several workers share it. */
+const LARGE = 8 << 20;
 const AHEAD = 32;
 const MILLISECONDS_BETWEEN_MESSAGES = 30;
 const MILLISECONDS_BETWEEN_STUDIES = 1000;
@@ -17,11 +19,11 @@ let queue = Promise.resolve();
 let sent = 0;
 let unurged = 0;
 /** @type {import("./dxlens-full.js").Findings} */
-let news = { rows: [], failures: [], files: [], done: 0, isLast: false };
+let news = { rows: [], failures: [], files: [], large: [], done: 0, isLast: false };
 
 function flush() {
   postMessage(news, { transfer: news.rows.map((rows) => rows.buffer) });
-  news = { ...news, rows: [], failures: [], files: [], isLast: false };
+  news = { ...news, rows: [], failures: [], files: [], large: [], isLast: false };
   sent = performance.now();
 }
 
@@ -99,6 +101,7 @@ async function index(module, job, reading, progress) {
   let stamp;
   try {
     const { file, whole } = await reading;
+    if (file.size > LARGE && !job.share) return void news.large.push({ path: job.path, source: file });
     stamp = stampOf(file);
     // An instance that traps is not used again.
     const instance = wasm ?? (await instantiate(module));
@@ -108,7 +111,7 @@ async function index(module, job, reading, progress) {
       news.files.push([job.path, stampOf(file), skipped]);
       news.done = progress(fraction);
       if (performance.now() - sent > MILLISECONDS_BETWEEN_MESSAGES) flush();
-    });
+    }, ...(job.share ?? [0, 1]));
     wasm = instance;
   } catch (error) {
     fail(job, error, stamp);

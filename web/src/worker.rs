@@ -3,7 +3,7 @@
 use std::{cell::RefCell, collections::HashSet, io, ops::ControlFlow};
 
 use dxlens::{
-    intake::{self, Source},
+    intake::{self, Found, Origin, Place, Source},
     workspace::catalog::{Row, Study},
 };
 use js_sys::{Function, Uint8Array};
@@ -13,6 +13,8 @@ pub(crate) const UNREADABLE: &str = "the browser could not read it; it may have 
 
 /// Rows are handed over this many at a time.
 const BATCH: usize = 32;
+/// A larger shader is not copied to wait for others.
+const MOST_WAITING_BYTES: usize = 256 << 10;
 
 struct Slices<'f> {
     size: u64,
@@ -33,29 +35,62 @@ impl Source for Slices<'_> {
     }
 }
 
+/// Shaders on their way to being rows. Small ones wait for each other, to be hashed together.
+#[derive(Default)]
+struct Batch {
+    rows: Vec<Row>,
+    waiting: Vec<(Origin, Place, dxlens::Result<Vec<u8>>)>,
+}
+
+impl Batch {
+    /// The first `file` bytes of its path name the file.
+    fn add(&mut self, file: usize, found: Found<'_>) {
+        if found.bytes.as_ref().is_ok_and(|bytes| bytes.len() > MOST_WAITING_BYTES) {
+            self.settle(file);
+            self.rows.push(Row::read(file, found));
+        } else {
+            self.waiting.push((found.origin, found.place, found.bytes.map(<[u8]>::to_vec)));
+        }
+    }
+
+    fn settle(&mut self, file: usize) {
+        let mut all = Vec::new();
+        for (origin, place, bytes) in &mut self.waiting {
+            let mut found = Found::new(std::mem::take(origin), bytes.as_deref().map_err(Clone::clone));
+            found.place = *place;
+            all.push(found);
+        }
+        Found::hash_together(&mut all);
+        self.rows.extend(all.into_iter().map(|found| Row::read(file, found)));
+        self.waiting.clear();
+    }
+}
+
 /// `read` gives the bytes between two offsets. `send` takes rows, how many files so far were something else, and the
 /// fraction of the file that is done.
+///
+/// `shares` workers may go through one file. They take its batches in turn, and this one's first is number `share`.
 #[wasm_bindgen(js_name = indexFile)]
-pub fn index_file(path: &str, size: f64, read: &Function, send: &Function) {
-    let send = |rows: Vec<Row>, skipped: u32, fraction: f64| {
-        let bytes = postcard::to_allocvec(&rows).unwrap_or_default();
+pub fn index_file(path: &str, size: f64, read: &Function, send: &Function, share: usize, shares: usize) {
+    let send = |mut batch: Batch, skipped: u32, fraction: f64| {
+        batch.settle(path.len());
+        let bytes = postcard::to_allocvec(&batch.rows).unwrap_or_default();
         let _ = send.call3(&JsValue::NULL, &Uint8Array::from(bytes.as_slice()), &skipped.into(), &fraction.into());
     };
-    let (mut rows, mut skipped) = (Vec::new(), 0);
+    let (mut batch, mut count, mut skipped) = (Batch::default(), 0, 0);
     intake::walk(&Slices { size: size as u64, read }, &mut |mut found| {
-        let fraction = found.place.range().end as f64 / size;
-        if found.is_unrelated {
-            skipped += 1;
-        } else {
+        let (fraction, is_unrelated) = (found.place.range().end as f64 / size, found.is_unrelated);
+        if !is_unrelated && count / BATCH % shares.max(1) == share {
             found.origin = found.origin.within(path);
-            rows.push(Row::read(path.len(), found));
+            batch.add(path.len(), found);
+            if (count + 1) % BATCH == 0 {
+                send(std::mem::take(&mut batch), skipped, fraction);
+            }
         }
-        if rows.len() == BATCH {
-            send(std::mem::take(&mut rows), skipped, fraction);
-        }
+        (count, skipped) = (count + usize::from(!is_unrelated), skipped + u32::from(is_unrelated));
         ControlFlow::Continue(())
     });
-    send(rows, skipped, 1.0);
+    send(batch, skipped, 1.0);
 }
 
 thread_local! {

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use flate2::{Compression, write::GzEncoder};
 
 use crate::process::{self, command};
-use crate::wasm::Build;
+use crate::wasm::{Build, SIMD};
 use crate::{Mode, manual, toolchain, tools};
 
 /// Where the site goes.
@@ -21,7 +21,7 @@ pub const NATIVE: &str = "--workspace --exclude xtask --exclude dxlens-fuzz --al
 
 /// The whole product. Each build has its own profile, and so its own folder.
 const FULL: Build =
-    Build { name: "dxlens-full", package: "dxlens-web", profile: "web-full", feature_flags: "", rust_flags: "" };
+    Build { name: "dxlens-full", package: "dxlens-web", profile: "web-full", feature_flags: "", rust_flags: SIMD };
 /// The diagram views alone, for `<dx-lens>`.
 const LEAN: Build = Build {
     name: "dxlens-core",
@@ -32,7 +32,7 @@ const LEAN: Build = Build {
     rust_flags: "--cfg dxlens_lean -Csymbol-mangling-version=v0 -Clink-arg=-zstack-size=917504",
     ..FULL
 };
-const QUICK: Build = Build { profile: "quick", ..FULL };
+const QUICK: Build = Build { profile: "quick", rust_flags: "", ..FULL };
 
 /// wasm-opt's `-Oz` gives a shorter file, but one that is 2% longer once gzipped.
 const FOR_GZIP: &str = "-O2 --shrink-level 1 --one-caller-inline-max-function-size 0 --reorder-functions-by-name";

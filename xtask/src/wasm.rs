@@ -10,6 +10,9 @@ use wasm_bindgen_cli_support::{Bindgen, Output};
 use crate::process;
 use crate::toolchain::{self, Toolchain};
 
+/// Every browser that has the styles' `light-dark()` has this too.
+pub const SIMD: &str = "-Ctarget-feature=+simd128";
+
 /// One compilation, which gives `NAME.wasm` and its glue `NAME.js`.
 pub struct Build {
     pub name: &'static str,
@@ -23,7 +26,7 @@ pub struct Build {
 
 /// Writes the stress crate to `target/stress`, compiled with `profile`.
 pub fn build_stress(profile: &'static str) -> Result<()> {
-    let build = Build { name: "dxlens-stress", package: "dxlens-stress", profile, feature_flags: "", rust_flags: "" };
+    let build = Build { name: "dxlens-stress", package: "dxlens-stress", profile, feature_flags: "", rust_flags: SIMD };
     build.compile(Path::new("target/stress"))
 }
 

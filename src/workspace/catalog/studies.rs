@@ -73,10 +73,20 @@ impl Studies {
     }
 
     /// Gives the rows the costs that are known. Returns whether any has gained one.
-    pub fn fill(&self, catalog: &mut Catalog) -> bool {
+    ///
+    /// While costs arrive in the rows' order, `next` is where the last call has stopped. This one then goes from
+    /// there to the first row that is yet to be studied, so that its work does not grow with the set.
+    pub fn fill(&self, catalog: &mut Catalog, mut next: Option<&mut usize>) -> bool {
         let before = catalog.survey.measured;
-        for row in catalog.rows.iter_mut().filter(|row| row.cost.is_none() && !row.is_pdb) {
-            row.cost = key(row).and_then(|key| self.costs.get(&key)?.clone());
+        let rest = catalog.rows.iter_mut().enumerate().skip(next.as_deref().map_or(0, |at| *at));
+        for (at, row) in rest.filter(|own| own.1.cost.is_none() && !own.1.is_pdb) {
+            let Some(key) = key(row) else { continue };
+            next.iter_mut().for_each(|next| **next = at);
+            match self.costs.get(&key) {
+                Some(cost) => row.cost.clone_from(cost),
+                None if next.is_some() => break,
+                None => {}
+            }
             catalog.survey.add_cost(row);
         }
         catalog.survey.measured > before

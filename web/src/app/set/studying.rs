@@ -9,10 +9,10 @@ use super::{Data, Set};
 
 impl Data {
     /// Gives the rows the costs that are known, and searches again if that depends on them.
-    fn fill_costs(&mut self) {
+    fn fill_costs(&mut self, next: Option<&mut usize>) {
         let is_sorted_so =
             self.query.order.is_some_and(|order| matches!(order.0, dxlens::workspace::catalog::Column::Measure(_)));
-        if self.studies.fill(&mut self.catalog) && (is_sorted_so || self.query.filter.needs_cost()) {
+        if self.studies.fill(&mut self.catalog, next) && (is_sorted_so || self.query.filter.needs_cost()) {
             self.held_rows = self.held_rows.max(self.query.shown.len());
             self.query = Query::new(self.query.filter.clone(), self.query.order);
         }
@@ -25,15 +25,15 @@ impl Set {
             let data = self.data.borrow();
             if data.is_cancelled { Vec::new() } else { data.studies.lacking(&data.catalog, is_cost) }
         };
-        let set = self.clone();
-        let hear = Closure::<dyn Fn(Vec<Uint8Array>)>::new(move |found: Vec<Uint8Array>| {
+        let (set, mut next) = (self.clone(), 0);
+        let hear = Closure::<dyn FnMut(Vec<Uint8Array>)>::new(move |found: Vec<Uint8Array>| {
             set.change(|data| {
                 let all = found
                     .iter()
                     .flat_map(|bytes| postcard::from_bytes::<Vec<Study>>(&bytes.to_vec()).unwrap_or_default());
                 all.for_each(|study| data.studies.add(study));
                 if is_cost {
-                    data.fill_costs();
+                    data.fill_costs(Some(&mut next));
                 }
             });
         });
@@ -59,12 +59,15 @@ impl Set {
                     continue;
                 }
                 set.change(|data| {
-                    data.fill_costs();
+                    data.fill_costs(None);
                     data.compare_builds();
                 });
                 set.check_project(revision).await;
                 set.study_lacking(true).await;
-                set.change(|data| data.studied = data.studied.max(revision));
+                set.change(|data| {
+                    data.fill_costs(None);
+                    data.studied = data.studied.max(revision);
+                });
             }
             set.change(|data| data.is_studying = false);
         });
