@@ -49,7 +49,9 @@ test("it is laid out as the live view is, which nothing loads before an interact
     assert.deepEqual(requests.filter((url) => url.includes("dxlens-")), []);
     await page.locator("dx-lens").evaluateAll((all) => all.forEach((lens) => lens.click()));
     assert.deepEqual(await events(page, tags.length), tags.map(() => "load"));
-    assert.deepEqual(await layout(page), before);
+    const after = (await layout(page)).flat();
+    assert.deepEqual(before.flat().map((piece, at) => [piece, after[at]]).find(([ahead, live]) => ahead !== live), undefined);
+    assert.equal(after.length, before.flat().length);
   }
 });
 
@@ -66,7 +68,7 @@ test("it reads with scripts off, is small, and answers the first click or key", 
   await off.getByRole("button", { name: /^NORMAL/ }).waitFor();
 
   await page.getByRole("button", { name: /^NORMAL/ }).click();
-  await page.locator(".details").getByText("NORMAL0").waitFor();
+  await page.locator(".details strong").getByText("NORMAL0").waitFor();
   await page.reload();
   for (const key of ["Tab", "Tab"]) await page.keyboard.press(key);
   await events(page, 1);

@@ -27,7 +27,7 @@ test("a drop is answered before the full build has come, which takes over at the
   assert.deepEqual(await violations(page, "the first answer"), []);
   release();
   await page.locator(".sidebar [aria-current]").getByText("forward_vs.cso").waitFor();
-  await page.getByRole("tabpanel", { name: "Signatures" }).locator(".details").getByText("NORMAL0").waitFor();
+  await page.getByRole("tabpanel", { name: "Signatures" }).locator(".details strong").getByText("NORMAL0").waitFor();
   assert.equal(await page.locator(".file").count(), 2);
 });
 

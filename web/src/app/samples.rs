@@ -31,7 +31,7 @@ macro_rules! samples {
 pub const JOBS: usize = 6;
 
 pub const SAMPLES: &[Sample] = samples! {
-    "Forward renderer", "See what a shader reads, writes and binds", "dxil" ["forward_ps.cso", "forward_vs.cso"];
+    "Forward renderer", "See what a shader reads and binds", "dxil" ["forward_ps.cso", "forward_vs.cso"];
     "A broken pipeline", "Find why two stages do not link", Pipeline, "pipelines/link_reordered" ["vs.cso", "ps.cso"];
     "C++ against a cbuffer", "Find the field that is out of place", Pipeline, "gate" ["fog_ps.cso", "fog_vs.cso", "frame.h"];
     "Back to HLSL", "Read a compiled shader as code", Hlsl, "dxil" ["ps_tonemap.cso"];

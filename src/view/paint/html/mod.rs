@@ -15,8 +15,16 @@ use crate::{
 pub fn document(figure: &Figure<'_>) -> String {
     let sheets = [STYLESHEET, ELEMENT_STYLESHEET].concat();
     let rules = String::from_iter(sheets.lines().map(str::trim).filter(|line| !line.starts_with("/*")));
-    let view = tag("div", "dxlens", &tag("div", "", &paint(figure)));
+    let rules = ascii(&rules, |code| format!("\\{code:x} "));
+    let view = ascii(&tag("div", "dxlens", &tag("div", "", &paint(figure))), |code| format!("&#{code};"));
     format!("<div><template shadowrootmode=\"open\"><style>{rules}</style>{view}</template></div>")
+}
+
+/// The same in a page of any encoding.
+fn ascii(text: &str, escape: fn(u32) -> String) -> String {
+    let mut all = String::new();
+    text.chars().for_each(|own| if own.is_ascii() { all.push(own) } else { all += &escape(own.into()) });
+    all
 }
 
 fn with(name: &str, class: &str, attributes: &[(&str, &str)], body: &str) -> String {
