@@ -43,7 +43,7 @@ const COPIED: &[&str] =
 
 /// What may be downloaded at most, in gzipped bytes.
 const BUDGETS: &[(&str, &[&str], usize)] = &[
-    ("the element's loader", &["dx-lens.js"], 3_200),
+    ("the element's loader", &["dx-lens.js"], 3_000),
     ("a page with diagrams", &["dx-lens.js", "dxlens-core.js", "dxlens-core.wasm"], 300_000),
     (
         "the app, until it can answer a drop",
