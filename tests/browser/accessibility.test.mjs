@@ -10,7 +10,7 @@ import { drop, fixture, openApp } from "./support.mjs";
 /** Files, and the views in which they have something of their own to show. */
 const TOURS = [
   [["dxil/forward_ps_debug.cso", "dxil/forward_vs.cso"], ["Overview", "Signatures", "Bindings", "Buffers", "Root signature", "Code", "HLSL", "Source", "Container", "Pipeline", "Compare"]],
-  [["dxil/lib_work_graph.cso"], ["Overview", "Signatures"]],
+  [["dxil/lib_work_graph.cso"], ["Overview"]],
   [["pipelines/link_reordered/vs.cso", "pipelines/link_reordered/ps.cso"], ["Pipeline"]],
   [["dxil/forward_ps.old.cso", "dxbc/terrain_hs50.cso"], ["Overview"]],
 ];

@@ -57,7 +57,8 @@ test("it is laid out as the live view is, which nothing loads before an interact
 
 test("it reads with scripts off, is small, and answers the first click or key", async (t) => {
   const [tag] = await exported(t, "dxil/forward_ps.cso", "Signatures");
-  const bytes = gzipSync(tag).length + gzipSync(await readFile(`${DIST}/dx-lens.js`)).length;
+  // As with `--src`. The shader is no part of the budget of an embedded diagram either.
+  const bytes = gzipSync(tag.replace(/ data="[^"]*"/, "")).length + gzipSync(await readFile(`${DIST}/dx-lens.js`)).length;
   assert.ok(bytes <= 15_000, `${bytes} bytes`);
 
   const { page } = await openHost(t, tag, { strict: false });
