@@ -120,8 +120,9 @@ test("the PDB goes along, also from the one-file app", async (t) => {
 test("two builds of one file keep their order in Compare", async (t) => {
   const app = await openApp(t);
   await drop(app, { name: "water.cso", bytes: await bytesOf("versions/base.cso") });
-  await openTab(app, "Compare");
+  await openTab(app, "Overview");
   await drop(app, { name: "water.cso", bytes: await bytesOf("versions/register.cso") });
+  await openTab(app, "Compare");
   const changes = await tableRows(card(app, "Changes"));
   await publish(t, app, async (scope) => assert.deepEqual(await tableRows(card(scope, "Changes")), changes));
 });

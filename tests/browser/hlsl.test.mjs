@@ -130,8 +130,9 @@ test("a name goes with the address and with Embed's tag", async (t) => {
 
 test("Compare finds a changed comparison as HLSL, with the listing a click away", async (t) => {
   for (const [build, instruction] of [["ps60", /fcmp fast ugt/], ["ps50", /\bge r/]]) {
-    const page = await opened(t, "Compare", `hlsl/feeds_${build}.cso`);
+    const page = await opened(t, "Overview", `hlsl/feeds_${build}.cso`);
     await drop(page, { name: `feeds_${build}.cso`, bytes: await readFile(fixture(`hlsl/feeds_${build}_compared.cso`)) });
+    await openTab(page, "Compare");
     const code = card(page, "Code");
     await code.getByText("1 line removed, 1 added").waitFor();
     assert.match(await code.locator(".removed").textContent(), /if \(input\.depth < threshold\)/);
