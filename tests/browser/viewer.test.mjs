@@ -71,7 +71,8 @@ test("a compute shader shows its group and waves, and says why it has no signatu
   const { "Thread group": group, "Wave size": waves, Needs } = await state(page);
   assert.deepEqual([group, waves], ["256 × 1 × 1, 256 in all", "16 to 64 lanes, preferably 32"]);
   assert.match(Needs, /Wave level operations/);
-  await openTab(page, "Signatures");
+  assert.equal(await page.getByRole("tab", { name: "Signatures" }).count(), 0);
+  await page.evaluate(() => (location.hash = "view=signatures"));
   assert.match(await page.locator(".empty").textContent(), /has no signatures/);
 });
 
