@@ -1,28 +1,23 @@
 //! What a drop, a close or a start has to tell. It stays in sight however far the page is scrolled.
 
+mod rebuilt;
+
 use dxlens::{
-    Severity, analysis,
-    view::{
-        compose,
-        desk::{Desk, Route, Side},
-        shape::View,
-        subject::{compare, pipeline},
-        words::counted,
-    },
+    Severity,
+    view::words::counted,
     workspace::{Arrived, Build, Failure, FileId, ProgramFile, Question},
 };
+use rebuilt::{Rebuilt, verdicts};
 use yew::prelude::*;
 
 use super::{
-    state::{Action, PASTED, Store, act, go, now},
+    state::{Action, PASTED, Store, act, now},
     storage::{clear_button, open_ids},
 };
-use crate::widgets::{button, element, group, message, severity_mark, shown};
+use crate::widgets::{button, element, group, message, shown};
 
-/// The rest of a drop's changes are left to Compare.
-const MOST_CHANGES: usize = 3;
-/// Of more rebuilt files than this, the rest are only counted.
-const MOST_REBUILDS: usize = 8;
+/// The most lines about the files of one drop.
+const MOST_FILES: usize = 8;
 
 pub fn notices(store: &Store) -> Html {
     let mut errors: Vec<Html> =
@@ -47,6 +42,10 @@ fn name(store: &Store, build: &Build) -> Html {
     element("code", "", vec![shown(store.desk.workspace.label(build))])
 }
 
+fn item(line: Html) -> Html {
+    element("li", "", vec![line])
+}
+
 fn failed(store: &Store, Failure { path, message: cause }: &Failure) -> Html {
     let program = store.desk.workspace.program_files().find(|own| own.id == ProgramFile::id_of(path));
     let stale = store.desk.workspace.current(FileId::of(path)).map(|own| own.number).or(program.map(|own| own.number));
@@ -64,18 +63,15 @@ fn news(store: &Store) -> Vec<Html> {
     let of_kind = |kind| {
         notices.outcome.files.iter().filter(move |found| found.1 == kind).filter_map(|found| workspace.file(found.0))
     };
-    let mut lines: Vec<Html> = store.questions.iter().map(|question| ask(store, question)).collect();
-    let rebuilt: Vec<_> =
-        of_kind(Arrived::Rebuilt).filter_map(|file| Some([file.earlier.last()?, &file.current])).collect();
-    for &[before, after] in rebuilt.iter().take(MOST_REBUILDS) {
-        lines.push(html! { <Rebuild store={store.clone()} pair={[before.clone(), after.clone()]} /> });
-    }
-    if rebuilt.len() > MOST_REBUILDS {
-        lines.push(format!("And {} more were rebuilt.", rebuilt.len() - MOST_REBUILDS).into());
-    }
+    let mut items: Vec<Html> = store.questions.iter().map(|question| item(ask(store, question))).collect();
+    let rebuilt: Vec<_> = of_kind(Arrived::Rebuilt)
+        .filter_map(|file| Some([file.earlier.last()?.clone(), file.current.clone()]))
+        .collect();
+    items.extend((!rebuilt.is_empty()).then(|| html! { <Rebuilt store={store.clone()} pairs={rebuilt.clone()} /> }));
+    let mut lines = Vec::new();
     if of_kind(Arrived::Unchanged).count() == notices.outcome.files.len() {
         let unchanged = |file: &dxlens::workspace::File| html! { <>{ name(store, &file.current) }{ " is open already, and has not changed." }</> };
-        lines.extend(of_kind(Arrived::Unchanged).take(MOST_REBUILDS).map(unchanged));
+        lines.extend(of_kind(Arrived::Unchanged).take(MOST_FILES).map(unchanged));
     }
     for &[new, old] in &notices.outcome.replaced {
         if let (Some(new), Some(old)) = (workspace.current(new), workspace.current(old)) {
@@ -92,7 +88,8 @@ fn news(store: &Store) -> Vec<Html> {
         let text = format!("This browser has kept your workspace: {}. ", counted(open_ids(workspace).len(), "file"));
         lines.push(html! { <>{ text }{ clear_button(store, "Clear it") }</> });
     }
-    lines.into_iter().map(|line| element("li", "", vec![line])).collect()
+    items.extend(lines.into_iter().map(item));
+    items
 }
 
 /// What became of the program's files. A new one that is on screen needs no word.
@@ -117,7 +114,7 @@ fn program(store: &Store) -> Vec<Html> {
         };
         Some(html! { <>{ element("code", "", vec![shown(desk.workspace.program_label(file))]) }{ text }</> })
     };
-    notices.program.iter().filter_map(line).take(MOST_REBUILDS).collect()
+    notices.program.iter().filter_map(line).take(MOST_FILES).collect()
 }
 
 fn ask(store: &Store, question: &Question) -> Html {
@@ -144,84 +141,6 @@ fn ask(store: &Store, question: &Question) -> Html {
             { group("p", "names", "Root signatures to choose from", question.choices.iter().map(choice).collect()) }
         </>
     }
-}
-
-fn signal(severity: Option<Severity>, text: &str) -> Html {
-    element("span", severity.map_or("ok", Severity::name), vec![severity_mark(severity), shown(text)])
-}
-
-#[derive(PartialEq, Properties)]
-struct Props {
-    store: Store,
-    pair: [Build; 2],
-}
-
-/// What a new build changed, and whether that breaks.
-#[component]
-fn Rebuild(Props { store, pair }: &Props) -> Html {
-    let diff = use_memo(pair.clone(), |[before, after]| analysis::diff_files([before, after]));
-    let [before, after] = pair;
-    let (id, mut changes) = (after.id, Vec::new());
-    let verdict = match &*diff {
-        Ok(diff) => {
-            changes.extend(diff.changes.iter().filter(|change| change.breaking));
-            changes.extend(diff.changes.iter().filter(|change| !change.breaking && change.interface));
-            let (severity, text) = compare::verdict(diff);
-            signal(severity, &text)
-        }
-        Err(error) => signal(Some(Severity::Error), &format!("Not compared: {error}.")),
-    };
-    let change = |change: &&analysis::Change| {
-        let [before, after] = [&change.before, &change.after].map(|value| value.as_deref().unwrap_or("none"));
-        let note = change.note.as_ref().map(|note| format!(". {note}")).unwrap_or_default();
-        element("p", "change", vec![shown(&format!("{}: {before} → {after}{note}", change.path))])
-    };
-    let route = store.desk.route.comparing([Side::earlier(before), Side::current(id)]);
-    let earlier = store.desk.workspace.file(id).map_or(&[][..], |file| &file.earlier);
-    let same = earlier
-        .iter()
-        .rfind(|build| build.is_same_as(after))
-        .map(|build| format!(", the same as build {}", build.number));
-    let is_on_screen = store.desk.compared() == Some([before, after]);
-    let more = changes.len().saturating_sub(MOST_CHANGES);
-    html! {
-        <>
-            { name(store, after) }{ format!(" has a new build, {}{}. ", after.number, same.unwrap_or_default()) }{ verdict }
-            if !is_on_screen {
-                { for changes.iter().take(MOST_CHANGES).map(change) }
-                <p class="actions">
-                    if more > 0 { <span class="quiet">{ format!("and {more} more") }</span> }
-                    { button("link", None, go(store, route), "See what changed".into()) }
-                    // Only of a loose file is the folder unknown.
-                    if !after.path.contains('/') { { button("link", None, act(store, move || Action::Split(id)), "It is another file".into()) } }
-                </p>
-            }
-        </>
-    }
-}
-
-/// The verdict of each pipeline that has one of `files` or a changed file of the program, unless it is on screen.
-fn verdicts(store: &Store, files: &[FileId]) -> Vec<Html> {
-    let (desk, mut lines) = (&store.desk, Vec::new());
-    for found in desk.workspace.pipelines() {
-        let members = desk.workspace.members(found);
-        let is_on_screen = desk.route.view == View::Pipeline && !desk.route.set && desk.pipeline() == Some(found);
-        let is_changed = |file: &&ProgramFile| store.notices.program.contains(&(file.id, Arrived::Rebuilt));
-        let program = desk.workspace.program_of(Some(found));
-        let first = members.first().filter(|_| program.iter().any(is_changed)).map(|member| member.id);
-        let file = files.iter().copied().find(|&file| found.holds(file)).or(first);
-        let Some(file) = file.filter(|_| !is_on_screen) else { continue };
-        let route = Route { view: View::Pipeline, pipeline: Some(found.number), ..desk.route_to(file) };
-        let mut there = Desk::clone(desk);
-        there.go(route);
-        let Some(check) = there.scene().as_ref().map(compose::check) else { continue };
-        if members.len() > 1 || check.has_errors() || !program.is_empty() {
-            let (severity, text) = pipeline::verdict(&check);
-            let link = button("link", None, go(store, route), "See the check".into());
-            lines.push(html! { <>{ shown(&found.label()) }{ ": " }{ signal(severity, &(text + ".")) }{ link }</> });
-        }
-    }
-    lines
 }
 
 fn closed(store: &Store) -> Option<Html> {
