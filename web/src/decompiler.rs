@@ -43,7 +43,7 @@ pub fn reconstruct(bytes: &[u8], pdb: Option<Vec<u8>>, is_listing: bool) -> Resu
 }
 
 /// Waits for the page's next task.
-async fn turn() {
+pub(crate) async fn turn() {
     let mut set = |done, _| drop(web_sys::window().map(|window| window.set_timeout_with_callback(&done)));
     let _ = JsFuture::from(Promise::new(&mut set)).await;
 }

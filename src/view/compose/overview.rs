@@ -6,7 +6,7 @@ use crate::{
     format::container::PartName,
     model::Form,
     view::{
-        shape::{Figure, Split, Target},
+        shape::{Figure, Pane, Split, Target},
         subject::{buffers::small_cbuffer, cost, describe, library, work_graph},
     },
 };
@@ -75,15 +75,15 @@ pub fn tables<'a>(scene: &Scene<'a>) -> Vec<Figure<'a>> {
 
 /// An embedded Overview has none, since the lean build could not draw it.
 fn cost<'a>(scene: &Scene<'a>) -> Option<Figure<'a>> {
-    /// Larger code would delay the first screen.
+    /// Larger code would hold up the page.
     const QUICK: usize = 48 << 10;
     let file = scene.file.filter(|_| {
         !(scene.alone && scene.is_live) && scene.shader.form == Form::Whole && scene.shader.profile.is_some()
     })?;
     let code =
         [PartName::DXIL, PartName::SHEX, PartName::SHDR].into_iter().find_map(|name| scene.shader.find_part(name));
-    let body = if scene.is_live && !file.is_decoded() && code.map_or(scene.shader.size, |own| own.size) > QUICK {
-        Figure::Note("This much code is counted once the Code view has been opened.".into())
+    let body = if scene.is_live && !file.is_decoded() {
+        Figure::Pane(Pane::Cost { is_quick: code.map_or(scene.shader.size, |own| own.size) <= QUICK })
     } else {
         Figure::Facts(cost::facts(file.cost().ok()?))
     };

@@ -84,6 +84,8 @@ pub enum Pane<'a> {
     CodeDiff([&'a Code; 2]),
     /// An embedded file with its position, and the line to mark, from 1.
     Source(&'a SourceFile, usize, usize),
+    /// The cost of code that is not decoded yet, and whether decoding it is quick.
+    Cost { is_quick: bool },
     /// The container's parts, to scale.
     Scale,
     /// The selected part's stored records, beside the bytes.

@@ -6,6 +6,7 @@ mod embed;
 mod export;
 mod files;
 mod host;
+mod menu;
 mod notices;
 mod paste;
 mod reading;
@@ -23,6 +24,7 @@ use yew::prelude::*;
 
 use self::{
     files::Intake,
+    menu::{lazy_menu, menu},
     notices::notices,
     samples::{JOBS, SAMPLES, Sample},
     set::{LinkButton, SetView},
@@ -116,18 +118,6 @@ fn App() -> Html {
     }
 }
 
-/// A button in the bar, and the panel that it opens.
-///
-/// While the reader types, no panel is made. A click on its button ends that.
-fn menu(store: &Store, id: &'static str, label: &'static str, panel: impl FnOnce() -> Html) -> Html {
-    html! {
-        <>
-            <button type="button" class="link" popovertarget={id} onclick={store.is_typing.then(|| act(store, || Action::Rest))}>{ label }</button>
-            <div {id} class="menu" popover="auto" role="group" aria-label={label}>{ (!store.is_typing).then(panel) }</div>
-        </>
-    }
-}
-
 fn bar(store: &Store, intake: &Intake, scene: Option<&Scene>) -> Html {
     let (for_files, for_folder) = (intake.clone(), intake.clone());
     let onchange = move |event: Event| {
@@ -142,13 +132,13 @@ fn bar(store: &Store, intake: &Intake, scene: Option<&Scene>) -> Html {
             <p class="quiet">{ "Drop shaders anywhere. They never leave this browser." }</p>
             <label class="link open">{ "Open…" }<input id="open" type="file" multiple=true {onchange} /></label>
             <button type="button" class="link" onclick={move |_| for_folder.pick_folder().unwrap_or_default()}>{ "Folder…" }</button>
-            { menu(store, "watch", "Watch", || watch::panel(intake)) }
-            { menu(store, "paste", "Paste", || html! { <paste::PastePanel intake={intake.clone()} /> }) }
+            { lazy_menu("watch", "Watch", intake, watch::panel) }
+            { menu("paste", "Paste", html! { <paste::PastePanel intake={intake.clone()} /> }) }
             <button type="button" class="link" onclick={act(store, || Action::Start(now()))}>{ "Write" }</button>
-            { menu(store, "samples", "Samples", || sample_buttons(store, SAMPLES)) }
+            { lazy_menu("samples", "Samples", store, |store| sample_buttons(store, SAMPLES)) }
             if let Some(scene) = scene {
-                { menu(store, "export", "Export", || export::panel(scene)) }
-                { menu(store, "embed", "Embed", || html! { <embed::EmbedPanel ..scene.clone() /> }) }
+                { lazy_menu("export", "Export", scene, export::panel) }
+                { lazy_menu("embed", "Embed", scene, |scene| html! { <embed::EmbedPanel ..scene.clone() /> }) }
             }
             if let Some(href) = host::host().manual() { <a class="link" {href} target="_blank">{ "Manual" }</a> }
         </header>

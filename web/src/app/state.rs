@@ -83,8 +83,6 @@ pub enum Action {
     Start(u64),
     /// Texts that the open sources include and lack.
     Supply(Vec<SourceFile>),
-    /// The reader has stopped typing.
-    Rest,
     Step(Step),
     ShowSet,
     /// Pipelines of the project file with this path.
@@ -239,7 +237,6 @@ impl Reducible for State {
                     | Action::Plan(_, _, Planning::Fill, _)
                     | Action::KeepSet
                     | Action::Supply(_)
-                    | Action::Rest
                     | Action::Ask(..)
             );
         match action {
@@ -292,7 +289,6 @@ impl Reducible for State {
                 (state.notices, state.questions) = Default::default();
             }
             Action::Supply(found) => state.desk().supply(&found),
-            Action::Rest => {}
             Action::Step(step) => {
                 state.desk().step(step);
                 state.notices.is_restored = false;

@@ -3,6 +3,7 @@
 mod code;
 mod code_diff;
 mod container;
+mod cost;
 mod hlsl;
 pub mod program;
 mod root_text;
@@ -25,6 +26,7 @@ pub fn pane(scene: &Scene, selection: &Selection, pane: &Pane<'_>) -> Html {
         Pane::Source(_, file, line) => {
             html! { <source::SourcePane scene={scene.clone()} {file} {line} select={selection.select.clone()} /> }
         }
+        Pane::Cost { is_quick } => html! { <cost::CostPane build={scene.document.clone()} {is_quick} /> },
         Pane::Scale => container::scale(scene, selection),
         Pane::Records => html! { <container::Records ..scene.clone() /> },
         Pane::Structs(buffer) => structs::folds(scene, buffer),
