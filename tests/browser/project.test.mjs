@@ -66,9 +66,15 @@ test("a rebuilt folder is compared by cause, and its project is checked again", 
   await card(page, "Two builds").getByText(/PerFrame.exposure moved from 64 to 80.*in 6 shaders/).waitFor();
   assert.equal(await card(page, "Two builds").locator(".cause").count(), 1);
   await project.getByText(/frame.h:4: .*exposure is at byte 64.*in 4 pipelines/).waitFor();
+  // One edit is one piece of news, however many open files it reaches.
+  const news = page.getByRole("list", { name: "What happened" });
+  await news.getByText(/and 3 more pipelines/).waitFor();
+  assert.ok((await news.getByText("exposure.offset: 64 → 80").count()) <= 3);
+  await news.getByText(/and \d more have new builds/).waitFor();
 
   await project.getByRole("button", { name: "out/sand_vs.cso + out/sand_ps.cso" }).click();
   await page.locator(".set").waitFor({ state: "detached" });
+  assert.equal(await page.evaluate(() => globalThis.scrollY), 0);
   await page.getByText(/exposure is at byte 64/).first().waitFor();
 });
 
@@ -140,6 +146,18 @@ test("the set is searched and sorted by cost, and saved as a zip", async (t) => 
   await charts.getByText("1 cbuffer name with several layouts").click();
   await charts.getByRole("button", { name: "96 bytes in 1" }).click();
   assert.deepEqual(await names(1), ["game/fog.cso"]);
+});
+
+test("large code is counted when the reader asks", async (t) => {
+  const page = await openApp(t);
+  await drop(page, "dxil/uber_ps.cso");
+  const cost = card(page, "Cost and waste");
+  await cost.getByRole("button", { name: "Count it" }).waitFor();
+  // A closed menu composes nothing, and so decodes nothing.
+  assert.equal(await page.locator("#export button").count(), 0);
+  await cost.getByRole("button", { name: "Count it" }).click();
+  await cost.locator("dt").first().waitFor({ timeout: 120_000 });
+  assert.ok(Number((await facts(cost)).Instructions) > 60_000);
 });
 
 test("Overview has the cost, and the Export menu signs, strips and embeds", async (t) => {

@@ -16,7 +16,8 @@ const MOST_CONFLICTS: usize = 8;
 fn bytes(count: u64) -> String {
     match count {
         ..10_000 => format!("{count} B"),
-        10_000..10_000_000 => format!("{} KB", (count + 500) / 1000),
+        10_000..999_500 => format!("{} KB", (count + 500) / 1000),
+        999_500..9_950_000 => format!("{:.1} MB", count as f64 / 1e6),
         _ => format!("{} MB", (count + 500_000) / 1_000_000),
     }
 }
@@ -62,6 +63,7 @@ pub fn card(set: &Set, data: &Data) -> Html {
     let spare = spare.map(|(label, value)| Bar { label: label.into(), value, search: String::new() });
     let (groups, conflicts) = (survey.same_code(), survey.conflicts());
     let state = match data.studied == data.revision && !data.is_running {
+        true if groups.is_empty() => "No two shaders have the same code".into(),
         true => format!(
             "{} in {} of the same code",
             counted(groups.iter().map(|own| own.value as usize).sum(), "shader"),

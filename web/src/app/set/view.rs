@@ -114,7 +114,7 @@ fn open_button(set: &Set, row: &Row) -> Html {
     html! { <button type="button" class="link" title={name.clone()} onclick={on_row(set, row, Set::open)}><bdi>{ name }</bdi></button> }
 }
 
-/// Scrolls the table in `holder`, and the page, to where they were when the set was left.
+/// Scrolls the table in `holder`, and the page, to where they were when the set was left. What follows it starts at the top.
 #[hook]
 fn use_kept_scroll(set: &Set, holder: &NodeRef) {
     let (set, holder) = (set.clone(), holder.clone());
@@ -129,7 +129,10 @@ fn use_kept_scroll(set: &Set, holder: &NodeRef) {
                 set.data.borrow_mut().scroll = (table.scroll_top(), window().scroll_y().unwrap_or(0.0));
             }
         });
-        move || drop(listener)
+        move || {
+            drop(listener);
+            window().scroll_to_with_x_and_y(0.0, 0.0);
+        }
     });
 }
 
