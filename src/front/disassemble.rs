@@ -1,6 +1,6 @@
 //! The listing of any shader.
 
-use super::directory;
+use super::{directory, read::format_of};
 use crate::{
     base::{Error, Result, listing::Listing},
     format::{
@@ -8,6 +8,7 @@ use crate::{
         d3d9, dxil, sm4,
     },
     intake::extract,
+    model::Format,
 };
 
 /// A shader's code, as its generation stores it.
@@ -23,7 +24,8 @@ impl<'a> Stored<'a> {
             return d3d9::Program::parse(bytes).map(Self::Direct3D9);
         }
         let container = directory(bytes)?;
-        if container.token_part().or(container.find_part(PartName::LIBH)).is_some() {
+        let has_tokens = container.token_part().or(container.find_part(PartName::LIBH)).is_some();
+        if has_tokens && format_of(&container) == Format::Dxbc {
             return Ok(Self::Tokens(container));
         }
         dxil::Decoded::read(&container).map(|code| Self::Dxil(container, code.into()))

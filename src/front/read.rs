@@ -196,12 +196,13 @@ fn form_of(container: &Container<'_>) -> Form {
 }
 
 /// Tells the format by the parts, so that it is known when the program is missing or damaged.
-fn format_of(container: &Container<'_>) -> Format {
+/// Of a container with the code of two generations, every reader takes the one that this names.
+pub(super) fn format_of(container: &Container<'_>) -> Format {
     let has = |names: &[PartName]| names.iter().any(|&name| container.find_part(name).is_some());
     if has(&[PartName::DXIL, PartName::ILDB]) {
         Format::Dxil
     } else if container.token_part().is_some()
-        || has(&[PartName::RDEF, PartName::ISGN, PartName::OSGN, PartName::FX10, PartName::LIBF])
+        || has(&[PartName::RDEF, PartName::ISGN, PartName::OSGN, PartName::FX10, PartName::LIBF, PartName::LIBH])
     {
         Format::Dxbc
     } else if has(&[PartName::RTS0])

@@ -131,3 +131,13 @@ fn xna_programs_follow_the_one_for_feature_level_9() {
     assert_eq!(listing.text(), theirs.replace(level9.text(), &all));
     assert_eq!(listing.instruction_lines().len(), disassemble(&original).unwrap().instruction_lines().len());
 }
+
+#[test]
+fn a_container_with_dxil_and_tokens_is_dxil_to_every_reader() {
+    let files = ["dxil/ps_tonemap.cso", "dxbc/mesh_ps40.cso"].map(crate::support::bytes);
+    let [dxil, tokens] = files.each_ref().map(|file| dxlens::container::Container::parse(file).unwrap());
+    let parts = dxil.parts.iter().chain(tokens.token_part());
+    let both = dxlens_stress::hostile::container(&Vec::from_iter(parts.map(|own| (&own.name.0, own.data.to_vec()))));
+    assert_eq!(dxlens::disassemble_text(&both).unwrap().0, dxlens::disassemble_text(&files[0]).unwrap().0);
+    dxlens_stress::exercise_decompiler(&dxlens::ShaderFile::read(&both, Default::default()).unwrap());
+}
