@@ -1,6 +1,9 @@
 //! Makes any text an identifier that is no keyword, and distinct in its scope.
 
-use std::collections::HashMap;
+use std::{
+    collections::{HashMap, HashSet},
+    sync::LazyLock,
+};
 
 const KEYWORDS: &str = "AppendStructuredBuffer Buffer ByteAddressBuffer ConstantBuffer ConsumeStructuredBuffer InputPatch \
     LineStream OutputPatch PointStream RayDesc RayQuery ResourceDescriptorHeap SamplerComparisonState \
@@ -21,9 +24,16 @@ const SCALARS: &str = "bool double dword float float16_t float32_t float64_t hal
     min12int min16float min16int min16uint uint uint16_t uint32_t uint64_t";
 
 fn is_reserved(name: &str) -> bool {
-    let is_shape = |rest: &str| matches!(rest.as_bytes(), [] | [b'1'..=b'4'] | [b'1'..=b'4', b'x', b'1'..=b'4']);
-    KEYWORDS.split(' ').any(|word| word == name)
-        || SCALARS.split(' ').any(|scalar| name.strip_prefix(scalar).is_some_and(is_shape))
+    static WORDS: LazyLock<[HashSet<&str>; 2]> =
+        LazyLock::new(|| [KEYWORDS, SCALARS].map(|all| all.split(' ').collect()));
+    let [keywords, scalars] = &*WORDS;
+    let shape = match name.as_bytes() {
+        [.., b'1'..=b'4', b'x', b'1'..=b'4'] => 3,
+        [.., b'1'..=b'4'] => 1,
+        _ => 0,
+    };
+    keywords.contains(name)
+        || name.get(..name.len() - shape).is_some_and(|scalar| scalars.contains(scalar))
         || ["RAY_FLAG_", "DXLENS_"].iter().any(|start| name.starts_with(start))
 }
 

@@ -77,9 +77,9 @@ impl Expander {
         Self { sources, macros, used, bad_paste: None, limit, spent: 0, active: Vec::new(), depth: 0, counter: 0 }
     }
 
-    /// Pays for a token that is copied or made.
+    /// Pays for a token that is copied or made. A short one takes as long as a word.
     fn spend(&mut self, token: &Token) -> Result<()> {
-        self.spent += token.text.len() as u64 + 1;
+        self.spent += (token.text.len() as u64 + 1).max(8);
         self.limit.check(self.spent)
     }
 
@@ -206,6 +206,11 @@ impl Expander {
                 None if token.is("#") && definition.parameters.is_some() => {
                     let tokens = parts.next().and_then(|part| part.1).map(argument).unwrap_or_default();
                     vec![token.respelled(Kind::String, &stringified(tokens))]
+                }
+                None if paste.is_none() && !token.is("#") => {
+                    out.push(token.clone());
+                    has_left = true;
+                    continue;
                 }
                 None => vec![token.clone()],
                 Some(index) if paste.is_some() || parts.peek().is_some_and(|next| next.0.is("##")) => {
