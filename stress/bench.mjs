@@ -93,10 +93,18 @@ async function hostile(page) {
   console.log(lines.join("\n"));
 }
 
-async function firstView(name) {
-  const times = [];
-  while (times.length < 7) times.push(...(await inApp((page) => drop(page, resolve(FIXTURES, `dxil/${name}.cso`), [".verdict"]))));
-  console.log(`drop to painted Overview, ${name}: ${median(times).toFixed(0)} ms`);
+/** The browser compiles WebAssembly as it is first called, so a second shader follows the first. */
+async function firstView([first, second]) {
+  const path = (name) => resolve(FIXTURES, `dxil/${name}.cso`);
+  async function both(page) {
+    const [cold] = await drop(page, path(first), [".verdict"]);
+    await page.waitForTimeout(1000);
+    return [cold, ...(await drop(page, path(second), [".sidebar li + li"]))];
+  }
+  const runs = [];
+  while (runs.length < 7) runs.push(await inApp(both));
+  const [cold, warm] = [0, 1].map((at) => median(runs.map((run) => run[at])).toFixed(0));
+  console.log(`drop to painted Overview, ${first}: ${cold} ms; then ${second}: ${warm} ms`);
 }
 
 /** A source of 200 lines: six cbuffers of 12 fields, 12 varyings, 16 textures, and two entries with bodies. */
@@ -212,7 +220,7 @@ async function index(page, browser, game) {
 const asked = (...names) => process.argv.length === 2 || names.some((name) => process.argv.includes(name));
 if (asked("wasm")) await inApp(reflection);
 if (asked("hostile")) await inApp(hostile);
-for (const name of asked("drop") ? ["forward_ps", "uber_ps"] : []) await firstView(name);
+for (const names of asked("drop") ? [["forward_ps", "uber_ps"], ["uber_ps", "forward_ps"]] : []) await firstView(names);
 if (asked("typing")) await inApp(typing);
 if (asked("hlsl")) await inApp(hlslView);
 for (const game of GAMES.filter((game) => asked("set", game))) await inApp((page, browser) => index(page, browser, game));
