@@ -42,6 +42,8 @@ pub(crate) fn lifted(file: &ShaderFile, entry: Option<usize>) -> Result<(Module,
         return Err(Error::foreign("there is no such entry"));
     }
     let bytes = file.debug_pdb().filter(|_| shader.format == Format::Dxil).unwrap_or(file).bytes();
+    // The same bytes as the listing is made of, since the text's pieces lead there.
+    let bytes = &*crate::intake::extract(bytes)?;
     let budget = Budget::for_input(bytes.len().saturating_mul(4));
     Ok((lift(bytes, shader, &budget)?, budget))
 }

@@ -141,3 +141,17 @@ fn a_container_with_dxil_and_tokens_is_dxil_to_every_reader() {
     assert_eq!(dxlens::disassemble_text(&both).unwrap().0, dxlens::disassemble_text(&files[0]).unwrap().0);
     dxlens_stress::exercise_decompiler(&dxlens::ShaderFile::read(&both, Default::default()).unwrap());
 }
+
+#[test]
+fn code_past_a_containers_stated_size_is_neither_listed_nor_decompiled() {
+    let file = bytes("dxbc/mesh_ps40.cso");
+    let container = Container::parse(&file).unwrap();
+    let others = container.parts.iter().filter(|own| own.name.0.ends_with(b"SGN"));
+    let parts = others.chain(container.token_part()).map(|own| (&own.name.0, own.data.to_vec()));
+    let mut cut = dxlens_stress::hostile::container(&Vec::from_iter(parts));
+    let size = cut.len() as u32 - 25;
+    cut[24..28].copy_from_slice(&size.to_le_bytes());
+    let file = dxlens::ShaderFile::read(&cut, Default::default()).unwrap();
+    assert!(!file.code().unwrap().listing.damage().is_empty());
+    assert!(dxlens::decompile(&file, None).is_err());
+}
