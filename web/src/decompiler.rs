@@ -21,6 +21,8 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use yew::prelude::*;
 
+use crate::later::sleep;
+
 /// A shader of up to this size is decompiled sooner than a worker starts.
 const SMALL_BYTES: usize = 24 << 10;
 const MOST_KEPT: usize = 6;
@@ -42,18 +44,12 @@ pub fn reconstruct(bytes: &[u8], pdb: Option<Vec<u8>>, is_listing: bool) -> Resu
     Ok(postcard::to_allocvec(&Reconstruction::of(&file))?)
 }
 
-/// Waits for the page's next task.
-pub(crate) async fn turn() {
-    let mut set = |done, _| drop(web_sys::window().map(|window| window.set_timeout_with_callback(&done)));
-    let _ = JsFuture::from(Promise::new(&mut set)).await;
-}
-
 async fn in_worker<T: DeserializeOwned>(file: &ShaderFile, is_listing: bool, remote: Remote) -> Result<T, String> {
     let sent = JsFuture::from(remote(file.bytes().into(), file.pdb().map(|pdb| pdb.bytes().into()), is_listing));
     let bytes =
         sent.await.map_err(|cause| format!("the worker stopped ({})", cause.as_string().unwrap_or_default()))?;
     let made = postcard::from_bytes(&Uint8Array::from(bytes).to_vec()).map_err(|error| error.to_string())?;
-    turn().await;
+    sleep(0).await;
     made
 }
 
@@ -62,7 +58,7 @@ fn pause() -> impl AsyncFn() {
     let since = std::cell::Cell::new(js_sys::Date::now());
     async move || {
         if js_sys::Date::now() - since.get() > 16.0 {
-            turn().await;
+            sleep(0).await;
             since.set(js_sys::Date::now());
         }
     }
@@ -108,9 +104,9 @@ impl Starter {
         let slot = Slot::default();
         let (own, redraw) = (slot.clone(), self.redraw.clone());
         spawn_local(async move {
-            turn().await;
+            sleep(0).await;
             let made = work.await;
-            turn().await;
+            sleep(0).await;
             own.replace(Some(made.map(Rc::new)));
             redraw.force_update();
         });

@@ -13,6 +13,7 @@ mod editor;
 pub mod element;
 #[cfg(feature = "full")]
 mod kept;
+mod later;
 mod paint;
 #[cfg(feature = "full")]
 mod panes;

@@ -29,7 +29,7 @@ fn find(root: &Element, selector: &str) -> Option<HtmlElement> {
 
 /// Brings the answer under `root` on screen, once it is drawn.
 pub fn answer(root: Element, reach: Reach) {
-    let then = Closure::once_into_js(move || {
+    crate::later::before_paint(move || {
         // The answer to a tab is its view, whatever is still selected.
         if !root.is_connected() || find(&root, "[role=tab]:focus").is_some() {
         } else if find(&root, "[aria-busy=true]:is(.virtual, .empty)").is_some() {
@@ -38,7 +38,6 @@ pub fn answer(root: Element, reach: Reach) {
             scroll(&root, reach);
         }
     });
-    let _ = web_sys::window().map(|window| window.request_animation_frame(then.unchecked_ref()));
 }
 
 fn scroll(root: &Element, reach: Reach) {

@@ -7,9 +7,10 @@ use web_sys::{Location, Url, UrlSearchParams};
 use yew::prelude::*;
 
 use super::{
-    host::{listen, sleep, window},
+    host::{listen, window},
     state::{Action, Link, Store, now},
 };
+use crate::later::sleep;
 
 fn location() -> Location {
     window().location()

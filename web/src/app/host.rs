@@ -176,8 +176,3 @@ pub fn listen(name: &str, listener: impl Fn(Event) + 'static) {
 pub fn window() -> web_sys::Window {
     web_sys::window().expect("the app runs in a window")
 }
-
-pub async fn sleep(milliseconds: i32) {
-    let mut set = |done, _| drop(window().set_timeout_with_callback_and_timeout_and_arguments_0(&done, milliseconds));
-    let _ = js_sys::Promise::new(&mut set).await;
-}

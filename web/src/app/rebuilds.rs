@@ -12,10 +12,8 @@ use dxlens::{
 };
 use yew::UseReducerDispatcher;
 
-use super::{
-    host::sleep,
-    state::{Action, Planning, State, now},
-};
+use super::state::{Action, Planning, State, now};
+use crate::later::sleep;
 
 /// A file that does not open may be half written, and is given this long before that is said.
 const PATIENCE_MS: i32 = 1500;

@@ -9,9 +9,10 @@ use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
 use super::{
-    host::{host, sleep},
+    host::host,
     state::{Action, Notices, State, Store, act},
 };
+use crate::later::sleep;
 
 /// A larger workspace is stored twice a second while the reader types.
 const MOST_BYTES_FOR_EACH_KEY: usize = 256 << 10;

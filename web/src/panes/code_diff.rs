@@ -25,7 +25,7 @@ use crate::{
 const LONGEST_LINE: usize = 2000;
 
 fn row(line: DiffLine, (sign, text): (&str, Cow<'_, str>), is_hlsl: bool) -> Html {
-    let number = |line: Option<usize>| html! { <span class="gutter">{ line.map(|line| line + 1) }</span> };
+    let number = |line: Option<usize>| html! { <span class="gutter">{ for line.map(|line| line + 1) }</span> };
     let class = match line {
         [Some(_), None] => Some("removed"),
         [None, Some(_)] => Some("added"),

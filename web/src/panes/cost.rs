@@ -3,28 +3,19 @@
 use std::{cell::Cell, rc::Rc};
 
 use dxlens::{view::subject::cost, workspace::Build};
-use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
-use crate::{decompiler::turn, widgets};
+use crate::{
+    later::{before_paint, sleep},
+    widgets,
+};
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub build: Build,
     /// Other code is counted when the reader asks.
     pub is_quick: bool,
-}
-
-/// Runs `work` after the next frame is painted.
-fn after_paint(work: impl FnOnce() + 'static) {
-    let then = Closure::once_into_js(move || {
-        spawn_local(async move {
-            turn().await;
-            work();
-        });
-    });
-    let _ = web_sys::window().map(|window| window.request_animation_frame(then.unchecked_ref()));
 }
 
 #[component]
@@ -35,10 +26,13 @@ pub fn CostPane(Props { build, is_quick }: &Props) -> Html {
     use_effect_with((build.clone(), is_wanted), move |(build, is_wanted)| {
         let (build, is_due) = (build.clone(), Rc::new(Cell::new(*is_wanted)));
         let is_still_due = is_due.clone();
-        after_paint(move || {
-            if is_still_due.get() {
-                count.set(Some(build));
-            }
+        before_paint(move || {
+            spawn_local(async move {
+                sleep(0).await;
+                if is_still_due.get() {
+                    count.set(Some(build));
+                }
+            });
         });
         move || is_due.set(false)
     });

@@ -28,9 +28,10 @@ pub use linking::LinkButton;
 pub use view::{SetItem, SetView};
 
 use super::{
-    host::{Indexer, News, host, sleep},
+    host::{Indexer, News, host},
     rebuilds::Rebuilds,
 };
+use crate::later::sleep;
 
 /// Rows are searched and sorted this many at a time, for about this many milliseconds in one task.
 const STEP: usize = 500;

@@ -12,7 +12,7 @@ use dxlens::{
 use wasm_bindgen_futures::spawn_local;
 
 use super::Set;
-use crate::app::{host::sleep, reading};
+use crate::{app::reading, later::sleep};
 
 const GONE: &str = "it is no longer there";
 const GONE_FROM_PACK: &str = "its file has changed, and no shader in it can be told to be this one";

@@ -15,7 +15,8 @@ use yew::prelude::*;
 
 use super::{Data, Set, project_folder::Folder};
 use crate::{
-    app::{host::sleep, state::Planning},
+    app::state::Planning,
+    later::sleep,
     paint,
     widgets::{self, VirtualList},
 };
