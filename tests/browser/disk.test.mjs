@@ -1,7 +1,7 @@
 // Files change on disk under the set, with and without a watch.
 
 import assert from "node:assert/strict";
-import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, readFile, readdir, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
@@ -113,7 +113,9 @@ test("the set keeps its scroll and its ticks", async (t) => {
   await page.locator(".set .name .link").first().waitFor();
   await page.getByRole("progressbar").waitFor({ state: "detached", timeout: 60_000 });
   const table = page.locator(".set .virtual");
+  const top = await page.locator(".set .name .link").first().textContent();
   await table.evaluate((table) => table.scrollTo(0, 700));
+  await page.locator(".set").getByRole("button", { name: top, exact: true }).waitFor({ state: "detached" });
   const row = await page.locator(".set .name .link").nth(15).textContent();
   const tick = page.getByRole("checkbox", { name: `Pick ${row} to compare` });
   await tick.check();
@@ -127,6 +129,43 @@ test("the set keeps its scroll and its ticks", async (t) => {
   assert.ok(await tick.isChecked());
   assert.deepEqual(await link.boundingBox(), place);
 });
+
+test("a view that is slow to draw appears with its address and its scroll", async (t) => {
+  const page = await openApp(t);
+  await drop(page, "dxil");
+  await page.getByText(/shaders in \d+ groups? of the same code/).waitFor({ timeout: 60_000 });
+  const table = page.locator(".set .virtual");
+  await table.evaluate((table) => new Promise((done) => (table.addEventListener("scroll", done), table.scrollTo(0, 100))));
+  // By this clock every drawing is slow. What is noted is what the next frame, or the next key, would meet.
+  await page.evaluate(() => {
+    let now = Date.now();
+    Date.now = () => (now += 20);
+    globalThis.noted = new Map();
+    new MutationObserver(() => {
+      const table = document.querySelector(".set .virtual");
+      const view = document.querySelector("[role=tabpanel]") ? "shader" : globalThis.noted.has("shader") && table && "set";
+      if (view && !globalThis.noted.has(view)) globalThis.noted.set(view, [location.hash.includes("set=1"), table?.scrollTop ?? null]);
+    }).observe(document.body, { childList: true, subtree: true });
+  });
+  await page.locator(".set .name .link").nth(6).click();
+  await page.getByRole("tab", { name: "Overview" }).waitFor();
+  await showSet(page);
+  await table.waitFor();
+  assert.deepEqual(await page.evaluate(() => [...globalThis.noted.values()]), [[false, null], [true, 100]]);
+});
+
+for (const [how, prepare] of [["its handle", () => {}], ["its entries", withoutHandles]]) {
+  test(`a folder's rows come in the order of their names, through ${how}`, async (t) => {
+    const names = ["B.cso", "a/y.cso", "a/z.cso", ...Array.from({ length: 8 }, (_, at) => `p${at + 10}.cso`), "q/a.cso"];
+    const shaders = await read(...(await readdir(fixture("dxil"))).filter((name) => /^ps_(?!debug).*\.cso$/.test(name)).map((name) => `dxil/${name}`));
+    const { out } = await folderOf(t, Object.fromEntries(names.toReversed().map((name, at) => [name, shaders[at]])));
+    const page = await openApp(t);
+    await page.evaluate(prepare);
+    await drop(page, out);
+    await rows(page, ...names.map((name) => `out/${name}`));
+    assert.deepEqual(await page.locator(".set .name .link").allTextContents(), names.map((name) => `out/${name}`));
+  });
+}
 
 test("what links with it clears the search, and follows the open shader", async (t) => {
   const { out } = await folderOf(t, { "vs.cso": vs, "ps.cso": ps, "lit_vs.cso": litVs, "lit_ps.cso": litPs });

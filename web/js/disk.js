@@ -12,6 +12,9 @@ export const isMissing = (error) => error instanceof DOMException && ["NotFoundE
 /** @type {(entry: FileSystemEntry) => Promise<File>} */
 export const fileOf = (entry) => new Promise((done, fail) => /** @type {FileSystemFileEntry} */ (entry).file(done, fail));
 
+/** A browser lists a folder in another order each time. This is that of `dxlens scan`. @type {(a: { name: string }, b: { name: string }) => number} */
+export const byName = (a, b) => (a.name < b.name ? -1 : 1);
+
 /**
  * Each file under a folder with its path, or a folder that cannot be listed with the cause.
  * @param {FileSystemEntry} folder
@@ -23,11 +26,11 @@ export async function* entriesIn(folder, path) {
   /** @type {() => Promise<FileSystemEntry[]>} */
   const next = () => new Promise((done, fail) => reader.readEntries(done, fail));
   try {
-    for (let entries = await next(); entries.length; entries = await next()) {
-      for (const entry of entries) {
-        if (entry.isFile) yield [`${path}/${entry.name}`, entry];
-        else yield* entriesIn(entry, `${path}/${entry.name}`);
-      }
+    const batches = [];
+    for (let entries = await next(); entries.length; entries = await next()) batches.push(entries);
+    for (const entry of batches.flat().sort(byName)) {
+      if (entry.isFile) yield [`${path}/${entry.name}`, entry];
+      else yield* entriesIn(entry, `${path}/${entry.name}`);
     }
   } catch (error) {
     yield [path, /** @type {Error} */ (error)];

@@ -1,6 +1,6 @@
 // Goes through dropped files, and sends a row for each shader, or studies them. Or it decompiles or lists one shader.
 // `cargo xtask dist` also puts this in the single file.
-import { stampOf } from "./disk.js";
+import { byName, stampOf } from "./disk.js";
 import { instantiate } from "./dxlens-full.js";
 
 /** @typedef {import("./dxlens-full.js").Job} Job */
@@ -47,11 +47,13 @@ function fail({ path }, cause, stamp = String(cause)) {
 /** Adds a file to `files`, or every file under a folder. @type {(job: Job, files: Job[]) => Promise<void>} */
 async function list(job, files) {
   if (typeof job.source === "string" || !("values" in job.source)) return void files.push(job);
+  const found = [];
   try {
-    for await (const source of job.source.values()) await list({ path: `${job.path}/${source.name}`, source }, files);
+    for await (const source of job.source.values()) found.push(source);
   } catch (error) {
     fail(job, error);
   }
+  for (const source of found.sort(byName)) await list({ path: `${job.path}/${source.name}`, source }, files);
 }
 
 /** @param {Job} job */
