@@ -1,6 +1,6 @@
 //! The bitstream: blocks, abbreviations and records.
 
-use std::rc::Rc;
+use std::{convert::identity, rc::Rc};
 
 use crate::base::{Error, ErrorKind, Result, limits};
 
@@ -63,15 +63,36 @@ impl Bits<'_> {
     }
 
     /// Fills `values` with fields of one width, taking as many from each load as fit.
-    #[inline]
-    fn fixed_run(&mut self, width: u32, values: &mut [u64]) {
+    #[inline(always)]
+    fn fixed_run(&mut self, width: u32, values: &mut [u64], decode: impl Fn(u64) -> u64) {
         let mask = (1 << width) - 1;
         for group in values.chunks_mut((56 / width) as usize) {
             let mut word = self.peek();
             self.position += group.len() * width as usize;
             for value in group {
-                *value = word & mask;
+                *value = decode(word & mask);
                 word >>= width;
+            }
+        }
+    }
+
+    /// Fills `values` with numbers in pieces of six bits, which most are made of. One load serves several.
+    #[inline(always)]
+    fn vbr6_run(&mut self, values: &mut [u64]) {
+        for group in values.chunks_mut(4) {
+            let mut word = self.peek();
+            for value in group {
+                // A branch on the length would be guessed wrongly half the time.
+                let has_second = (word >> 5 & 1).wrapping_neg();
+                if word & has_second & 0x800 == 0 {
+                    let width = 6 + (6 & has_second);
+                    *value = word & 0x1f | word >> 1 & 0x3e0 & has_second;
+                    word >>= width;
+                    self.position += width as usize;
+                } else {
+                    *value = self.vbr(6);
+                    word = self.peek();
+                }
             }
         }
     }
@@ -128,6 +149,8 @@ pub(super) struct Stream<'a> {
     /// The code and operands of the last record, and stale numbers after them.
     record: Vec<u64>,
     record_length: usize,
+    /// Those of the abbreviation that was defined last.
+    encodings: Vec<Encoding>,
     /// The bit at which the last entry began.
     pub entry_start: usize,
     allowance: usize,
@@ -145,6 +168,7 @@ impl<'a> Stream<'a> {
             shared: SharedAbbreviations::default(),
             record: vec![0; 128],
             record_length: 0,
+            encodings: Vec::new(),
             entry_start: 32,
             allowance: data.len().saturating_mul(16).saturating_add(4096),
         })
@@ -239,7 +263,7 @@ impl<'a> Stream<'a> {
     }
 
     /// Reads the next entry. After a block's header the stream stands behind that block.
-    #[inline]
+    #[inline(always)]
     pub fn next(&mut self, block: &mut Block) -> Result<Entry> {
         let BlockHeader { width, end, .. } = block.header;
         loop {
@@ -320,7 +344,12 @@ impl<'a> Stream<'a> {
         if count == 0 || count > end.saturating_sub(self.bits.position) as u64 / 4 {
             return Err(self.malformed(format!("an abbreviation claims {count} operands")));
         }
-        let encodings: Abbreviation = (0..count).map(|_| self.encoding()).collect::<Result<_>>()?;
+        self.encodings.clear();
+        for _ in 0..count {
+            let encoding = self.encoding()?;
+            self.encodings.push(encoding);
+        }
+        let encodings = Abbreviation::from(self.encodings.as_slice());
         // An array is the last but one, and its elements take at least one bit. A blob is the last.
         let scalars = match &*encodings {
             [scalars @ .., Encoding::Array, Encoding::Fixed(_) | Encoding::Vbr(_) | Encoding::Char6]
@@ -333,6 +362,7 @@ impl<'a> Stream<'a> {
         Ok(encodings)
     }
 
+    #[inline(always)]
     fn encoding(&mut self) -> Result<Encoding> {
         if self.bits.fixed(1) == 1 {
             return Ok(Encoding::Literal(self.bits.vbr(8)));
@@ -351,14 +381,20 @@ impl<'a> Stream<'a> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn plain_record(&mut self, end: usize) -> Result<()> {
-        let (code, count) = (self.bits.vbr(6), self.bits.vbr(6));
+        let word = self.bits.peek();
+        let (code, count) = if word & 0x820 == 0 {
+            self.bits.position += 12;
+            (word & 0x1f, word >> 6 & 0x1f)
+        } else {
+            (self.bits.vbr(6), self.bits.vbr(6))
+        };
         self.record_length = self.reserve(1, count, 6, end)?;
         let mut bits = self.bits;
         if let Some([first, operands @ ..]) = self.record.get_mut(..self.record_length) {
             *first = code;
-            operands.iter_mut().for_each(|operand| *operand = bits.vbr(6));
+            bits.vbr6_run(operands);
         }
         self.bits = bits;
         Ok(())
@@ -400,12 +436,13 @@ impl<'a> Stream<'a> {
         let start = self.record_length;
         self.record_length = self.reserve(start, count, width, end)?;
         let values = self.record.get_mut(start..self.record_length).unwrap_or_default();
+        // With a constant width, the loop is unrolled and needs no division.
         match element {
+            Encoding::Vbr(6) => self.bits.vbr6_run(values),
             Encoding::Vbr(_) => values.iter_mut().for_each(|value| *value = self.bits.vbr(width)),
-            _ => self.bits.fixed_run(width, values),
-        }
-        if matches!(element, Encoding::Char6) {
-            values.iter_mut().for_each(|value| *value = char6(*value));
+            Encoding::Char6 => self.bits.fixed_run(6, values, char6),
+            Encoding::Fixed(8) => self.bits.fixed_run(8, values, identity),
+            _ => self.bits.fixed_run(width, values, identity),
         }
         if aligned {
             self.bits.align();

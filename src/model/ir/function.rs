@@ -173,7 +173,8 @@ pub struct Function {
     /// The component that a value was read from.
     pub(super) sources: HashMap<Ref, Subject>,
     writes: usize,
-    known: HashMap<Identity, usize>,
+    /// SipHash, the usual hasher, would take a seventh of a decompilation here.
+    known: HashMap<Identity, usize, foldhash::fast::RandomState>,
 }
 
 impl Function {

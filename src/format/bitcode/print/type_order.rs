@@ -11,6 +11,8 @@ struct Finder<'m> {
     seen_types: Vec<bool>,
     seen_values: Vec<bool>,
     seen_nodes: Vec<bool>,
+    /// Empty between visits, and kept for its room.
+    pending: Vec<Item>,
 }
 
 enum Item {
@@ -44,7 +46,7 @@ impl Finder<'_> {
 
     /// Visits a constant or a node, and all that it is made of.
     fn visit(&mut self, body: &Body, first: Item) {
-        let (module, mut pending, mut next) = (self.module, Vec::new(), Some(first));
+        let (module, mut pending, mut next) = (self.module, std::mem::take(&mut self.pending), Some(first));
         while let Some(item) = next {
             let start = pending.len();
             match item {
@@ -75,6 +77,7 @@ impl Finder<'_> {
             pending.get_mut(start..).unwrap_or_default().reverse();
             next = pending.pop();
         }
+        self.pending = pending;
     }
 
     fn body(&mut self, body: &Body) {
@@ -111,7 +114,7 @@ impl Finder<'_> {
 pub(super) fn structs<'m>(module: &Module, bodies: impl Iterator<Item = &'m Body>) -> Vec<TypeId> {
     let [seen_types, seen_values, seen_nodes] =
         [module.types.len(), module.values.len(), module.metadata.len()].map(|count| vec![false; count]);
-    let mut finder = Finder { module, structs: Vec::new(), seen_types, seen_values, seen_nodes };
+    let mut finder = Finder { module, structs: Vec::new(), seen_types, seen_values, seen_nodes, pending: Vec::new() };
     let outside = Body::default();
     for variable in &module.variables {
         finder.ty(variable.ty);

@@ -55,7 +55,7 @@ pub(super) fn write(out: &mut Listing, module: &Module, records: &Records) -> Re
 
 impl Writer<'_> {
     fn line(&mut self, depth: u32, text: &str) -> Result<()> {
-        self.out.comment(format_args!(";{:indent$}{text}", "", indent = 3 + 4 * depth as usize));
+        self.out.comment([&padded(";", 4 + 4 * depth as usize), text].concat());
         self.budget.spend(text.len() + 64)
     }
 

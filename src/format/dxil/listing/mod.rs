@@ -44,7 +44,7 @@ pub(crate) fn listing(container: &Container<'_>, code: &Decoded, is_plain: bool)
 
 /// Text with spaces after it. LLVM counts a column's width in bytes, not in characters.
 fn padded(text: &str, width: usize) -> String {
-    format!("{text}{:padding$}", "", padding = width.saturating_sub(text.len()))
+    [text, &" ".repeat(width.saturating_sub(text.len()))].concat()
 }
 
 /// The integers in a constant struct, with zeros after them.
