@@ -90,6 +90,11 @@ pub fn Rebuilt(Props { store, pairs }: &Props) -> Html {
     }
 }
 
+/// A line may end after each step of a path.
+fn breakable(change: &str) -> Vec<Html> {
+    change.split_inclusive('.').flat_map(|step| [shown(step), html! { <wbr /> }]).collect()
+}
+
 fn line(store: &Store, Changed { verdict, changes }: &Changed, [before, after]: &[Build; 2], others: usize) -> Html {
     let id = after.id;
     let route = store.desk.route.comparing([Side::earlier(before), Side::current(id)]);
@@ -105,7 +110,7 @@ fn line(store: &Store, Changed { verdict, changes }: &Changed, [before, after]: 
         <>
             { name(store, after) }{ news }{ signal(verdict) }
             if !is_on_screen {
-                { for changes.iter().take(MOST_CHANGES).map(|change| element("p", "change", vec![shown(change)])) }
+                { for changes.iter().take(MOST_CHANGES).map(|change| element("p", "change", breakable(change))) }
                 <p class="actions">
                     if more > 0 { <span class="quiet">{ format!("and {more} more") }</span> }
                     { button("link", None, go(store, route), "See what changed".into()) }
