@@ -1,12 +1,12 @@
 // Files change on disk under the set, with and without a watch.
 
 import assert from "node:assert/strict";
-import { mkdir, mkdtemp, readFile, readdir, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { readFile, readdir } from "node:fs/promises";
+import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { card, listedCells, openTab, paintedCells } from "./diagrams.mjs";
+import { folderOf } from "./folder.mjs";
 import { DIST } from "./support-server.mjs";
 import { drop, fixture, openApp } from "./support.mjs";
 import { zip } from "./zip.mjs";
@@ -21,21 +21,6 @@ const told = (page, text) => page.locator(".notices").getByText(text).waitFor();
 const showSet = (page) => page.getByRole("button", { name: /^The set/ }).click();
 const search = (page) => page.getByRole("searchbox", { name: "Search the set" });
 const withoutHandles = () => delete DataTransferItem.prototype.getAsFileSystemHandle;
-
-/** A folder called `out`. `write` takes paths in it with their bytes, or with `null` to delete them. */
-async function folderOf(t, files) {
-  const parent = await mkdtemp(join(tmpdir(), "dxlens-"));
-  t.after(() => rm(parent, { recursive: true }));
-  const out = join(parent, "out");
-  const write = async (files) => {
-    for (const [name, bytes] of Object.entries(files)) {
-      await mkdir(dirname(join(out, name)), { recursive: true });
-      await (bytes ? writeFile(join(out, name), bytes) : rm(join(out, name)));
-    }
-  };
-  await write(files);
-  return { out, write };
-}
 
 /** Waits until the table has just these rows, in any order. */
 function rows(page, ...names) {

@@ -6,6 +6,7 @@ import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 import { violations } from "./axe.mjs";
 import { card, clipped, facts, listedCells, openTab, paintedCells } from "./diagrams.mjs";
+import { folderOf } from "./folder.mjs";
 import { events, openHost } from "./host.mjs";
 import { drop, fixture, openApp } from "./support.mjs";
 
@@ -116,6 +117,57 @@ test("a missing include is an error until it is dropped, and is then edited in i
   await press(page, "Write");
   await write(page, '#include "light.hlsli"\ncbuffer Other { Light sun; float last; };');
   assert.equal(await offsetOf(page, "last"), 32);
+});
+
+const TREE = {
+  "sea/lit.hlsl": '#include "../lib/light.hlsli"\ncbuffer Frame { Light sun; float after; };',
+  "sea/colour.hlsli": "typedef float3x4 Colour;",
+  "lib/light.hlsli": '#include "colour.hlsli"\n#include "empty.inc"\nstruct Light { Colour colour; };',
+  "lib/colour.hlsli": "typedef float2 Colour;",
+  "lib/empty.inc": "",
+};
+const told = (page, text) => page.locator(".notices").getByText(text).waitFor();
+
+test("source in a dropped folder opens with its includes, and follows the disk", async (t) => {
+  const { out, write: save } = await folderOf(t, TREE);
+  const page = await openApp(t);
+  await drop(page, out);
+  await card(page, "HLSL source").getByRole("button", { name: "out/sea/lit.hlsl" }).waitFor();
+  assert.deepEqual(await violations(page), []);
+  await press(page, "out/sea/lit.hlsl");
+  // An include is looked for beside the file that asks for it, and its tab says which was taken.
+  assert.equal(await offsetOf(page, "after"), 8);
+  assert.deepEqual(await page.locator(".texts button").allTextContents(), ["lit.hlsl", "light.hlsli", "out/lib/colour.hlsli", "empty.inc"]);
+  await save({ "lib/colour.hlsli": "typedef float3 Colour;" });
+  await drop(page, out);
+  await told(page, "has a new build, 2");
+  assert.equal(await page.getByRole("alert").count(), 0);
+  await press(page, "out/sea/lit.hlsl");
+  await told(page, "is open already, and has not changed");
+  assert.equal(await offsetOf(page, "after"), 12);
+
+  // What was typed stays when only an included file is saved.
+  await write(page, TREE["sea/lit.hlsl"].replace("after", "typed"));
+  await cell(page, "typed").waitFor();
+  await press(page, "Watch what was dropped");
+  await save({ "lib/colour.hlsli": "typedef float Colour;" });
+  await told(page, "has a new build, 4");
+  assert.equal(await offsetOf(page, "typed"), 4);
+  await save({ "lib/light.hlsli": null });
+  await told(page, "What is shown is still build 4");
+});
+
+test("a loose or a new text finds its includes in the set's folders", async (t) => {
+  const { out } = await folderOf(t, TREE);
+  const page = await opened(t, TREE["sea/lit.hlsl"]);
+  assert.match(await message(page), /light\.hlsli/);
+  await drop(page, out);
+  await card(page, "HLSL source").waitFor();
+  await page.locator(".sidebar").getByRole("button", { name: /^lit\.hlsl/ }).click();
+  assert.equal(await offsetOf(page, "after"), 8);
+  await press(page, "Write");
+  await write(page, '#include "sea/colour.hlsli"\ncbuffer Other { row_major Colour tint; float last; };');
+  assert.equal(await offsetOf(page, "last"), 48);
 });
 
 test("entry, profile and defines are offered, and two stages of one text link", async (t) => {

@@ -218,12 +218,7 @@ pub fn use_drop(intake: &Intake, is_ready: bool) -> bool {
 /// Gives a source the dropped or open texts that it has come to include.
 #[hook]
 pub fn use_includes(store: &Store, intake: &Intake) {
-    let missing = store.desk.workspace.drafts().flat_map(|own| own.1.missing.iter().cloned()).collect();
-    let intake = intake.clone();
-    use_effect_with(missing, move |missing| {
-        let found = intake.rebuilds.texts_with_keys(missing);
-        if !found.is_empty() {
-            intake.dispatcher.dispatch(Action::Supply(found));
-        }
-    });
+    let missing = Vec::from_iter(store.desk.workspace.drafts().flat_map(|own| own.1.missing.iter().cloned()));
+    let set = intake.set.clone();
+    use_effect_with(missing, move |_| spawn_local(async move { set.supply_includes().await }));
 }

@@ -91,8 +91,15 @@ impl Rebuilds {
         self.dispatcher.dispatch(Action::Take(opened, program, opening, now()));
     }
 
-    pub fn texts_with_keys(&self, keys: &BTreeSet<String>) -> Vec<SourceFile> {
-        self.texts.borrow().with_keys(keys, &self.state.borrow().desk.workspace)
+    /// Gives the open sources the open and the dropped texts that have one of these keys, and then `others`.
+    pub fn supply(&self, keys: &BTreeSet<String>, others: Vec<SourceFile>) {
+        let mut found = self.texts.borrow().with_keys(keys, &self.state.borrow().desk.workspace);
+        for other in others {
+            found.extend(found.iter().all(|own| own.name != other.name).then_some(other));
+        }
+        if !found.is_empty() {
+            self.dispatcher.dispatch(Action::Supply(found));
+        }
     }
 
     /// The paths of the texts that are not open, but that another includes.

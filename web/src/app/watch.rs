@@ -25,8 +25,8 @@ const MOST_LISTED: usize = 8;
 pub fn use_watching(store: &Store, intake: &Intake) {
     intake.rebuilds.follow((**store).clone());
     let open = store.desk.workspace.files().map(|file| file.current.path.to_string());
-    let program = store.desk.workspace.program_files().flat_map(|file| file.texts()).map(|text| text.name.clone());
-    let paths: Vec<String> = open.chain(intake.rebuilds.included()).chain(program).collect();
+    let texts = store.desk.workspace.source_texts().map(|text| text.name.clone());
+    let paths: Vec<String> = open.chain(intake.rebuilds.included()).chain(texts).collect();
     let (watcher, intake) = (intake.watcher.clone(), intake.clone());
     use_effect_with((), move |()| {
         let watcher = intake.watcher.clone();

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use dxlens::{
     Severity, Span,
     view::desk::{Cursor, Edit, Step},
-    workspace::{Draft, text_path},
+    workspace::{Draft, key, text_path},
 };
 use gloo_events::EventListener;
 use yew::prelude::*;
@@ -86,7 +86,10 @@ fn Pane(scene: &Scene) -> Html {
         message: draft.error.as_ref().zip(fault).map(|(error, span)| without_place(error.message(), span).into()),
     });
     let tab = |(at, file): (usize, &dxlens::workspace::SourceFile)| {
-        button("choose", Some(at == position), choose.reform(move |_| at), shown(file_name(&file.name)))
+        // The path tells which of several with one name was included.
+        let has_twin = draft.files.iter().any(|other| other.name != file.name && key(&other.name) == key(&file.name));
+        let name = if has_twin { &file.name } else { file_name(&file.name) };
+        button("choose", Some(at == position), choose.reform(move |_| at), shown(name))
     };
     let texts = Vec::from_iter(draft.files.iter().take(draft.read_files.max(position + 1)).enumerate().map(tab));
     let seek = fault.map(|span| {

@@ -8,7 +8,9 @@ mod program;
 mod project;
 mod project_folder;
 mod saving;
+mod source;
 mod studying;
+mod texts;
 mod view;
 
 use std::{

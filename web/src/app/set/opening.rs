@@ -132,6 +132,7 @@ impl Set {
             let (set, paths) = (self.clone(), std::mem::take(&mut data.renewed));
             spawn_local(async move {
                 set.rebuilds.take(async || set.new_builds(&paths).await, is_unasked).await;
+                set.supply_includes().await;
                 set.renew_program(&paths).await;
             });
         }
@@ -139,13 +140,13 @@ impl Set {
 
     /// The open files under `paths` as they are now, and the PDBs that have come for any open file.
     async fn new_builds(&self, paths: &[String]) -> Opened {
-        let mut opened = Opened::new();
+        let mut opened = self.new_sources(paths).await;
         // A PDB is not rebuilt alone. It comes with its shader.
         for build in self
             .rebuilds
             .open_builds()
             .into_iter()
-            .filter(|build| !build.is_pdb() && !self.rebuilds.is_a_projects(build))
+            .filter(|build| !build.is_pdb() && build.draft().is_none() && !self.rebuilds.is_a_projects(build))
         {
             let is_renewed = paths.iter().any(|path| is_within(&build.path, path));
             if !is_renewed && build.pdb().is_some() {

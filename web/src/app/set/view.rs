@@ -13,7 +13,7 @@ use gloo_events::{EventListener, EventListenerOptions};
 use web_sys::{Element, HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
-use super::{Data, Set, builds, charts, program::ProgramList, project, saving, use_changes};
+use super::{Data, Set, builds, charts, program::ProgramList, project, saving, source::SourceList, use_changes};
 use crate::{
     app::{
         host::window,
@@ -57,7 +57,7 @@ pub fn SetItem(Props { set, store }: &Props) -> Html {
 fn heading(set: &Set, data: &Data) -> Html {
     let (totals, set, sifted) = (&data.catalog.totals, set.clone(), set.indexer.sifted());
     let notes = [
-        Some(format!("{} distinct", data.catalog.distinct())),
+        (totals.shaders > 0).then(|| format!("{} distinct", data.catalog.distinct())),
         (totals.broken > 0).then(|| format!("{} with an error", totals.broken)),
         (data.skipped > 0).then(|| format!("{} held no shader", counted(data.skipped, "other file"))),
         data.is_cancelled.then(|| "cancelled, so there may be more".into()),
@@ -250,7 +250,8 @@ pub fn SetView(Props { set, store }: &Props) -> Html {
             <>{ project::card(set, &data) }</>
             <>{ charts::card(set, &data) }</>
             { totals(set, &data) }
-            <section class="card" aria-label="The set">{ body }</section>
+            if data.is_running || !data.catalog.rows.is_empty() { <section class="card" aria-label="The set">{ body }</section> }
+            <SourceList set={set.clone()} store={store.clone()} />
             <ProgramList set={set.clone()} store={store.clone()} />
             if let Some(copies) = copies {
                 { card("Identical shaders", "the CSV lists them all", html! { <ul>{ for copies.map(|row| html! { <li>{ open_button(set, row) }</li> }) }</ul> }) }
