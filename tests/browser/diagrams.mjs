@@ -8,7 +8,6 @@ export function card(scope, title) {
   return scope.locator(`.card[data-title="${title}"]`);
 }
 
-/** A slow view is drawn in a later task than the click. */
 export async function openTab(scope, name) {
   await scope.getByRole("tab", { name }).click();
   await scope.getByRole("tabpanel", { name }).waitFor();

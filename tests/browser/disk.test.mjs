@@ -8,7 +8,7 @@ import { pathToFileURL } from "node:url";
 import { card, listedCells, openTab, paintedCells } from "./diagrams.mjs";
 import { folderOf } from "./folder.mjs";
 import { DIST } from "./support-server.mjs";
-import { drop, fixture, openApp } from "./support.mjs";
+import { drop, fixture, openApp, reload } from "./support.mjs";
 import { zip } from "./zip.mjs";
 
 const read = (...paths) => Promise.all(paths.map((path) => readFile(fixture(path))));
@@ -223,7 +223,7 @@ for (const [what, paths, prepare] of watches) {
       await write({ "new/hull.cso": hull, "vs.cso": null });
       await rows(page, "out/ps.cso", "out/new/hull.cso");
     }
-    await page.reload();
+    await reload(page);
     await page.getByText(/nothing is watched any more/i).waitFor();
   });
 }

@@ -8,7 +8,7 @@ import { violations } from "./axe.mjs";
 import { card, clipped, facts, listedCells, openTab, paintedCells } from "./diagrams.mjs";
 import { folderOf } from "./folder.mjs";
 import { events, openHost } from "./host.mjs";
-import { drop, fixture, openApp } from "./support.mjs";
+import { drop, fixture, openApp, reload } from "./support.mjs";
 
 const file = (name, bytes) => ({ name, bytes });
 const field = (page) => page.locator(".cm-content");
@@ -191,7 +191,7 @@ test("changes outlive a reload, are compared with the dropped text, and can be t
   const page = await opened(t, LIT);
   await write(page, LIT.replace("float2 size", "float size"));
   assert.equal(await offsetOf(page, "eye"), 4);
-  await page.reload();
+  await reload(page);
   assert.equal(await offsetOf(page, "eye"), 4);
   assert.equal(await page.locator(".sidebar li").count(), 1);
   await openTab(page, "Compare");

@@ -3,7 +3,7 @@ import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 import { card, clipped, facts, openTab } from "./diagrams.mjs";
 import { events, openHost } from "./host.mjs";
-import { drop, fixture, isQuickBuild, openApp } from "./support.mjs";
+import { drop, fixture, isQuickBuild, openApp, reload } from "./support.mjs";
 
 const FEEDS = "hlsl/feeds_ps60.cso";
 /** The quick build is slow to decompile `uber_ps`. */
@@ -76,7 +76,7 @@ test("an output shows only what feeds it, through a click, a reload and Back", a
   const sources = list(page, "SV_Target1.g depends on");
   await button(sources, "stride").click();
   await current(page, "HLSL", "stride +").waitFor();
-  await page.reload();
+  await reload(page);
   await current(page, "HLSL", "stride +").waitFor();
   assert.deepEqual(await sources.getByRole("button").allTextContents(), ["TEXCOORD0", "Linear", "albedo", "alphaCutoff", "steps", "stride"]);
   assert.doesNotMatch(await list(page, "HLSL").textContent(), /tan\(phase|mask\.|spare/);
@@ -107,7 +107,7 @@ test("names are kept, and are in copies, saved files and exports", async (t) => 
   assert.equal(await page.evaluate(() => navigator.clipboard.readText()), text);
   await button(page, "Export").click();
   assert.ok((await saved(page, page.getByRole("button", { name: "HLSL tables" }))).includes(text));
-  await page.reload();
+  await reload(page);
   await current(page, "HLSL", line).waitFor();
   await page.getByRole("button", { name: /^Call it \w+ again$/ }).click();
   await row(page, "HLSL", line).waitFor({ state: "detached" });
@@ -202,7 +202,7 @@ test("a member of a ray payload shows only what feeds it, also after a reload", 
   await row(page, "HLSL", "InstanceID()").waitFor();
   await button(outputs, "depth").click();
   await list(page, "depth depends on").waitFor();
-  await page.reload();
+  await reload(page);
   await list(page, "depth depends on").waitFor();
   assert.doesNotMatch(await list(page, "HLSL").textContent(), /InstanceID/);
 });

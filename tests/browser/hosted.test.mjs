@@ -9,7 +9,7 @@ import { violations } from "./axe.mjs";
 import { card, openTab } from "./diagrams.mjs";
 import { launchChromium } from "./support-browsers.mjs";
 import { APP_PATH, DIST, startServer } from "./support-server.mjs";
-import { drop, fixture, openApp } from "./support.mjs";
+import { drop, fixture, openApp, reload } from "./support.mjs";
 
 const MANUAL = join(DIST, "manual");
 
@@ -115,7 +115,7 @@ test("each job of the empty page is one click, and has only the tabs that it nee
   await page.getByRole("button", { name: "SV_Target", exact: false }).first().waitFor();
   const tabs = await page.getByRole("tab").allTextContents();
   assert.deepEqual(["HLSL", "Source", "Compare"].map((name) => tabs.includes(name)), [true, false, false]);
-  for (const step of [() => page.getByRole("button", { name: "Samples" }).click().then(() => page.getByRole("button", { name: "C++ against" }).click()), () => page.reload()]) {
+  for (const step of [() => page.getByRole("button", { name: "Samples" }).click().then(() => page.getByRole("button", { name: "C++ against" }).click()), () => reload(page)]) {
     await step();
     await page.getByText(/exposure is at byte 64/).first().waitFor();
   }

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { violations } from "./axe.mjs";
 import { card, clipped, openTab } from "./diagrams.mjs";
-import { drop, fixture, openApp } from "./support.mjs";
+import { drop, fixture, openApp, reload } from "./support.mjs";
 
 const file = (name, bytes) => ({ name, bytes });
 const verdict = (page, text) => page.getByRole("group", { name: "Verdict" }).locator(".verdict", { hasText: text }).waitFor();
@@ -41,21 +41,6 @@ async function paste(page, text) {
   await page.getByRole("button", { name: "Open it" }).click();
 }
 
-/** Reloads once the browser has stored a workspace with this text in it. */
-async function reload(page, text) {
-  await page.evaluate(async (text) => {
-    const result = (request) => new Promise((done) => (request.onsuccess = () => done(request.result)));
-    const database = await result(indexedDB.open("dxlens"));
-    for (let tries = 0; tries < 200; tries++) {
-      const all = await result(database.transaction("workspaces").objectStore("workspaces").getAll());
-      if (all.some(({ bytes }) => new TextDecoder().decode(bytes).includes(text))) return database.close();
-      await new Promise((done) => setTimeout(done, 50));
-    }
-    throw new Error(`${text} was not stored`);
-  }, text);
-  await page.reload();
-}
-
 async function openForm(page) {
   if ((await page.locator(".setup").getAttribute("open")) === null) await page.locator(".setup summary").press("Enter");
 }
@@ -86,7 +71,7 @@ test("a wrong struct is drawn, and its correction passes when it is pasted", asy
   await pair.getByText("no field diverges").waitFor();
   await page.getByText("Make the same change in your own file").waitFor();
 
-  await reload(page, "pad");
+  await reload(page);
   await verdict(page, FINE);
   assert.match(await switches(page).textContent(), /^engine\.h C\+\+ · changed here$/);
   await drop(page, file("engine.h", header()));
@@ -129,7 +114,7 @@ test("an unknown type is asked for, and the answer is kept", async (t) => {
   await field.fill("float3");
   await field.press("Enter");
   await verdict(page, WRONG);
-  await reload(page, "Point=float3");
+  await reload(page);
   await verdict(page, WRONG);
   assert.equal(await field.inputValue(), "float3");
   await paste(page, await page.getByRole("group", { name: "the corrected struct" }).textContent());
@@ -155,7 +140,7 @@ void build() { CD3DX12_ROOT_SIGNATURE_DESC desc; D3D12SerializeRootSignature(&de
   await card(page, "Old against Frame").locator(".verdict").waitFor();
   await page.getByLabel("Input layout", { exact: true }).and(page.locator("select")).selectOption("bare");
   await verdict(page, "would refuse it");
-  await reload(page, "Old=Frame");
+  await reload(page);
   await card(page, "Old against Frame").waitFor();
   // Choices that the next build has no use for do not keep it from being checked.
   await drop(page, file("renderer.cpp", header()));
@@ -182,7 +167,7 @@ test("the state comes from a file, and the form goes before it", async (t) => {
   assert.deepEqual(await violations(page, "the form"), []);
   await drop(page, file("opaque.toml", 'dsv = "D32"'));
   await page.getByRole("alert").filter({ hasText: /Did you mean D32_FLOAT[^]*still build 1/ }).waitFor();
-  await reload(page, "none");
+  await reload(page);
   await page.getByText(summary).waitFor();
 });
 

@@ -7,7 +7,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { card, facts } from "./diagrams.mjs";
-import { drop, fixture, openApp } from "./support.mjs";
+import { drop, fixture, openApp, reload } from "./support.mjs";
 
 const read = (name) => readFile(fixture(`${name}.cso`));
 const PROJECT = `[[pipeline]]
@@ -109,7 +109,7 @@ rtv = "R8G8B8A8_UNORM"
   await drop(page, folder);
   await card(page, "Project").getByText("no fault").first().waitFor();
   await page.goBack();
-  for (const step of [() => {}, () => page.reload()]) {
+  for (const step of [() => {}, () => reload(page)]) {
     await step();
     await verdict.getByText(/Allowed by the project/).first().waitFor({ state: "attached" });
     await page.getByText("and no field diverges").first().waitFor();

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { clipped, openTab } from "./diagrams.mjs";
-import { drop, openApp } from "./support.mjs";
+import { drop, openApp, reload } from "./support.mjs";
 
 const file = (name, text) => ({ name, bytes: Buffer.from(text) });
 const several = (register) => file("roots.hlsl", `#define Blur "CBV(b5)"\n#define Scene "CBV(b${register})"\n#define Broken "CBV(x)"`);
@@ -30,7 +30,7 @@ test("of several in a dropped file the user chooses, and the choice outlasts a d
   await shows(page, "CBV(b2)");
   await page.getByText("Scene is taken.").waitFor();
   assert.equal(await page.locator(".file").count(), 1);
-  await page.reload();
+  await reload(page);
   await shows(page, "CBV(b2)");
   await drop(page, several(3));
   await shows(page, "CBV(b3)");

@@ -96,6 +96,16 @@ export async function drop(page, ...items) {
   await session.detach();
 }
 
+/** Reloads once the workspace is stored. A write starts by the next task, and a transaction waits for those before it. */
+export async function reload(page) {
+  await page.evaluate(async () => {
+    const result = (request) => new Promise((done) => (request.onsuccess = () => done(request.result)));
+    await new Promise((done) => setTimeout(done));
+    await result((await result(indexedDB.open("dxlens"))).transaction("workspaces").objectStore("workspaces").count());
+  });
+  await page.reload();
+}
+
 async function onDisk(item) {
   if (typeof item === "string") {
     await access(fixture(item));

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 import { card, clipped, openTab, tableRows } from "./diagrams.mjs";
-import { drop, fixture, openApp } from "./support.mjs";
+import { drop, fixture, openApp, reload } from "./support.mjs";
 import { zip } from "./zip.mjs";
 
 const [VS, PS, BROKEN] = ["link_ok/vs", "link_ok/ps", "link_missing_semantic/ps"].map((name) => `pipelines/${name}.cso`);
@@ -22,17 +22,6 @@ async function paste(page, text) {
   await page.keyboard.insertText(text);
   assert.equal(await page.getByLabel("Text to open").inputValue(), text);
   await page.getByRole("button", { name: "Open it" }).click();
-}
-
-/** Reloads once the writes so far have ended: a transaction waits for those before it. */
-async function reload(page) {
-  await page.evaluate(
-    () =>
-      new Promise((done) => {
-        indexedDB.open("dxlens").onsuccess = ({ target }) => (target.result.transaction("workspaces").objectStore("workspaces").count().onsuccess = done);
-      }).then(() => {}),
-  );
-  await page.reload();
 }
 
 test("a rebuild under the same name changes the verdict, each time", async (t) => {
