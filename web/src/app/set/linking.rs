@@ -13,7 +13,7 @@ use dxlens::{
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
-use super::{Data, Set, view::Props};
+use super::{Data, Props, Set};
 use crate::app::state::{Action, act};
 
 #[derive(Clone, PartialEq)]

@@ -32,6 +32,7 @@ pub use view::{SetItem, SetView};
 use super::{
     host::{Indexer, News, host},
     rebuilds::Rebuilds,
+    state::Store,
 };
 use crate::later::sleep;
 
@@ -106,6 +107,12 @@ impl PartialEq for Set {
     fn eq(&self, other: &Self) -> bool {
         Rc::ptr_eq(&self.0, &other.0)
     }
+}
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub set: Set,
+    pub store: Store,
 }
 
 /// Draws the component again whenever the set changes.

@@ -7,7 +7,7 @@ use dxlens::{
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
-use super::{Set, texts::TextList, use_changes, view::Props};
+use super::{Props, Set, texts::TextList, use_changes};
 
 const EXTENSIONS: [&str; 12] = ["h", "hh", "hpp", "hxx", "inl", "c", "cc", "cpp", "cxx", "ixx", "rs", "toml"];
 /// A header may share its structs with these.

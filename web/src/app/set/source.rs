@@ -9,7 +9,7 @@ use dxlens::{
 use wasm_bindgen_futures::spawn_local;
 use yew::prelude::*;
 
-use super::{Set, texts::TextList, use_changes, view::Props};
+use super::{Props, Set, texts::TextList, use_changes};
 
 /// The path of the text that a build of source was read from.
 fn main_path(build: &Build) -> Option<&str> {

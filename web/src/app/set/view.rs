@@ -13,23 +13,17 @@ use gloo_events::{EventListener, EventListenerOptions};
 use web_sys::{Element, HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
-use super::{Data, Set, builds, charts, program::ProgramList, project, saving, source::SourceList, use_changes};
+use super::{Data, Props, Set, builds, charts, program::ProgramList, project, saving, source::SourceList, use_changes};
 use crate::{
     app::{
         host::window,
-        state::{Action, Store, act, go},
+        state::{Action, act, go},
     },
     widgets::{self, VirtualList, card},
 };
 
 const MOST_ROOT_SIGNATURES: usize = 12;
 const MOST_COPIES: usize = 200;
-
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub set: Set,
-    pub store: Store,
-}
 
 /// The set's line in the sidebar.
 #[component]
