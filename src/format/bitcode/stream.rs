@@ -1,4 +1,6 @@
 //! The bitstream: blocks, abbreviations and records.
+//!
+//! Most of reflection's time is spent here, so much is inlined, but not in the lean build, which is for its size.
 
 use std::{convert::identity, rc::Rc};
 
@@ -25,7 +27,7 @@ struct Bits<'a> {
 
 impl Bits<'_> {
     /// The next 57 bits or more.
-    #[inline(always)]
+    #[cfg_attr(not(dxlens_lean), inline(always))]
     fn peek(&self) -> u64 {
         let byte = self.position / 8;
         let word = match self.data.get(byte..byte + 8).and_then(|bytes| bytes.first_chunk()) {
@@ -41,14 +43,14 @@ impl Bits<'_> {
         tail.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(dxlens_lean), inline(always))]
     fn fixed(&mut self, width: u32) -> u64 {
         let value = self.peek() & ((1 << width) - 1);
         self.position += width as usize;
         value
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(dxlens_lean), inline(always))]
     fn vbr(&mut self, width: u32) -> u64 {
         let more = 1 << (width - 1);
         let mut piece = self.fixed(width);
@@ -63,7 +65,7 @@ impl Bits<'_> {
     }
 
     /// Fills `values` with fields of one width, taking as many from each load as fit.
-    #[inline(always)]
+    #[cfg_attr(not(dxlens_lean), inline(always))]
     fn fixed_run(&mut self, width: u32, values: &mut [u64], decode: impl Fn(u64) -> u64) {
         let mask = (1 << width) - 1;
         for group in values.chunks_mut((56 / width) as usize) {
@@ -77,7 +79,7 @@ impl Bits<'_> {
     }
 
     /// Fills `values` with numbers in pieces of six bits, which most are made of. One load serves several.
-    #[inline(always)]
+    #[cfg_attr(not(dxlens_lean), inline(always))]
     fn vbr6_run(&mut self, values: &mut [u64]) {
         for group in values.chunks_mut(4) {
             let mut word = self.peek();
@@ -263,7 +265,7 @@ impl<'a> Stream<'a> {
     }
 
     /// Reads the next entry. After a block's header the stream stands behind that block.
-    #[inline(always)]
+    #[cfg_attr(not(dxlens_lean), inline(always))]
     pub fn next(&mut self, block: &mut Block) -> Result<Entry> {
         let BlockHeader { width, end, .. } = block.header;
         loop {
@@ -362,7 +364,7 @@ impl<'a> Stream<'a> {
         Ok(encodings)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(dxlens_lean), inline(always))]
     fn encoding(&mut self) -> Result<Encoding> {
         if self.bits.fixed(1) == 1 {
             return Ok(Encoding::Literal(self.bits.vbr(8)));
@@ -381,7 +383,7 @@ impl<'a> Stream<'a> {
         })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(dxlens_lean), inline(always))]
     fn plain_record(&mut self, end: usize) -> Result<()> {
         let word = self.bits.peek();
         let (code, count) = if word & 0x820 == 0 {
