@@ -30,7 +30,8 @@ async function drop(page, path, selectors) {
         const observer = new MutationObserver(() => {
           if (!document.querySelector(selector)) return;
           observer.disconnect();
-          requestAnimationFrame(() => setTimeout(() => done(performance.now() - start)));
+          // A timer would wait behind the work that the page has put off until after this frame.
+          requestAnimationFrame(() => globalThis.scheduler.postTask(() => done(performance.now() - start), { priority: "user-blocking" }));
         });
         observer.observe(document.body, { childList: true, subtree: true });
       });
