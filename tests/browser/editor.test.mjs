@@ -187,6 +187,16 @@ test("entry, profile and defines are offered, and two stages of one text link", 
   await page.locator(".verdict.error").waitFor();
 });
 
+test("a notice keeps naming the pipeline in which a file took another's place", async (t) => {
+  const page = await openApp(t);
+  await drop(page, "dxil/forward_vs.cso", "dxil/forward_ps.cso");
+  await page.getByRole("tab", { name: "Pipeline" }).waitFor();
+  await drop(page, file("lit.hlsl", LIT));
+  await press(page, "Link its stages");
+  await page.getByRole("tabpanel").getByText("Pipeline 2").waitFor();
+  await told(page, "takes the place of forward_vs.cso in pipeline 1");
+});
+
 test("changes outlive a reload, are compared with the dropped text, and can be taken back", async (t) => {
   const page = await opened(t, LIT);
   await write(page, LIT.replace("float2 size", "float size"));

@@ -36,6 +36,8 @@ pub struct State {
 pub struct Notices {
     pub failures: Vec<Failure>,
     pub outcome: Outcome,
+    /// The number of the pipeline in which each of the outcome's replacements was made.
+    pub replaced_in: Vec<u32>,
     /// What became of the program's files.
     pub program: Vec<(FileId, Arrived)>,
     /// The name of the open text that a paste has changed.
@@ -119,7 +121,9 @@ impl State {
         let outcome = self.desk().open(arrivals, opening, time);
         let files = outcome.files.iter().map(|found| found.0).collect();
         if !failures.is_empty() || !outcome.files.is_empty() {
-            self.notices = Notices { failures, outcome, ..Notices::default() };
+            let holder = |pair: &[FileId; 2]| self.desk.workspace.pipeline_with(pair[0], self.desk.route.pipeline);
+            let replaced_in = outcome.replaced.iter().map(|pair| holder(pair).map_or(0, |own| own.number)).collect();
+            self.notices = Notices { failures, outcome, replaced_in, ..Notices::default() };
         }
         files
     }

@@ -73,9 +73,8 @@ fn news(store: &Store) -> Vec<Html> {
         let unchanged = |file: &dxlens::workspace::File| html! { <>{ name(store, &file.current) }{ " is open already, and has not changed." }</> };
         lines.extend(of_kind(Arrived::Unchanged).take(MOST_FILES).map(unchanged));
     }
-    for &[new, old] in &notices.outcome.replaced {
+    for (&[new, old], number) in notices.outcome.replaced.iter().zip(&notices.replaced_in) {
         if let (Some(new), Some(old)) = (workspace.current(new), workspace.current(old)) {
-            let number = workspace.pipeline_with(new.id, store.desk.route.pipeline).map_or(0, |found| found.number);
             lines.push(html! { <>{ name(store, new) }{ " takes the place of " }{ name(store, old) }{ format!(" in pipeline {number}.") }</> });
         }
     }
