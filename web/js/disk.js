@@ -12,25 +12,33 @@ export const isMissing = (error) => error instanceof DOMException && ["NotFoundE
 /** @type {(entry: FileSystemEntry) => Promise<File>} */
 export const fileOf = (entry) => new Promise((done, fail) => /** @type {FileSystemFileEntry} */ (entry).file(done, fail));
 
-/** A browser lists a folder in another order each time. This is that of `dxlens scan`. @type {(a: { name: string }, b: { name: string }) => number} */
-export const byName = (a, b) => (a.name < b.name ? -1 : 1);
+/** A browser lists a folder in another order each time. This is that of `dxlens scan`. @type {<T extends { name: string }>(all: T[]) => T[]} */
+export const byName = (all) =>
+  all.map((item) => ({ item, name: item.name })).sort((a, b) => (a.name < b.name ? -1 : 1)).map(({ item }) => item);
 
 /**
  * Each file under a folder with its path, or a folder that cannot be listed with the cause.
  * @param {FileSystemEntry} folder
  * @param {string} path
+ * @param {boolean} isSorted Then a folder's whole listing is held at once.
  * @returns {AsyncGenerator<[string, FileSystemEntry | Error]>}
  */
-export async function* entriesIn(folder, path) {
+export async function* entriesIn(folder, path, isSorted) {
   const reader = /** @type {FileSystemDirectoryEntry} */ (folder).createReader();
   /** @type {() => Promise<FileSystemEntry[]>} */
-  const next = () => new Promise((done, fail) => reader.readEntries(done, fail));
-  try {
+  const some = () => new Promise((done, fail) => reader.readEntries(done, fail));
+  const rest = async () => {
     const batches = [];
-    for (let entries = await next(); entries.length; entries = await next()) batches.push(entries);
-    for (const entry of batches.flat().sort(byName)) {
-      if (entry.isFile) yield [`${path}/${entry.name}`, entry];
-      else yield* entriesIn(entry, `${path}/${entry.name}`);
+    for (let entries = await some(); entries.length; entries = await some()) batches.push(entries);
+    return byName(batches.flat());
+  };
+  const next = isSorted ? rest : some;
+  try {
+    for (let entries = await next(); entries.length; entries = await next()) {
+      for (const entry of entries) {
+        if (entry.isFile) yield [`${path}/${entry.name}`, entry];
+        else yield* entriesIn(entry, `${path}/${entry.name}`, isSorted);
+      }
     }
   } catch (error) {
     yield [path, /** @type {Error} */ (error)];

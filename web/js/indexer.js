@@ -36,7 +36,7 @@ function rootsOf(inputs) {
 async function* contents(roots) {
   for (const root of roots) {
     if (root.isFolder && root.handle) yield [root.path, root.handle];
-    else if (root.entry) for await (const [path, entry] of entriesIn(root.entry, root.path)) yield [path, entry instanceof Error ? entry : fileOf(entry)];
+    else if (root.entry) for await (const [path, entry] of entriesIn(root.entry, root.path, true)) yield [path, entry instanceof Error ? entry : fileOf(entry)];
     else for (const [below, file] of root.files) yield [below ? `${root.path}/${below}` : root.path, file];
   }
 }
@@ -45,7 +45,7 @@ async function* contents(roots) {
 async function* hidden(roots) {
   for (const root of roots.filter((root) => root.isFolder && root.handle)) {
     root.mayHideNames = !root.entry;
-    for await (const [path, entry] of root.entry ? entriesIn(root.entry, root.path) : []) {
+    for await (const [path, entry] of root.entry ? entriesIn(root.entry, root.path, false) : []) {
       if (entry instanceof Error && path === root.path) root.mayHideNames = true;
       else if (!root.seen.has(path)) yield [path, entry instanceof Error ? entry : fileOf(entry)];
     }

@@ -53,7 +53,7 @@ async function list(job, files) {
   } catch (error) {
     fail(job, error);
   }
-  for (const source of found.sort(byName)) await list({ path: `${job.path}/${source.name}`, source }, files);
+  for (const source of byName(found)) await list({ path: `${job.path}/${source.name}`, source }, files);
 }
 
 /** @param {Job} job */
