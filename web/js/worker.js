@@ -10,6 +10,8 @@ const SMALL = 1 << 20;
 /** A file over this size goes back to the page, which has several workers share it. */
 const LARGE = 8 << 20;
 const AHEAD = 32;
+/** A longer listing is sorted in runs of this many. Sorted whole, one of 70,000 takes 150 MB more to read. */
+const MOST_SORTED = 2000;
 const MILLISECONDS_BETWEEN_MESSAGES = 30;
 const MILLISECONDS_BETWEEN_STUDIES = 1000;
 
@@ -47,13 +49,17 @@ function fail({ path }, cause, stamp = String(cause)) {
 /** Adds a file to `files`, or every file under a folder. @type {(job: Job, files: Job[]) => Promise<void>} */
 async function list(job, files) {
   if (typeof job.source === "string" || !("values" in job.source)) return void files.push(job);
+  /** @type {(FileSystemFileHandle | FileSystemDirectoryHandle)[]} */
   const found = [];
+  const add = async () => {
+    for (const source of byName(found.splice(0))) await list({ path: `${job.path}/${source.name}`, source }, files);
+  };
   try {
-    for await (const source of job.source.values()) found.push(source);
+    for await (const source of job.source.values()) if (found.push(source) === MOST_SORTED) await add();
   } catch (error) {
     fail(job, error);
   }
-  for (const source of byName(found)) await list({ path: `${job.path}/${source.name}`, source }, files);
+  await add();
 }
 
 /** @param {Job} job */
