@@ -8,6 +8,9 @@ export function card(scope, title) {
   return scope.locator(`.card[data-title="${title}"]`);
 }
 
+/** Waits for a notice with this text. */
+export const told = (page, text) => page.locator(".notices").getByText(text).waitFor();
+
 export async function openTab(scope, name) {
   await scope.getByRole("tab", { name }).click();
   await scope.getByRole("tabpanel", { name }).waitFor();

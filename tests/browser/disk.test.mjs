@@ -5,7 +5,7 @@ import { readFile, readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { card, listedCells, openTab, paintedCells } from "./diagrams.mjs";
+import { card, listedCells, openTab, paintedCells, told } from "./diagrams.mjs";
 import { folderOf } from "./folder.mjs";
 import { DIST } from "./support-server.mjs";
 import { drop, fixture, openApp, reload } from "./support.mjs";
@@ -17,7 +17,6 @@ const [litVs, litPs, hull] = await read("dxil/forward_vs.cso", "dxil/forward_ps.
 const [separate, itsPdb, slim, slimPdb] = await read(...["separate.cso", "separate.pdb", "slim.cso", "slim.pdb"].map((end) => `dxil/ps_debug_${end}`));
 
 const verdict = (page, text) => page.locator(".verdict", { hasText: text }).waitFor();
-const told = (page, text) => page.locator(".notices").getByText(text).waitFor();
 const showSet = (page) => page.getByRole("button", { name: /^The set/ }).click();
 const search = (page) => page.getByRole("searchbox", { name: "Search the set" });
 const withoutHandles = () => delete DataTransferItem.prototype.getAsFileSystemHandle;

@@ -5,7 +5,7 @@ import { Buffer } from "node:buffer";
 import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 import { violations } from "./axe.mjs";
-import { card, clipped, facts, listedCells, openTab, paintedCells } from "./diagrams.mjs";
+import { card, clipped, facts, listedCells, openTab, paintedCells, told } from "./diagrams.mjs";
 import { folderOf } from "./folder.mjs";
 import { events, openHost } from "./host.mjs";
 import { drop, fixture, openApp, reload } from "./support.mjs";
@@ -126,7 +126,6 @@ const TREE = {
   "lib/colour.hlsli": "typedef float2 Colour;",
   "lib/empty.inc": "",
 };
-const told = (page, text) => page.locator(".notices").getByText(text).waitFor();
 
 test("source in a dropped folder opens with its includes, and follows the disk", async (t) => {
   const { out, write: save } = await folderOf(t, TREE);

@@ -71,7 +71,7 @@ test("a wrong struct is drawn, and its correction passes when it is pasted", asy
   await pair.getByText("no field diverges").waitFor();
   await page.getByText("Make the same change in your own file").waitFor();
 
-  await reload(page);
+  await reload(page, "pad");
   await verdict(page, FINE);
   assert.match(await switches(page).textContent(), /^engine\.h C\+\+ · changed here$/);
   await drop(page, file("engine.h", header()));
@@ -114,7 +114,7 @@ test("an unknown type is asked for, and the answer is kept", async (t) => {
   await field.fill("float3");
   await field.press("Enter");
   await verdict(page, WRONG);
-  await reload(page);
+  await reload(page, "Point=float3");
   await verdict(page, WRONG);
   assert.equal(await field.inputValue(), "float3");
   await paste(page, await page.getByRole("group", { name: "the corrected struct" }).textContent());
@@ -140,7 +140,7 @@ void build() { CD3DX12_ROOT_SIGNATURE_DESC desc; D3D12SerializeRootSignature(&de
   await card(page, "Old against Frame").locator(".verdict").waitFor();
   await page.getByLabel("Input layout", { exact: true }).and(page.locator("select")).selectOption("bare");
   await verdict(page, "would refuse it");
-  await reload(page);
+  await reload(page, "Old=Frame");
   await card(page, "Old against Frame").waitFor();
   // Choices that the next build has no use for do not keep it from being checked.
   await drop(page, file("renderer.cpp", header()));
@@ -167,7 +167,7 @@ test("the state comes from a file, and the form goes before it", async (t) => {
   assert.deepEqual(await violations(page, "the form"), []);
   await drop(page, file("opaque.toml", 'dsv = "D32"'));
   await page.getByRole("alert").filter({ hasText: /Did you mean D32_FLOAT[^]*still build 1/ }).waitFor();
-  await reload(page);
+  await reload(page, "none");
   await page.getByText(summary).waitFor();
 });
 

@@ -96,13 +96,18 @@ export async function drop(page, ...items) {
   await session.detach();
 }
 
-/** Reloads once the workspace is stored. A write starts by the next task, and a transaction waits for those before it. */
-export async function reload(page) {
-  await page.evaluate(async () => {
+/**
+ * Reloads once the workspace is stored. A write starts by the next task, and a transaction waits for those before it.
+ * With `text`, what is stored must hold that.
+ */
+export async function reload(page, text) {
+  const stored = await page.evaluate(async () => {
     const result = (request) => new Promise((done) => (request.onsuccess = () => done(request.result)));
     await new Promise((done) => setTimeout(done));
-    await result((await result(indexedDB.open("dxlens"))).transaction("workspaces").objectStore("workspaces").count());
+    const all = await result((await result(indexedDB.open("dxlens"))).transaction("workspaces").objectStore("workspaces").getAll());
+    return all.map(({ bytes }) => new TextDecoder().decode(bytes));
   });
+  if (text) assert.ok(stored.some((own) => own.includes(text)), `${text} was not stored`);
   await page.reload();
 }
 

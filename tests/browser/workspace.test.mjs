@@ -3,14 +3,13 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { test } from "node:test";
-import { card, clipped, openTab, tableRows } from "./diagrams.mjs";
+import { card, clipped, openTab, tableRows, told } from "./diagrams.mjs";
 import { drop, fixture, openApp, reload } from "./support.mjs";
 import { zip } from "./zip.mjs";
 
 const [VS, PS, BROKEN] = ["link_ok/vs", "link_ok/ps", "link_missing_semantic/ps"].map((name) => `pipelines/${name}.cso`);
 const named = async (name, path) => ({ name, bytes: await readFile(fixture(path)) });
 const verdict = (page, text) => page.locator(".verdict", { hasText: text }).waitFor();
-const told = (page, text) => page.locator(".notices").getByText(text).waitFor();
 const onScreen = (page, name) => page.locator(".file[aria-current] span").getByText(name, { exact: true }).waitFor();
 const ticks = (page) => page.getByRole("group", { name: "Files in the pipeline" });
 const ticked = async (page) => (await ticks(page).getByRole("button", { pressed: true }).allTextContents()).map((text) => text.match(/^(pasted \d|\S+)/)[0]);
